@@ -1,0 +1,155 @@
+import type { Cell, Data, Matrix, Projection } from './data.js';
+import type {
+  BootstrapOptions,
+  ComputeOptions,
+  CovarianceCode,
+  MixtureParameters,
+  Transform,
+} from './options.js';
+
+/** Something the user should know about the data or the fit. */
+export interface Warning {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** Lower is better for `bic`, `aic` and `icl`. */
+export interface Scores {
+  readonly logLikelihood: number;
+  readonly parameterCount: number;
+  readonly bic: number;
+  readonly aic: number;
+  readonly icl: number;
+}
+
+/** A model that was tried while choosing. */
+export interface Candidate extends Scores {
+  readonly k: number;
+  readonly covariance: CovarianceCode;
+  /** The noise component's weight. */
+  readonly noise: number;
+  /** False when it was dropped before its maximum, or scored on a subsample. */
+  readonly converged: boolean;
+}
+
+/** A number for each weight, mean and covariance. */
+export interface Estimates {
+  /** k. */
+  readonly weights: number[];
+  /** k × d. */
+  readonly means: number[][];
+  /** k × d × d. */
+  readonly covariances: number[][][];
+}
+
+export interface Bootstrap {
+  readonly resamples: number;
+  readonly level: number;
+  readonly standardErrors: Estimates;
+  readonly lower: Estimates;
+  readonly upper: Estimates;
+}
+
+/** The saved form of a model, as `docs/format.md` describes it. */
+export interface SavedMixture {
+  readonly formatVersion: number;
+  readonly [member: string]: unknown;
+}
+
+/** A fitted mixture: plain, immutable data with methods. There is nothing to free. */
+export interface Mixture extends Estimates, Scores {
+  readonly k: number;
+  readonly covariance: CovarianceCode;
+  /** The features' names. Data without names gets `'0'`, `'1'`, … */
+  readonly columns: string[];
+  /** The transformed columns, by name. Parameters are on the new scale. */
+  readonly transform: Readonly<Record<string, Transform>>;
+  /** The noise component's weight. With `weights` it sums to 1. */
+  readonly noise: number;
+  readonly family: 'gaussian' | 't';
+  readonly degreesOfFreedom?: number[];
+  /** The number of rows fitted, counting their weights. */
+  readonly rowCount: number;
+  readonly iterations: number;
+  readonly converged: boolean;
+  /** The objective at the start and at each accepted step of the winning run. */
+  readonly trace: number[];
+  readonly candidates: Candidate[];
+  readonly warnings: Warning[];
+
+  /** Each row's likeliest component; `-1` is noise. */
+  predict(data: Data, options?: ComputeOptions): Promise<Int32Array>;
+  /** Responsibilities, n × k, with one more column if there is noise. */
+  predictProba(data: Data, options?: ComputeOptions): Promise<Matrix>;
+  logDensity(data: Data, options?: ComputeOptions): Promise<Float64Array>;
+  /** From 0 to 1: the share of the components' mass that is likelier than the row. */
+  outlierScore(data: Data, options?: ComputeOptions): Promise<Float64Array>;
+  /** The data, with each missing cell replaced by its conditional mean. */
+  impute(data: Data, options?: ComputeOptions): Promise<Matrix>;
+  sample(
+    count: number,
+    options?: ComputeOptions & { readonly seed?: number },
+  ): Promise<Matrix & { readonly labels: Int32Array }>;
+  /** The mixture over the row's missing cells, given the others. */
+  condition(row: ArrayLike<Cell> | object, options?: ComputeOptions): Promise<Mixture>;
+  bootstrap(data: Data, options?: BootstrapOptions): Promise<Bootstrap>;
+  /** The model's columns of `data` on the parameters' scale, or, with `inverse`, back in the original units. */
+  rescale(data: Data, options?: ComputeOptions & { readonly inverse?: boolean }): Promise<Matrix>;
+  /** The mixture of the projected rows, for drawing. The projection acts on the parameters' scale. */
+  project(projection: Projection, options?: ComputeOptions): Promise<Mixture>;
+  toJSON(): SavedMixture;
+}
+
+export type ObjectiveName =
+  | 'logLikelihood'
+  | 'logPosterior'
+  | 'evidenceBound'
+  | 'temperedLogLikelihood'
+  | 'classificationLogLikelihood';
+
+/** What every model's snapshot has, and all that playback and the convergence chart need. */
+export interface StepRecord {
+  /** M-steps taken. */
+  readonly iteration: number;
+  /** Passes over the data since the start. Mini-batches count as fractions. */
+  readonly passes: number;
+  /** The half step that has just happened. */
+  readonly phase: 'start' | 'expect' | 'maximize';
+  readonly logLikelihood: number;
+  /** What this run climbs. */
+  readonly objective: ObjectiveName;
+  readonly objectiveValue: number;
+  /** F(q, θ) = Q + `entropy`: equal to the objective after an E-step, and below it after an M-step. */
+  readonly lowerBound: number;
+  readonly entropy: number;
+  readonly converged: boolean;
+}
+
+export interface Snapshot extends StepRecord, Estimates {
+  readonly noise: number;
+  readonly degreesOfFreedom?: number[];
+}
+
+/** One run that the caller drives. Calls are carried out in the order made. */
+export interface Stepper<State extends StepRecord, Model> extends AsyncIterable<State> {
+  /** The latest snapshot. */
+  readonly snapshot: State;
+  expect(): Promise<State>;
+  /** Takes the E-step first, if that is due. */
+  maximize(): Promise<State>;
+  step(): Promise<State>;
+  /** Runs to the end. */
+  finish(): Promise<Model>;
+  /** Frees the run's copy of the data. */
+  dispose(): void;
+}
+
+export interface Run extends Stepper<Snapshot, Mixture> {
+  /** Starts again from other parameters with the same k, without uploading the data again. */
+  moveTo(parameters: MixtureParameters): Promise<Snapshot>;
+  /** For each of `others`, its log-likelihood, and its lower bound with the responsibilities of `at`. */
+  evaluate(
+    at: MixtureParameters,
+    others: readonly MixtureParameters[],
+  ): Promise<{ logLikelihood: number[]; lowerBound: number[] }>;
+}

@@ -1,0 +1,106 @@
+import type { ColumnKey } from './data.js';
+import type { Mixture } from './mixture.js';
+
+/** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
+// prettier-ignore
+export type CovarianceCode =
+  | 'EII' | 'VII' | 'EEI' | 'VEI' | 'EVI' | 'VVI' | 'EEE' | 'VEE' | 'EVE' | 'VVE' | 'EEV' | 'VEV' | 'EVV' | 'VVV'
+  | 'E' | 'V';
+export type Covariance = CovarianceCode | 'full' | 'tied' | 'diag' | 'spherical';
+export type Transform = 'log' | 'log1p' | 'asinh';
+export type Algorithm = 'em' | 'hard' | 'annealed' | 'online' | 'variational' | 'generalized' | 'alpha';
+
+export type Numbers = readonly number[];
+
+/** A mixture's parameters. Weights default to equal, and covariances to the data's own. */
+export interface MixtureParameters {
+  readonly weights?: Numbers;
+  /** k × d. */
+  readonly means: readonly Numbers[];
+  /** k × d × d. */
+  readonly covariances?: readonly (readonly Numbers[])[];
+  /** One for each Student-t component. */
+  readonly degreesOfFreedom?: Numbers;
+}
+
+/** The conjugate prior: Dirichlet weights, and normal-inverse-Wishart components. */
+export interface Prior {
+  /** The prior mean of every component. */
+  readonly mean?: Numbers;
+  /** How many rows the prior mean is worth. */
+  readonly shrinkage?: number;
+  /** Degrees of freedom of the inverse Wishart. */
+  readonly degreesOfFreedom?: number;
+  /** Scale matrix of the inverse Wishart, d × d. */
+  readonly scale?: readonly Numbers[];
+  /** Dirichlet concentration of each weight. */
+  readonly concentration?: number;
+}
+
+export interface Progress<Model = Mixture> {
+  /** From 0 to 1. It never falls. */
+  readonly fraction: number;
+  /** The best model so far. Until the end, its scores may be estimated from a subsample. */
+  readonly best: Model;
+}
+
+/** Where a computation runs, and how to stop it. */
+export interface ComputeOptions {
+  /** How many workers. `0` computes on the calling thread. */
+  readonly workers?: number | 'auto';
+  readonly signal?: AbortSignal;
+}
+
+/** The options of the loop, which every model takes. */
+export interface RunOptions<Model> extends ComputeOptions {
+  readonly seed?: number;
+  /** How many starts to try. */
+  readonly restarts?: number | 'auto';
+  /** `0` returns the start, scored. */
+  readonly maxIterations?: number;
+  /** Stop when the total log-likelihood still to be gained is estimated to be below this. */
+  readonly tolerance?: number;
+  readonly accelerate?: boolean | 'squarem' | 'conjugate-gradient';
+  readonly onProgress?: (progress: Progress<Model>) => void;
+}
+
+export interface FitOptions extends RunOptions<Mixture> {
+  /** A count, or counts to choose among. */
+  readonly k?: number | Numbers | 'auto';
+  readonly covariance?: Covariance | readonly Covariance[] | 'auto';
+  readonly criterion?: 'bic' | 'icl' | 'aic';
+  readonly columns?: readonly ColumnKey[];
+  readonly transform?: Readonly<Record<ColumnKey, Transform>> | 'auto';
+  /** One run from these parameters, or from these labels. */
+  readonly init?: MixtureParameters | { readonly labels: ArrayLike<number> };
+  /** `'auto'` follows the data's scale and rounding; a number is the least variance; `0` is the textbook. */
+  readonly regularization?: number | 'auto';
+  readonly precision?: 'auto' | 'float32' | 'float64';
+  /** Frequencies: a weight of 3 equals three copies of the row. */
+  readonly rowWeights?: ArrayLike<number>;
+  /** Known components, with `-1` or `null` for the rest. */
+  readonly labels?: ArrayLike<number | null | undefined>;
+  /** Which parameters keep their `init` values: all, or those of the listed components. */
+  readonly fixed?: {
+    readonly weights?: boolean | Numbers;
+    readonly means?: boolean | Numbers;
+    readonly covariances?: boolean | Numbers;
+  };
+  readonly prior?: boolean | Prior;
+  /** A uniform component for outliers. */
+  readonly noise?: boolean | 'auto';
+  readonly algorithm?: Algorithm;
+  /** For `algorithm: 'alpha'`. `-1` is plain EM. */
+  readonly alpha?: number;
+  readonly family?: 'gaussian' | 't';
+}
+
+export interface BootstrapOptions extends ComputeOptions {
+  readonly resamples?: number;
+  /** The intervals' coverage, 0.95 by default. */
+  readonly level?: number;
+  readonly seed?: number;
+  readonly rowWeights?: ArrayLike<number>;
+  readonly labels?: ArrayLike<number | null | undefined>;
+  readonly onProgress?: (progress: { readonly fraction: number }) => void;
+}

@@ -1,0 +1,67 @@
+// Classic scripts: the kind that start from a blob, from file:// and on any blog.
+import { isAbsolute, join } from 'node:path';
+import { build, type InlineConfig, type Plugin, type Rolldown, type UserConfig } from 'vite';
+import { root } from '../shell.js';
+import { math } from './math.js';
+import { wasm } from './wasm.js';
+
+export const embedEntry = join(root, 'web/element/embed.ts');
+
+/** The oldest browsers that have WebAssembly SIMD, and all else that Mixwell needs. */
+export const browsers = ['chrome111', 'firefox114', 'safari16.4'];
+
+/** What every build of the source needs. embed.js trades the relaxed build, and a moment's start-up, for size. */
+export function sourceConfig({ embed }: { embed: boolean }): UserConfig {
+  return {
+    plugins: [wasm({ compress: embed }), math(), scriptImports()],
+    define: { __RELAXED_BUILD__: String(!embed) },
+  };
+}
+
+export function scriptConfig(entry: string): InlineConfig {
+  return {
+    ...sourceConfig({ embed: entry === embedEntry }),
+    root,
+    build: {
+      lib: { entry, formats: ['iife'], name: 'mixwell', fileName: () => 'embed.js' },
+      target: browsers,
+      emptyOutDir: false,
+    },
+  };
+}
+
+export async function bundleScript(entry: string): Promise<Rolldown.OutputChunk> {
+  const config = scriptConfig(entry);
+  const [{ output }] = (await build({
+    ...config,
+    configFile: false,
+    logLevel: 'warn',
+    build: { ...config.build, write: false },
+  })) as Rolldown.RolldownOutput[];
+  return output[0];
+}
+
+/** Serves `entry.ts?script` and `virtual:embed-source`: the text of that entry, bundled as a classic script. */
+function scriptImports(): Plugin {
+  const prefix = '\0script:';
+  return {
+    name: 'mixwell:script',
+    enforce: 'pre',
+    resolveId: {
+      filter: { id: /\?script$|^virtual:embed-source$/ },
+      async handler(id, importer) {
+        if (id === 'virtual:embed-source') return prefix + embedEntry;
+        const entry = await this.resolve(id.replace(/\?script$/, ''), importer);
+        return entry && prefix + entry.id;
+      },
+    },
+    load: {
+      filter: { id: /^\0script:/ },
+      async handler(id) {
+        const { code, moduleIds } = await bundleScript(id.slice(prefix.length));
+        for (const file of moduleIds.filter(isAbsolute)) this.addWatchFile(file);
+        return `export default ${JSON.stringify(code)};`;
+      },
+    },
+  };
+}

@@ -1,0 +1,39 @@
+// The compiled core as ordinary modules, so that nothing has to find or fetch a .wasm file at run time.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import type { Plugin } from 'vite';
+import { root } from '../shell.js';
+
+const decoder = JSON.stringify(join(root, 'scripts/vite/runtime/decode.ts'));
+const built = (file: string): string => join(root, 'build/wasm', file);
+
+/** Serves `virtual:binary/<name>` and `virtual:glue/<name>` from build/wasm. */
+export function wasm({ compress }: { compress: boolean }): Plugin {
+  return {
+    name: 'mixwell:wasm',
+    resolveId: { filter: { id: /^virtual:(binary|glue)\// }, handler: (id) => `\0${id}` },
+    load: {
+      filter: { id: /^\0virtual:(binary|glue)\// },
+      async handler(id) {
+        const [kind, name] = id.split(/[:/]/).slice(1);
+        const file = built(kind === 'glue' ? `${name}.mjs` : `${name}.wasm`);
+        this.addWatchFile(file);
+        const bytes = await readFile(file);
+        return kind === 'glue' ? glueModule(bytes.toString()) : binaryModule(bytes, compress);
+      },
+    },
+  };
+}
+
+/** The glue needs its own address only to fetch the binary, which it is always handed instead. */
+function glueModule(source: string): string {
+  return source.replaceAll('import.meta.url', 'undefined');
+}
+
+/** Base64 hides repetition from a server's gzip, so where size matters the bytes are compressed first. */
+function binaryModule(bytes: Buffer, compress: boolean): string {
+  const text = (compress ? gzipSync(bytes, { level: 9 }) : bytes).toString('base64');
+  return `import { fromBase64, gunzip } from ${decoder};
+    export default async () => ${compress ? 'gunzip' : ''}(fromBase64('${text}'));`;
+}

@@ -1,0 +1,2 @@
+export { launchChromium, watch } from './chromium.js';
+export { built, serve } from './server.js';

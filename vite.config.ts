@@ -1,0 +1,67 @@
+// One configuration for each `--mode`. Without a mode, Vite serves or builds the site, and Vitest tests.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { mergeConfig } from 'vite';
+import { viteSingleFile } from 'vite-plugin-singlefile';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { root } from './scripts/shell.js';
+import { browsers, embedEntry, scriptConfig, sourceConfig } from './scripts/vite/scripts.js';
+import { site } from './scripts/vite/site.js';
+
+const entries = {
+  index: 'web/lib/index.ts',
+  table: 'web/lib/table/index.ts',
+  models: 'web/lib/models/index.ts',
+  element: 'web/element/index.ts',
+};
+
+const app: ViteUserConfig = {
+  root: join(root, 'web/app'),
+  base: './',
+  cacheDir: join(root, 'node_modules/.vite'),
+  // The inlined binaries are large, and are loaded only when needed.
+  build: { target: browsers, chunkSizeWarningLimit: 2000, reportCompressedSize: false },
+};
+
+const modes: Record<string, () => ViteUserConfig> = {
+  site: () =>
+    mergeConfig(app, { plugins: [site()], build: { outDir: join(root, 'build/site'), emptyOutDir: true } }),
+
+  single: () =>
+    mergeConfig(app, {
+      plugins: [viteSingleFile()],
+      publicDir: false,
+      build: { outDir: join(root, 'build/single'), emptyOutDir: true, modulePreload: false },
+    }),
+
+  package: () => ({
+    build: {
+      lib: {
+        entry: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+        formats: ['es'],
+      },
+      target: browsers,
+      reportCompressedSize: false,
+      rolldownOptions: { output: { chunkFileNames: 'chunks/[name]-[hash].js' } },
+    },
+  }),
+
+  test: () => ({
+    test: {
+      // Generous, so that a loaded machine fails nothing.
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+      expect: { poll: { timeout: 30_000 } },
+      projects: ['web', 'browser', 'consumers', 'scripts'].map((name) => ({
+        extends: true,
+        test: { name, include: [`tests/${name}/**/*.test.{ts,js}`] },
+      })),
+    },
+  }),
+};
+
+export default defineConfig(({ mode }) =>
+  mode === 'embed'
+    ? scriptConfig(embedEntry)
+    : mergeConfig(sourceConfig({ embed: false }), (modes[mode] ?? modes.site)()),
+);

@@ -1,0 +1,32 @@
+// The modules and constants that the build provides: see scripts/vite.
+
+/** False in embed.js, which holds only the plain SIMD build. */
+declare const __RELAXED_BUILD__: boolean;
+
+/** The bytes of `core`, `core-relaxed` or `models`. */
+declare module 'virtual:binary/*' {
+  export default function load(): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+/** Emscripten's factory for `core` or `models`. Its one option is `instantiateWasm`. */
+declare module 'virtual:glue/*' {
+  export default function create(options: object): Promise<unknown>;
+}
+
+/** The text of embed.js. */
+declare module 'virtual:embed-source' {
+  const source: string;
+  export default source;
+}
+
+/** The text of this entry, bundled as a classic script. */
+declare module '*?script' {
+  const source: string;
+  export default source;
+}
+
+/** The text of this file, with the TeX in \( \) and \[ \] turned into MathML. */
+declare module '*.html?math' {
+  const html: string;
+  export default html;
+}

@@ -5,8 +5,9 @@ import { mergeConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 import { root } from './scripts/shell.js';
+import { notices } from './scripts/vite/notices.js';
 import { browsers, embedEntry, scriptConfig, sourceConfig } from './scripts/vite/scripts.js';
-import { site } from './scripts/vite/site.js';
+import { favicon, site } from './scripts/vite/site.js';
 
 const entries = {
   index: 'web/lib/index.ts',
@@ -18,6 +19,7 @@ const entries = {
 const app: ViteUserConfig = {
   root: join(root, 'web/app'),
   base: './',
+  plugins: [favicon()],
   cacheDir: join(root, 'node_modules/.vite'),
   // The inlined binaries are large, and are loaded only when needed.
   build: { target: browsers, chunkSizeWarningLimit: 2000, reportCompressedSize: false },
@@ -29,12 +31,13 @@ const modes: Record<string, () => ViteUserConfig> = {
 
   single: () =>
     mergeConfig(app, {
-      plugins: [viteSingleFile()],
+      plugins: [viteSingleFile(), notices('comment')],
       publicDir: false,
       build: { outDir: join(root, 'build/single'), emptyOutDir: true, modulePreload: false },
     }),
 
   package: () => ({
+    plugins: [notices('file')],
     build: {
       lib: {
         entry: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),

@@ -1,7 +1,4 @@
-// Which folder may import which. ESLint holds the TypeScript to this, and `checkIncludes` the C++.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { root, TaskError } from './shell.js';
+// Which folder may import which. ESLint holds the TypeScript to this, and `includeFaults` the C++.
 
 /** @type {Record<string, string[]>} */
 export const webLayers = {
@@ -22,19 +19,14 @@ const cppLayers = {
   bindings: ['numeric', 'em', 'gaussian', 'models', 'api', 'emscripten'],
 };
 
-/** @param {string[]} files Relative to the checkout. */
-export function checkIncludes(files) {
-  const faults = files
-    .filter((file) => file.startsWith('cpp/'))
-    .flatMap((file) => {
-      const layer = file.split('/')[1];
-      const allowed = [layer, ...(cppLayers[layer] ?? [])];
-      const includes = readFileSync(join(root, file), 'utf8').matchAll(
-        /^#include (?:"|<(?=emscripten))([^/.]*)/gm,
-      );
-      return [...includes]
-        .filter(([, folder]) => !allowed.includes(folder))
-        .map(([, folder]) => `${file} includes "${folder}", but may include only ${allowed.join(', ')}.`);
-    });
-  if (faults.length > 0) throw new TaskError(faults.join('\n'));
+/**
+ * @param {string} file Under cpp/, relative to the checkout.
+ * @param {string} source
+ */
+export function includeFaults(file, source) {
+  const layer = file.split('/')[1];
+  const allowed = [layer, ...(cppLayers[layer] ?? [])];
+  return [...source.matchAll(/^#include (?:"|<(?=emscripten))([^/.]*).*/gm)]
+    .filter(([, folder]) => !allowed.includes(folder))
+    .map(([line]) => `${file} has ${line}, but may include only from: ${allowed.join(', ')}.`);
 }

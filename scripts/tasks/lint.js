@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { checkIncludes } from '../layers.js';
+import { includeFaults } from '../layers.js';
 import { root, run, runPackage, TaskError } from '../shell.js';
 import { nativeToolchain } from '../toolchain/index.js';
 import { configureNative, nativeFolder } from './compile.js';
@@ -38,7 +38,10 @@ const checks = {
   },
   async cpp() {
     await clangFormat(['--dry-run', '--Werror']);
-    checkIncludes(cppFiles());
+    const faults = cppFiles()
+      .filter((file) => file.startsWith('cpp/'))
+      .flatMap((file) => includeFaults(file, readFileSync(join(root, file), 'utf8')));
+    if (faults.length > 0) throw new TaskError(faults.join('\n'));
   },
   tidy: clangTidy,
 };

@@ -3,6 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { build, type InlineConfig, type Plugin, type Rolldown, type UserConfig } from 'vite';
 import { root } from '../shell.js';
 import { math } from './math.js';
+import { notices } from './notices.js';
 import { wasm } from './wasm.js';
 
 export const embedEntry = join(root, 'web/element/embed.ts');
@@ -13,7 +14,7 @@ export const browsers = ['chrome111', 'firefox114', 'safari16.4'];
 /** What every build of the source needs. embed.js trades the relaxed build, and a moment's start-up, for size. */
 export function sourceConfig({ embed }: { embed: boolean }): UserConfig {
   return {
-    plugins: [wasm({ compress: embed }), math(), scriptImports()],
+    plugins: [wasm({ compress: embed }), math(), scriptImports(), embed && notices('comment')],
     define: { __RELAXED_BUILD__: String(!embed) },
   };
 }
@@ -60,7 +61,7 @@ function scriptImports(): Plugin {
       async handler(id) {
         const { code, moduleIds } = await bundleScript(id.slice(prefix.length));
         for (const file of moduleIds.filter(isAbsolute)) this.addWatchFile(file);
-        return `export default ${JSON.stringify(code)};`;
+        return { code: `export default ${JSON.stringify(code)};`, meta: { bundled: moduleIds } };
       },
     },
   };

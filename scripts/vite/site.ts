@@ -1,11 +1,23 @@
-// What the site has beside the app itself: embed.js, and all that makes it installable and offline.
-import { existsSync } from 'node:fs';
+// What the site has beside the app itself: embed.js, its icons, and all that makes it work offline.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Plugin, PluginOption } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { root } from '../shell.js';
+import { notices } from './notices.js';
 import { bundleScript, embedEntry } from './scripts.js';
 
 export function site(): PluginOption {
-  return [existsSync(embedEntry) && embedBesideIndex(), offline()];
+  return [existsSync(embedEntry) && embedBesideIndex(), offline(), notices('file', ['workbox-core'])];
+}
+
+/** Inlined, so that the single file has it too. */
+export function favicon(): Plugin {
+  const href = `data:image/svg+xml;base64,${readFileSync(join(root, 'web/app/public/icon.svg'), 'base64')}`;
+  return {
+    name: 'mixwell:favicon',
+    transformIndexHtml: () => [{ tag: 'link', attrs: { rel: 'icon', href }, injectTo: 'head' }],
+  };
 }
 
 function embedBesideIndex(): Plugin {
@@ -25,25 +37,41 @@ function embedBesideIndex(): Plugin {
   };
 }
 
-/**
- * A new version is fetched in the background, and takes over once the old one's tabs are closed. Taking
- * over sooner would mean a reload that loses the user's work, or an open page whose lazy chunks are gone.
- */
 function offline(): PluginOption {
-  return VitePWA({
-    injectRegister: 'script-defer',
+  const registration: Plugin = {
+    name: 'mixwell:register',
+    apply: 'build',
+    transformIndexHtml: () => [
+      { tag: 'link', attrs: { rel: 'apple-touch-icon', href: './icon-192.png' }, injectTo: 'head' },
+      { tag: 'script', attrs: { src: './register.js', defer: true }, injectTo: 'head' },
+    ],
+    async generateBundle() {
+      const { code } = await bundleScript(join(root, 'scripts/vite/runtime/register.ts'));
+      this.emitFile({ type: 'asset', fileName: 'register.js', source: code });
+    },
+  };
+  const serviceWorker = VitePWA({
+    injectRegister: false,
+    includeManifestIcons: false, // The pattern below already has them.
     manifest: {
       name: 'Mixwell',
       short_name: 'Mixwell',
       description: 'Fit Gaussian mixtures in your browser, and watch expectation-maximisation at work.',
       theme_color: '#ffffff',
       background_color: '#ffffff',
+      icons: [192, 512].map((size) => ({
+        src: `icon-${size}.png`,
+        sizes: `${size}x${size}`,
+        type: 'image/png',
+      })),
     },
     workbox: {
-      globPatterns: ['**/*'],
+      globPatterns: ['**/!(*.webmanifest)'],
       maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
       clientsClaim: true,
       navigateFallback: null, // Routes are in the hash, and other pages under the same path are not ours.
+      ignoreURLParametersMatching: [/./], // A link that gained ?ref=… on its way opens offline too.
     },
   });
+  return [registration, serviceWorker];
 }

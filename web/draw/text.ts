@@ -1,0 +1,24 @@
+import type { Point, Surface } from './surface.js';
+
+/** About the width of a digit, for leaving room without measuring. */
+export const characterWidth = 6.8;
+
+export interface TextStyle {
+  readonly color?: string;
+  readonly align?: CanvasTextAlign;
+  readonly bold?: boolean;
+}
+
+/** Small text, centred vertically on the point. */
+export function drawText(
+  { pen, palette }: Surface,
+  text: string,
+  [x, y]: Point,
+  { color = palette.muted, align = 'center', bold }: TextStyle = {},
+): void {
+  pen.font = `${bold ? 600 : 400} 12px ${palette.font}`;
+  pen.fillStyle = color;
+  pen.textAlign = align;
+  pen.textBaseline = 'middle';
+  pen.fillText(text, x, y);
+}

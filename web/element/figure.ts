@@ -1,0 +1,116 @@
+import { html, LitElement, type CSSResultGroup, type TemplateResult } from 'lit';
+import type { Palette } from '../draw/color.js';
+import type { Surface } from '../draw/surface.js';
+import { translator } from './i18n.js';
+import { messages, type Text } from './messages/index.js';
+import { figureStyles } from './styles.js';
+import { inheritedLanguage, readPalette } from './surroundings.js';
+
+/**
+ * What all figures share: they follow the page's colours and language, keep their canvases sharp, and draw
+ * only while on screen. Each update calls `paintView` for every `<canvas data-view>` of `renderFigure`.
+ */
+export abstract class Figure extends LitElement {
+  static override styles: CSSResultGroup = figureStyles;
+
+  /** Known from the first update on. */
+  protected palette!: Palette;
+  protected language = '';
+  protected text: Text = translator(messages, '');
+  protected onScreen = false;
+
+  private stale = true;
+  private stopWatching?: () => void;
+
+  protected abstract renderFigure(): unknown;
+  protected abstract paintView(name: string, surface: Surface): void;
+  /** Called when `onScreen` has changed. Being removed counts as leaving the screen. */
+  protected visibilityChanged?(): void;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const visibility = new IntersectionObserver(
+      (entries) => {
+        this.setOnScreen(entries[entries.length - 1].isIntersecting);
+      },
+      { rootMargin: '100px' },
+    );
+    const size = new ResizeObserver(this.refresh);
+    const attributes = new MutationObserver(this.refresh);
+    const listening = new AbortController();
+    const { signal } = listening;
+    visibility.observe(this);
+    size.observe(this);
+    attributes.observe(this, { attributeFilter: ['lang', 'theme', 'style', 'class'] });
+    attributes.observe(document.documentElement, { attributeFilter: ['lang'], subtree: true });
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', this.refresh, { signal });
+    // Zooming changes the pixel ratio without changing the element's size.
+    addEventListener('resize', this.refresh, { signal });
+    this.stopWatching = () => {
+      for (const observer of [visibility, size, attributes]) observer.disconnect();
+      listening.abort();
+    };
+    this.refresh();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.stopWatching?.();
+    this.setOnScreen(false);
+  }
+
+  protected override willUpdate(): void {
+    if (!this.stale) return;
+    this.stale = false;
+    const palette = readPalette(this);
+    // Marks cache by the palette's identity.
+    if (JSON.stringify(palette) !== JSON.stringify(this.palette)) this.palette = palette;
+    this.language = inheritedLanguage(this);
+    this.text = translator(messages, this.language);
+  }
+
+  protected override render(): TemplateResult {
+    // The sentinel's colour transition ends whenever the page changes its theme, by whatever means.
+    return html`<i class="sentinel" @transitionend=${this.refresh}></i>
+      <div class="figure">${this.renderFigure()}</div>`;
+  }
+
+  protected override updated(): void {
+    const { palette } = this;
+    const style = this.renderRoot.querySelector<HTMLElement>('.figure')?.style;
+    for (const name of ['text', 'muted', 'grid', 'background', 'accent', 'font'] as const) {
+      style?.setProperty(`--${name}`, palette[name]);
+    }
+    style?.setProperty('color-scheme', palette.dark ? 'dark' : 'light');
+    if (this.onScreen) for (const canvas of this.canvases) this.paintCanvas(canvas);
+  }
+
+  protected get canvases(): HTMLCanvasElement[] {
+    return [...this.renderRoot.querySelectorAll<HTMLCanvasElement>('canvas[data-view]')];
+  }
+
+  private paintCanvas(canvas: HTMLCanvasElement): void {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    const pen = canvas.getContext('2d');
+    if (!pen || !width || !height) return;
+    const pixelRatio = devicePixelRatio;
+    const [columns, rows] = [width, height].map((length) => Math.round(length * pixelRatio));
+    if (canvas.width !== columns || canvas.height !== rows)
+      Object.assign(canvas, { width: columns, height: rows });
+    pen.setTransform(columns / width, 0, 0, rows / height, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    this.paintView(canvas.dataset.view ?? '', { pen, width, height, pixelRatio, palette: this.palette });
+  }
+
+  private setOnScreen(onScreen: boolean): void {
+    if (onScreen === this.onScreen) return;
+    this.onScreen = onScreen;
+    this.visibilityChanged?.();
+    if (onScreen) this.refresh();
+  }
+
+  private readonly refresh = (): void => {
+    this.stale = true;
+    this.requestUpdate();
+  };
+}

@@ -1,0 +1,115 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { readTable } from '../../web/lib/table/index.js';
+
+const fixture = (name) => readFileSync(new URL(`../fixtures/tables/${name}`, import.meta.url));
+const read = async (source, options?) =>
+  Object.fromEntries(
+    (await readTable(source, options)).columns.map(({ name, values }) => [name, [...values]]),
+  );
+
+const PEOPLE = {
+  name: ['Ann', '민수', ''],
+  height: [1.625, NaN, 1.8],
+  visits: [3, 0, 1200],
+  member: ['true', 'false', 'true'],
+  joined: ['2024-02-29', '2023-01-02', '2020-12-31'],
+};
+
+describe('Excel', () => {
+  test('reads the first sheet with a table, and says so', async () => {
+    expect(await read(fixture('people.xlsx'))).toEqual(PEOPLE);
+    expect((await readTable(fixture('people.xlsx'))).notes[0]).toMatch(
+      /"People", of "Cover", "People", "Other"/,
+    );
+  });
+
+  test('reads a sheet by name or index', async () => {
+    expect(await read(fixture('people.xlsx'), { sheet: 'Other' })).toEqual({ x: [5, 6] });
+    expect(await read(fixture('people.xlsx'), { sheet: 2 })).toEqual({ x: [5, 6] });
+    await expect(readTable(fixture('people.xlsx'), { sheet: 'No' })).rejects.toThrow(
+      /no sheet "No".*"Cover"/,
+    );
+  });
+});
+
+test.each(['snappy', 'gzip', 'zstd'])('Parquet, compressed with %s', async (codec) => {
+  const id = ['9007199254740993', '9007199254740995', '9007199254740997'];
+  expect(await read(new Blob([fixture(`people.${codec}.parquet`)]))).toEqual({ id, ...PEOPLE });
+});
+
+describe('JSON', () => {
+  test.each([
+    ['records', '[{"x":1,"y":2},{"y":null,"x":3}]'],
+    ['records with a key left out', '[\n{"x":1,"y":2},\n{"x":"3"}\n]'],
+    ['rows', '[["x","y"],[1,2],[3,null]]'],
+    ['columns', '{"x":[1,3],"y":[2,null]}'],
+    ["pandas' default", '{"x":{"0":1,"1":3},"y":{"0":2,"1":null}}'],
+    ["pandas' split", '{"columns":["x","y"],"index":[0,1],"data":[[1,2],[3,null]]}'],
+    ['an envelope', '{"count":2,"items":[{"x":1,"y":2},{"x":3}]}'],
+    ["Python's NaN", '[{"x":1,"y":2},{"x":3,"y":NaN}]'],
+    ['a fence, a comment and a last comma', '```json\n// note\n[{"x":1,"y":2},{"x":3,},]\n```'],
+    ['JSON Lines', '{"x":1,"y":2}\r\n\r\n{"x":3}\r\n'],
+  ])('%s', async (_, source) => {
+    expect(await read(source)).toEqual({ x: [1, 3], y: [2, NaN] });
+  });
+
+  test('a list of numbers, nested records and long identifiers', async () => {
+    expect(await read('[1, 2.5]')).toEqual({ 'column 1': [1, 2.5] });
+    expect(await read('[{"id":9007199254740993,"at":{"x":0.12345678901234568}}]')).toEqual({
+      id: ['9007199254740993'],
+      'at.x': [0.12345678901234568],
+    });
+  });
+
+  test.each([
+    ['{"x":1}\n{"x":2}\n{"x":}', /Line 3 is not valid JSON/],
+    ['[\n{"x":1},\n{"x":2 3}\n]', /Line 3 is not valid JSON/],
+    ['[[1,2],[3]]', /Record 2 is a list of 1/],
+    ['{"x":[1,2],"y":[3]}', /"y" does not have the same rows/],
+    ['{"a":[{"x":1}],"b":[{"x":2}]}', /several tables: "a", "b"/],
+  ])('%j is refused', async (source, message) => {
+    await expect(readTable(source)).rejects.toThrow(message);
+  });
+});
+
+describe('bytes', () => {
+  test.each([
+    ['windows-1252', [0xe9, 0x0a, 0x31], 'é'],
+    ['euc-kr', [0xb0, 0xa1, 0x0a, 0x31], '가'],
+    ['shift_jis', [0x90, 0x67, 0x0a, 0x31], '身'],
+    ['utf-16le', [0xff, 0xfe, 0x78, 0, 0x0a, 0, 0x31, 0], 'x'],
+    ['utf-16le', [0x78, 0, 0x0a, 0, 0x31, 0], 'x'],
+  ])('%s is refused until it is chosen', async (encoding, bytes, name) => {
+    await expect(readTable(Uint8Array.from(bytes))).rejects.toMatchObject({ code: 'invalid-encoding' });
+    expect(await read(Uint8Array.from(bytes), { encoding })).toEqual({ [name]: [1] });
+  });
+
+  test('a file past the limit is refused before it is read', async () => {
+    const file = new File(['x\n1'], 'huge.csv');
+    Object.defineProperties(file, {
+      size: { value: 256e6 + 1 },
+      arrayBuffer: { value: () => expect.unreachable() },
+    });
+    await expect(readTable(file)).rejects.toMatchObject({
+      code: 'limit-exceeded',
+      message: expect.stringMatching(/huge.csv.*256,000,000 bytes/),
+    });
+  });
+
+  test.each([
+    [fixture('people.xlsx').subarray(0, 900), /not an Excel workbook/],
+    [fixture('people.snappy.parquet').subarray(0, 900), /Parquet file cannot be read/],
+    [Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0), /\.xls/],
+  ])('a cut or unsupported binary file is named (%#)', async (bytes, message) => {
+    await expect(readTable(bytes)).rejects.toThrow(message);
+  });
+
+  test.each([
+    [{ delimiter: ',' }, 'unknown-option'],
+    [{ decimal: ';' }, 'invalid-option'],
+    [{ encoding: 'none' }, 'invalid-option'],
+  ])('the options %j are refused', async (options, code) => {
+    await expect(read(new Blob(['x\n1']), options)).rejects.toMatchObject({ code });
+  });
+});

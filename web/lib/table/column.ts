@@ -1,0 +1,132 @@
+import type { TableColumn } from '../types/data.js';
+import { Examples, type RawCell, quoted } from './grid.js';
+import { type DecimalMark, type Spelling, isMissing, spell } from './numbers.js';
+
+/** How a column is read: as text, or as numbers with this decimal mark. */
+export type Reading = 'text' | DecimalMark;
+
+/** A column is numbers, with stray cells, when at least this share of its filled cells are numbers. */
+const NUMERIC_SHARE = 0.8;
+
+/** Collects one column under a given reading, and the evidence for what the reading should be. */
+export class ColumnReader {
+  /** How many cells are numbers only with a decimal point, and only with a decimal comma. */
+  readonly evidence = { '.': 0, ',': 0 };
+  /** The first cell that is a different number under each decimal mark. */
+  ambiguous?: { readonly text: string; readonly place: string };
+  /** Whether a whole number has leading zeros, as a code has. */
+  isZeroPadded = false;
+  readonly reading: Reading;
+
+  private readonly unit: string;
+  private numbers = new Float64Array(0);
+  private readonly texts: string[] = [];
+  private length = 0;
+  private numberCount = 0;
+  private hasLongIntegers = false;
+  private readonly words = new Examples();
+  private readonly otherMark = new Examples();
+  private measureCount = 0;
+  /** The first cell with each currency or percent sign, and the first with none. */
+  private readonly signs = new Map<string, string>();
+  private lastSign?: string;
+
+  constructor(reading: Reading, unit: string) {
+    this.reading = reading;
+    this.unit = unit;
+  }
+
+  add(cell: RawCell, line: number): void {
+    const value = this.valueOf(cell, line);
+    if (this.reading === 'text') {
+      this.texts.push(String(cell).trim().normalize());
+      return;
+    }
+    if (this.length === this.numbers.length) {
+      const larger = new Float64Array(Math.max(16, 2 * this.length));
+      larger.set(this.numbers);
+      this.numbers = larger;
+    }
+    this.numbers[this.length++] = value;
+  }
+
+  get isEmpty(): boolean {
+    return this.numberCount + this.words.count === 0;
+  }
+
+  get isNumeric(): boolean {
+    const strays = this.words.count;
+    // Whole numbers past 2⁵³ are identifiers, whose last digits a number would lose.
+    if (this.hasLongIntegers) return false;
+    return (
+      this.numberCount >= NUMERIC_SHARE * (this.numberCount + strays) ||
+      (strays === 1 && this.numberCount > 1)
+    );
+  }
+
+  toColumn(name: string): TableColumn {
+    return this.reading === 'text'
+      ? { name, kind: 'text', values: this.texts }
+      : { name, kind: 'number', values: this.numbers.slice(0, this.length) };
+  }
+
+  notes(name: string): string[] {
+    const column = `Column ${quoted(name)}`;
+    const { words, otherMark } = this;
+    if (this.reading === 'text') {
+      const isMixed = words.count > 0 && 4 * (this.numberCount + this.measureCount) >= this.texts.length;
+      const remedy = 'To use it as numbers, leave only the number in each cell.';
+      return isMixed ? [`${column} was read as text, because of ${words.toString()}. ${remedy}`] : [];
+    }
+    const notes: string[] = [];
+    if (words.count > 0)
+      notes.push(`${column} holds numbers, except for ${words.toString()}: read as missing.`);
+    if (otherMark.count > 0) {
+      notes.push(
+        `${column} has "${this.reading}" as its decimal mark, except for ${otherMark.toString()}: read as missing.`,
+      );
+    }
+    if (this.signs.size > (this.signs.has('') && !this.signs.has('%') ? 2 : 1)) {
+      notes.push(
+        `${column} mixes units: ${[...this.signs.values()].join(', ')}. Check that they are comparable.`,
+      );
+    }
+    return notes;
+  }
+
+  private valueOf(cell: RawCell, line: number): number {
+    if (typeof cell === 'number') {
+      if (Number.isFinite(cell)) this.numberCount++;
+      else if (!Number.isNaN(cell)) this.words.add(() => this.describe(cell, line));
+      return Number.isFinite(cell) ? cell : NaN;
+    }
+    const text = cell.trim();
+    const spelling = spell(text);
+    if (spelling) return this.accept(spelling, text, line);
+    if (isMissing(text)) return NaN;
+    this.words.add(() => this.describe(text, line));
+    if (/^-?\d[\d.,]* ?[\p{L}°]{1,4}$/u.test(text)) this.measureCount++;
+    return NaN;
+  }
+
+  private accept({ point, comma, unit }: Spelling, text: string, line: number): number {
+    this.numberCount++;
+    if (Number.isNaN(comma)) this.evidence['.']++;
+    else if (Number.isNaN(point)) this.evidence[',']++;
+    else if (point !== comma) this.ambiguous ??= { text, place: `${this.unit} ${line}` };
+    else if (text.length > 1 && text[0] === '0') this.isZeroPadded = true;
+    else if (point > Number.MAX_SAFE_INTEGER && /^\d+$/.test(text)) this.hasLongIntegers = true;
+
+    if (unit !== this.lastSign && point !== 0) {
+      this.lastSign = unit;
+      if (!this.signs.has(unit)) this.signs.set(unit, this.describe(text, line));
+    }
+    const value = this.reading === ',' ? comma : point;
+    if (Number.isNaN(value)) this.otherMark.add(() => this.describe(text, line));
+    return value;
+  }
+
+  private describe(cell: RawCell, line: number): string {
+    return `${quoted(cell)} (${this.unit} ${line})`;
+  }
+}

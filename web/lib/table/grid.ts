@@ -1,0 +1,114 @@
+import { MixwellError } from '../../engine/errors.js';
+
+/** A cell as the file has it: text as typed, or a number from a format that stores numbers. */
+export type RawCell = string | number;
+
+export interface Row {
+  readonly cells: readonly RawCell[];
+  /** Where the row starts in the file, from 1. */
+  readonly line: number;
+}
+
+/** How a text file is written, so that it can be written back the same way. */
+export interface Dialect {
+  readonly separator: string;
+  readonly newline: string;
+}
+
+/** Any format, reduced to rows of cells. A grid can be walked again, so nobody need keep its strings. */
+export interface Grid {
+  /** What a message calls a position in this format. */
+  readonly unit: 'line' | 'row' | 'record';
+  /** The columns' names, where the format stores them apart from the rows. */
+  readonly names?: readonly string[];
+  readonly dialect?: Dialect;
+  /** A workbook's sheets, and the one that was read. */
+  readonly workbook?: { readonly sheets: readonly string[]; readonly sheet: string };
+  readonly notes: readonly string[];
+  /** Visits the rows in order: all of them, or the first `limit`. */
+  walk(visit: (row: Row) => void, limit?: number): void;
+}
+
+/** The largest inputs that are read. A workbook is compressed, and takes far more memory than its size. */
+export const LIMITS = { bytes: 256e6, workbookBytes: 50e6, cells: 50e6, columns: 16_384 } as const;
+
+/** How many rows are looked at to settle the separator, the header and a first guess at each column. */
+export const HEAD_ROWS = 200;
+
+export function tableError(message: string, cause?: unknown): MixwellError {
+  return new MixwellError('invalid-table', message, { cause });
+}
+
+export function checkLimit(amount: number, limit: number, unit: string): void {
+  if (amount <= limit) return;
+  throw new MixwellError(
+    'limit-exceeded',
+    `The file has more than ${limit.toLocaleString('en')} ${unit}, which is the limit. Keep fewer rows or columns.`,
+  );
+}
+
+/** A `walk` over rows that are made on demand. */
+export function walkOver(
+  count: number,
+  cellsAt: (index: number) => RawCell[],
+  lineAt = (index: number): number => index + 1,
+): Grid['walk'] {
+  return (visit, limit = count) => {
+    for (let index = 0; index < Math.min(count, limit); index++) {
+      visit({ cells: cellsAt(index), line: lineAt(index) });
+    }
+  };
+}
+
+export function headOf(grid: Pick<Grid, 'walk'>): Row[] {
+  const rows: Row[] = [];
+  grid.walk((row) => rows.push(row), HEAD_ROWS);
+  return rows;
+}
+
+/** A value from JSON, Excel or Parquet as a cell. */
+export function toCell(value: unknown): RawCell {
+  if (typeof value === 'number' || typeof value === 'string') return value;
+  if (value === null || value === undefined) return '';
+  if (typeof value === 'bigint' || typeof value === 'boolean') return String(value);
+  if (value instanceof Date) return value.toJSON()?.replace(/T00:00:00\.000Z$|\.000Z$/, '') ?? '';
+  return JSON.stringify(value, (_, member: unknown) =>
+    typeof member === 'bigint' ? String(member) : member,
+  );
+}
+
+export function textOf(cell: RawCell | undefined): string {
+  return String(cell ?? '').trim();
+}
+
+export function isBlank(cell: RawCell | undefined): boolean {
+  return typeof cell !== 'number' && textOf(cell) === '';
+}
+
+/** A user's text, shortened, for a message. */
+export function quoted(cell: RawCell): string {
+  const text = textOf(cell);
+  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+}
+
+/** The commonest number of cells in a row; the larger, in a tie. */
+export function usualWidth(rows: readonly Row[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+}
+
+/** Counts occurrences and keeps the first few, so that a note stays short however many there are. */
+export class Examples {
+  count = 0;
+  private readonly first: string[] = [];
+
+  add(describe: () => string): void {
+    if (++this.count <= 5) this.first.push(describe());
+  }
+
+  toString(): string {
+    const others = this.count - this.first.length;
+    return this.first.join(', ') + (others > 0 ? ` and ${others} more` : '');
+  }
+}

@@ -1,0 +1,143 @@
+import { type Grid, LIMITS, type RawCell, checkLimit, tableError, toCell, walkOver } from './grid.js';
+
+type JsonObject = Record<string, unknown>;
+
+/** Reads JSON (records, rows, or columns) and JSON Lines. */
+export function jsonGrid(typed: string): Grid {
+  const text = tidy(typed);
+  const lines = text.split(/\r\n?|\n/);
+  const filled = [...lines.keys()].filter((index) => lines[index].trim() !== '');
+  const isWhole = (index: number): boolean => /^(?:\{.*\}|\[.*\])$/s.test(lines[index].trim());
+  if (filled.length < 2 || !isWhole(filled[0])) return documentGrid(parse(text, 1), []);
+  const items = filled.map((index) => parse(lines[index], index + 1));
+  return { ...listGrid(items, (index) => filled[index] + 1), unit: 'line' };
+}
+
+/**
+ * Keeps the digits of long identifiers, which `JSON.parse` would round, and admits what people and Python write:
+ * `NaN`, a comma after the last item, and lines that are comments or a Markdown fence. No line moves.
+ */
+function tidy(typed: string): string {
+  const text = typed.replace(/^[ \t]*(?:\/\/|```).*/gm, '');
+  if (!/[:,[]\s*-?(?:\d{16}|NaN|Infinity)|,\s*[\]}]/.test(text)) return text;
+  // Strings are matched too, so that nothing within them is.
+  return text.replace(
+    /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?(?:\d[\d.eE+-]*|NaN|Infinity)|,(?=\s*[\]}])/g,
+    (token) => {
+      if (token === ',') return ' ';
+      return /^-?(?:\d{16,}|NaN|Infinity)$/.test(token) ? `"${token}"` : token;
+    },
+  );
+}
+
+function parse(text: string, firstLine: number): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const message = (error as SyntaxError).message.replace(/\s+/g, ' ');
+    // Engines give a position for most faults, and otherwise quote the text around the fault.
+    const position = text.includes('\n') ? /position (\d+)/.exec(message)?.[1] : '0';
+    const line = position && firstLine + text.slice(0, Number(position)).split('\n').length - 1;
+    throw tableError(
+      `${line ? `Line ${line}` : 'The file'} is not valid JSON (${message}). Mend it, or export it again.`,
+      error,
+    );
+  }
+}
+
+function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isList(value: unknown): value is unknown[] {
+  return Array.isArray(value);
+}
+
+function documentGrid(value: unknown, notes: string[]): Grid {
+  if (isList(value)) return { ...listGrid(value), notes };
+  if (!isObject(value)) throw tableError('The JSON holds no table. Give a list of records or rows.');
+  // pandas' "split" layout.
+  if (isList(value.columns) && isList(value.data) && value.data.every(isList)) {
+    return listGrid(
+      value.data,
+      undefined,
+      value.columns.map((name) => String(toCell(name))),
+    );
+  }
+  const members = Object.entries(value);
+  const tables = members.filter(
+    ([, member]) =>
+      isList(member) && member.length > 0 && member.every((item) => isObject(item) || isList(item)),
+  );
+  if (tables.length > 1) {
+    const names = tables.map(([name]) => `"${name}"`).join(', ');
+    throw tableError(`The JSON holds several tables: ${names}. Save the one to read as a file of its own.`);
+  }
+  if (tables.length === 1)
+    return documentGrid(tables[0][1], [`Read only the JSON's member "${tables[0][0]}".`]);
+  const isColumns = members.length > 0 && members.every(([, member]) => isList(member) || isObject(member));
+  return isColumns ? columnsGrid(value as Record<string, JsonObject>) : listGrid([value]);
+}
+
+/** `{ x: [1, 2] }`, or `{ x: { "0": 1, "1": 2 } }` as pandas writes by default. */
+function columnsGrid(byName: Record<string, JsonObject>): Grid {
+  const names = Object.keys(byName);
+  const columns = Object.values(byName);
+  const keys = Object.keys(columns[0]);
+  const uneven = columns.findIndex(
+    (column) => Object.keys(column).length !== keys.length || !keys.every((key) => key in column),
+  );
+  if (uneven >= 0) {
+    throw tableError(
+      `The JSON's column "${names[uneven]}" does not have the same rows as "${names[0]}". Fill its gaps with null.`,
+    );
+  }
+  const walk = walkOver(keys.length, (row) => columns.map((column) => toCell(column[keys[row]])));
+  return { unit: 'record', names, notes: [], walk };
+}
+
+function listGrid(
+  items: readonly unknown[],
+  lineAt = (index: number): number => index + 1,
+  header?: string[],
+): Grid {
+  const shapeOf = (item: unknown): string =>
+    isList(item) ? `a list of ${item.length}` : isObject(item) ? 'an object' : 'one value';
+  const shape = shapeOf(header ?? items[0]);
+  const odd = items.findIndex((item) => shapeOf(item) !== shape);
+  if (odd >= 0) {
+    throw tableError(
+      `Record ${lineAt(odd)} is ${shapeOf(items[odd])}, but the first is ${shape}. Give them all one shape.`,
+    );
+  }
+  if (!isObject(items[0])) {
+    const walk = walkOver(items.length, (index) => [items[index]].flat().map(toCell), lineAt);
+    return { unit: 'record', names: header ?? (isList(items[0]) ? undefined : ['']), notes: [], walk };
+  }
+  const positions = new Map<string, number>();
+  const cellsAt = (index: number): RawCell[] => {
+    const cells = Array<RawCell>(positions.size).fill('');
+    flatten(items[index] as JsonObject, '', (name, value) => {
+      if (!positions.has(name)) positions.set(name, positions.size);
+      cells[positions.get(name) ?? 0] = toCell(value);
+    });
+    checkLimit(positions.size, LIMITS.columns, 'columns');
+    return cells;
+  };
+  // Any record may bring a new name.
+  items.forEach((_, index) => cellsAt(index));
+  return {
+    unit: 'record',
+    names: [...positions.keys()],
+    notes: [],
+    walk: walkOver(items.length, cellsAt, lineAt),
+  };
+}
+
+/** Visits a record's values, naming a nested one by its path: `address.city`. */
+function flatten(record: JsonObject, prefix: string, visit: (name: string, value: unknown) => void): void {
+  for (const [name, value] of Object.entries(record)) {
+    if (isObject(value)) flatten(value, `${prefix}${name}.`, visit);
+    else visit(prefix + name, value);
+  }
+}

@@ -1,0 +1,27 @@
+import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { decompressGzip, decompressZstd } from 'hyparquet-compressors';
+import { MixwellError } from '../../engine/errors.js';
+import { type Grid, LIMITS, checkLimit, tableError, toCell, walkOver } from './grid.js';
+
+/** Snappy is built in. Polars writes Zstandard by default. */
+const compressors = {
+  GZIP: (input: Uint8Array, length: number): Uint8Array => decompressGzip(input, length),
+  ZSTD: (input: Uint8Array): Uint8Array => decompressZstd(input),
+};
+
+export async function parquetGrid(file: ArrayBuffer): Promise<Grid> {
+  try {
+    const metadata = parquetMetadata(file);
+    const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+    checkLimit(Number(metadata.num_rows) * names.length, LIMITS.cells, 'cells');
+    const records = await parquetReadObjects({ file, metadata, compressors });
+    const walk = walkOver(records.length, (row) => names.map((name) => toCell(records[row][name])));
+    return { unit: 'row', names, notes: [], walk };
+  } catch (error) {
+    if (error instanceof MixwellError) throw error;
+    throw tableError(
+      `The Parquet file cannot be read (${(error as Error).message}). Write it again, with Snappy, gzip or Zstandard compression.`,
+      error,
+    );
+  }
+}

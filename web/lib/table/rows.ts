@@ -1,0 +1,66 @@
+import { isRemark } from './delimited.js';
+import { type Grid, type Row, isBlank, textOf } from './grid.js';
+import { type Layout, filledWidth, raggedError } from './header.js';
+import { isNumber, isWord } from './numbers.js';
+
+/** What a row of the file is to the table. */
+export type Role = 'data' | 'header' | 'title' | 'units' | 'comment' | 'empty' | 'footer';
+
+const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|average|mean|합계|총계|평균|合計|総計|平均):?$/i;
+
+/** Visits every row of the file in order, with its role. A row of data with the wrong width is an error. */
+export function walkRows(
+  grid: Grid,
+  layout: Layout,
+  visit: (row: Row, role: Role) => void,
+  limit?: number,
+): void {
+  if (grid.names) return grid.walk((row) => visit(row, 'data'), limit);
+  const width = layout.header.length;
+
+  const roleOf = (row: Row): Role => {
+    if (row.line === layout.headerLine) return 'header';
+    if (row.cells.every(isBlank)) return 'empty';
+    if (isRemark(row, width)) return 'comment';
+    if (row.line < layout.firstLine) return 'title';
+    return row.line === layout.unitsLine ? 'units' : 'data';
+  };
+  const emit = (row: Row, role: Role): void => {
+    const { length } = row.cells;
+    if (
+      role === 'data' &&
+      (length < layout.minimumWidth || (length > width && filledWidth(row.cells) > width))
+    ) {
+      throw raggedError(row, length > width ? width : layout.minimumWidth, layout.headerLine);
+    }
+    visit(row, role);
+  };
+
+  // A total or a footnote is only known as such when no data follows it, so it is held back until then.
+  let held: [Row, Role][] = [];
+  let previous: Row | undefined;
+  grid.walk((row) => {
+    const role = roleOf(row);
+    if (role === 'data' ? previous && mayBeFooter(row, previous, layout) : held.length > 0) {
+      held.push([row, role]);
+      return;
+    }
+    if (held.length > 0) {
+      for (const entry of held) emit(...entry);
+      held = [];
+    }
+    if (role === 'data') previous = row;
+    emit(row, role);
+  }, limit);
+  for (const [row, role] of held) visit(row, role === 'data' ? 'footer' : role);
+}
+
+/** A row that is labelled as a total, or a lone remark. `previous` is the last row that is surely data. */
+function mayBeFooter({ cells, line }: Row, previous: Row, layout: Layout): boolean {
+  const label = cells.find((cell) => !isBlank(cell));
+  if (typeof label !== 'string' || !/^\s*[^\d\s.-]/.test(label) || layout.header.length < 2) return false;
+  if (TOTAL.test(textOf(label))) return true;
+  if (filledWidth(cells) > 1 || !isWord(label)) return false;
+  // A lone word may also be a row that was cut short, or one whose other cells are missing.
+  return line > previous.line + 1 || isNumber(previous.cells[0]) || /:\s/.test(label);
+}

@@ -7,8 +7,8 @@ import { characterWidth, drawText } from './text.js';
 export interface Axis {
   readonly range: Range;
   readonly label: string;
-  /** Ticks at whole numbers only, or none at all. */
-  readonly ticks?: 'whole' | 'none';
+  /** Ticks at whole numbers only, at every whole number, or none at all. */
+  readonly ticks?: 'whole' | 'every' | 'none';
 }
 
 /** From data to pixels. */
@@ -48,8 +48,9 @@ export function paddedRange(values: Iterable<number>, padding = 0.08): Range {
 function createScale(axis: Axis, from: number, to: number, tickSpacing: number): Scale {
   const [low, high] = axis.range;
   const slope = (to - from) / (high - low);
-  const values = ticks(low, high, Math.max(3, Math.abs(to - from) / tickSpacing)).filter(
-    (value) => !axis.ticks || (axis.ticks === 'whole' && Number.isInteger(value)),
+  const count = axis.ticks === 'every' ? high - low : Math.max(3, Math.abs(to - from) / tickSpacing);
+  const values = ticks(low, high, count).filter(
+    (value) => !axis.ticks || (axis.ticks !== 'none' && Number.isInteger(value)),
   );
   const step = values.length > 1 ? (values[1] - values[0]) * 1.01 : (high - low) / 10;
   return Object.assign((value: number) => from + (value - low) * slope, {

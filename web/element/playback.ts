@@ -13,7 +13,6 @@ export interface PlaybackHooks<State> {
   /** Fetches what drawing this index of the history needs. It is awaited before the index is shown. */
   readonly prepare?: (index: number) => Promise<unknown>;
   readonly shown?: (state: State) => void;
-  readonly failed?: (error: unknown) => void;
 }
 
 const stepsPerSecond = 3;
@@ -125,10 +124,16 @@ export class Playback<State extends StepRecord> {
   /** Jumps to the snapshot nearest to an iteration, where 2.5 is an E-step. The latest call wins. */
   async seek(iteration: number): Promise<State> {
     const move = ++this.moves;
-    await this.complete(iteration);
-    const index = leastIndex(this.history, (state) => Math.abs(timeOf(state) - iteration)) ?? 0;
-    if (move === this.moves) await this.show(iteration === Infinity ? this.history.length - 1 : index, 0);
+    const index = await this.find(iteration);
+    if (move === this.moves) await this.show(index, 0);
     return this.snapshot;
+  }
+
+  /** The index of the snapshot nearest to an iteration. */
+  async find(iteration: number): Promise<number> {
+    const history = await this.complete(iteration);
+    const within = Math.min(iteration, history[history.length - 1].iteration);
+    return leastIndex(history, (state) => Math.abs(timeOf(state) - within)) ?? 0;
   }
 
   /** Computes the history as far as an iteration, or to its end, without moving. */
@@ -176,7 +181,6 @@ export class Playback<State extends StepRecord> {
   private fail(error: unknown): void {
     if (this.closed) return;
     this.failure = error;
-    this.hooks.failed?.(error);
     this.onChange();
   }
 

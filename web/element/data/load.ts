@@ -1,0 +1,62 @@
+import { createMixture, toMatrix } from '../../lib/index.js';
+import type { Data } from '../../lib/types/data.js';
+import type { Mixture } from '../../lib/types/mixture.js';
+import type { MixtureParameters } from '../../lib/types/options.js';
+import { Reader } from '../settings/attributes.js';
+import { readParameters, withUnitSpread } from '../settings/parameters.js';
+import type { Settings } from '../settings/settings.js';
+import { fetchCsv, readCsv } from './csv.js';
+import { datasets } from './datasets.js';
+import { defaultColumns, pickColumns, toSheet, type Sheet } from './sheet.js';
+
+/** What a script may give in place of attributes. */
+export interface Given {
+  readonly data?: Data;
+  readonly model?: Mixture;
+  /** Gives up waiting for `src`. */
+  readonly signal?: AbortSignal;
+}
+
+async function draw(truth: MixtureParameters, count: number, seed: number): Promise<Sheet> {
+  const columns = defaultColumns(truth.means[0].length);
+  if (!count) return toSheet([], columns);
+  const mixture = await createMixture(withUnitSpread(truth));
+  const { values, width, labels } = await mixture.sample(count, { seed });
+  return { values, width, columns, origins: labels };
+}
+
+async function loadAllColumns(
+  { reader, dataset, sample, sampleSeed }: Settings,
+  { data, model, signal }: Given,
+): Promise<Sheet> {
+  if (data) {
+    const matrix = await toMatrix(data, model && { columns: model.columns });
+    const unnamed = matrix.columns.every((name, column) => name === `${column}`);
+    return {
+      values: matrix.values,
+      width: matrix.width,
+      columns: unnamed ? defaultColumns(matrix.width) : matrix.columns,
+    };
+  }
+  if (model) return toSheet([], model.columns);
+  if (dataset) {
+    const entry = datasets[dataset];
+    if ('csv' in entry) return { ...readCsv(entry.csv, dataset), unit: entry.unit };
+    const truth = readParameters(new Reader(entry.truth), '') as MixtureParameters;
+    return draw({ ...truth, degreesOfFreedom: entry.degreesOfFreedom }, sample ?? entry.size, sampleSeed);
+  }
+  if (reader.attributes.src !== undefined) return fetchCsv(reader.attributes.src, signal);
+  const points = reader.table('points');
+  if (points?.length) return toSheet(points, defaultColumns(points[0].length));
+  const truth = readParameters(reader, 'sample-') ?? readParameters(reader, '');
+  if (truth) return draw(truth, sample ?? 0, sampleSeed);
+  if (sample) reader.refuse('sample', 'give means to draw from, or a generated dataset');
+  return toSheet([], defaultColumns(2));
+}
+
+/** The data as the author gave it, before any painting. */
+export async function loadSheet(settings: Settings, given: Given): Promise<Sheet> {
+  const sheet = await loadAllColumns(settings, given);
+  const columns = given.model ? undefined : settings.reader.columns('columns', sheet.columns);
+  return columns ? pickColumns(sheet, columns) : sheet;
+}

@@ -1,0 +1,248 @@
+import { html, nothing } from 'lit';
+import type { Pen, Size, Surface } from '../draw/surface.js';
+import type { Data } from '../lib/types/data.js';
+import type { Mixture, Snapshot } from '../lib/types/mixture.js';
+import { Figure } from './figure.js';
+import type { Playback } from './playback.js';
+import { Session, type Moment } from './session.js';
+import { attributeNames, type AttributeName, type Attributes, type Changes } from './settings/attributes.js';
+import { dependents, known } from './settings/changes.js';
+import { paintChart } from './views/charts.js';
+import { renderLayout, renderPlaceholder } from './views/layout.js';
+import { pointUnderCursor } from './views/plot.js';
+import type { Touch, View } from './views/view.js';
+import { sizeOf } from './widgets.js';
+
+/** Which frame to paint: `progress` of the way from iteration `from` to `iteration`. */
+export interface PaintOptions {
+  readonly iteration?: number;
+  readonly from?: number;
+  readonly progress?: number;
+  /** The sharpness of points that are drawn as an image. */
+  readonly pixelRatio?: number;
+}
+
+/** `<mixwell-demo>`, as `docs/embedding.md` describes it. */
+export class MixwellDemo extends Figure {
+  // Declaring them lets Lit pick up values that a script set before the element was defined.
+  static override properties = Object.fromEntries(
+    ['data', 'model', 'state'].map((name) => [name, { attribute: false, noAccessor: true }]),
+  );
+
+  static override get observedAttributes(): string[] {
+    return [...super.observedAttributes, ...attributeNames];
+  }
+
+  private readonly session = new Session({
+    requestUpdate: () => this.requestUpdate(),
+    announce: (type, detail) => {
+      // A bubbling `error` would reach the window, and look like an uncaught exception.
+      const spreads = type !== 'error';
+      this.dispatchEvent(new CustomEvent(type, { detail, bubbles: spreads, composed: spreads }));
+    },
+  });
+  private readonly touch: Touch = {};
+  private hovered?: number;
+
+  get data(): Data | undefined {
+    return this.session.given.data;
+  }
+
+  set data(data: Data | undefined) {
+    if (data !== this.data)
+      this.session.replace(this.withAuthors(dependents('columns')), false, { data, model: this.model });
+  }
+
+  get model(): Mixture | undefined {
+    return this.session.given.model;
+  }
+
+  set model(model: Mixture | undefined) {
+    if (model !== this.model)
+      this.session.replace(this.session.attributes, false, { data: this.data, model });
+  }
+
+  get state(): Attributes {
+    return this.session.state;
+  }
+
+  set state(state: Changes) {
+    const attributes = known(state);
+    for (const name of attributeNames) {
+      const value = attributes[name];
+      if (value === undefined) this.removeAttribute(name);
+      else this.setAttribute(name, value);
+    }
+    this.session.replace(attributes, true);
+  }
+
+  get snapshot(): Snapshot | undefined {
+    return this.session.show?.playback?.snapshot;
+  }
+
+  get history(): readonly Snapshot[] {
+    return [...(this.session.show?.playback?.history ?? [])];
+  }
+
+  get playing(): boolean {
+    return this.session.show?.playback?.playing ?? false;
+  }
+
+  get ready(): Promise<void> {
+    return this.session.settle().then(async () => {
+      await this.updateComplete;
+    });
+  }
+
+  get size(): Size {
+    return sizeOf(this.renderRoot.querySelector('.charts') ?? this);
+  }
+
+  configure(changes: Changes): void {
+    this.session.configure(changes);
+  }
+
+  play(): void {
+    void this.drive((playback) => playback.play());
+  }
+
+  pause(): void {
+    this.session.show?.playback?.pause();
+    void this.drive((playback) => playback.pause());
+  }
+
+  step(): Promise<Snapshot | undefined> {
+    return this.drive((playback) => playback.step());
+  }
+
+  expect(): Promise<Snapshot | undefined> {
+    return this.drive((playback) => playback.expect());
+  }
+
+  maximize(): Promise<Snapshot | undefined> {
+    return this.drive((playback) => playback.maximize());
+  }
+
+  seek(iteration: number): Promise<Snapshot | undefined> {
+    return this.drive((playback) => {
+      playback.pause();
+      playback.halfSteps ||= iteration % 1 > 0;
+      return playback.seek(iteration);
+    });
+  }
+
+  reset(): Promise<Snapshot | undefined> {
+    return this.seek(0);
+  }
+
+  async complete(limit = 500): Promise<readonly Snapshot[]> {
+    await this.session.settle();
+    await this.session.show?.playback?.complete(limit);
+    return this.history;
+  }
+
+  /** Paints the charts, laid out as on screen, into the rectangle from (0, 0) to `size`. */
+  async paint(pen: Pen, options: PaintOptions = {}): Promise<void> {
+    await this.ready;
+    const view = this.view(await this.momentAt(options));
+    const origin = this.renderRoot.querySelector('.charts')?.getBoundingClientRect();
+    if (!view || !origin) return;
+    const { palette, size } = this;
+    const { pixelRatio = 2 } = options;
+    const scale = size.width / origin.width;
+    pen.fillStyle = palette.background;
+    pen.fillRect(0, 0, size.width, size.height);
+    for (const canvas of this.canvases) {
+      const { left, top } = canvas.getBoundingClientRect();
+      pen.save();
+      pen.translate(Math.round((left - origin.left) * scale), Math.round((top - origin.top) * scale));
+      paintChart(canvas.dataset.view ?? '', { pen, palette, pixelRatio, ...sizeOf(canvas) }, view);
+      pen.restore();
+    }
+  }
+
+  override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    const attribute = name as AttributeName;
+    if (value === old && value === (this.session.attributes[attribute] ?? null)) return;
+    this.session.replace(this.withAuthors([attribute, ...dependents(attribute)]), attribute === 'iteration');
+  }
+
+  protected override visibilityChanged(): void {
+    this.session.setVisible(this.onScreen);
+  }
+
+  protected override renderFigure(): unknown {
+    const { failure, settings } = this.session;
+    const view = this.view();
+    this.hovered = view && pointUnderCursor(view);
+    const waiting = !failure && settings && !this.childElementCount;
+    return html`${failure ? html`<p class="failure" role="alert"><b>${this.text('failed')}</b> ${(failure as Error).message}</p>` : nothing}
+    ${view ? renderLayout(view, this.hovered) : html`<slot></slot>${waiting ? renderPlaceholder(settings) : nothing}`}`;
+  }
+
+  protected override paintView(name: string, surface: Surface): void {
+    const view = this.view();
+    if (view) paintChart(name, surface, view, this.hovered);
+    const { width, height } = surface;
+    if (name !== 'plot' || (this.touch.size?.width === width && this.touch.size.height === height)) return;
+    // The handles are placed by this size.
+    this.touch.size = { width, height };
+    queueMicrotask(() => this.requestUpdate());
+  }
+
+  private view(moment = this.session.moment): View | undefined {
+    const { session, touch, text, palette } = this;
+    return (
+      session.show && {
+        session,
+        show: session.show,
+        moment,
+        touch,
+        text,
+        palette,
+        redraw: () => this.requestUpdate(),
+      }
+    );
+  }
+
+  /** The attributes in force, with these put back to the element's own. */
+  private withAuthors(names: readonly AttributeName[]): Attributes {
+    return known({
+      ...this.session.attributes,
+      ...Object.fromEntries(names.map((name) => [name, this.getAttribute(name)])),
+    });
+  }
+
+  private async drive(act: (playback: Playback<Snapshot>) => unknown): Promise<Snapshot | undefined> {
+    await this.session.settle();
+    const playback = this.session.show?.playback;
+    if (!playback) return undefined;
+    await act(playback);
+    this.session.notePlayback();
+    return playback.snapshot;
+  }
+
+  private async momentAt({ iteration, from = iteration, progress = 1 }: PaintOptions): Promise<Moment> {
+    const { playback, scenes } = this.session.show ?? {};
+    if (!playback || !scenes || iteration === undefined) return this.session.moment;
+    const [previous, position] = [await playback.find(from ?? iteration), await playback.find(iteration)];
+    return {
+      previous,
+      position,
+      progress,
+      from: await scenes.get(previous),
+      scene: await scenes.get(position),
+    };
+  }
+}
+
+// React and Vue assign to a property where the element has one, and every element has a read-only `dataset`.
+Object.defineProperty(MixwellDemo.prototype, 'dataset', {
+  get(this: MixwellDemo): unknown {
+    return Reflect.get(Figure.prototype, 'dataset', this);
+  },
+  set(this: MixwellDemo, name?: string) {
+    if (name) this.setAttribute('dataset', name);
+    else this.removeAttribute('dataset');
+  },
+});

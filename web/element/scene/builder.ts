@@ -1,0 +1,160 @@
+import { createMixture } from '../../lib/index.js';
+import type { Mixture, Snapshot } from '../../lib/types/mixture.js';
+import type { FitOptions, MixtureParameters } from '../../lib/types/options.js';
+import { datasets } from '../data/datasets.js';
+import { loadSheet, type Given } from '../data/load.js';
+import { applyPainting, readPainting } from '../data/painting.js';
+import { bare, countRows, type Sheet } from '../data/sheet.js';
+import { Playback, type PlaybackHooks } from '../playback.js';
+import { sourceNames, startNames, truthNames, type AttributeName } from '../settings/attributes.js';
+import { readParameters, withUnitSpread } from '../settings/parameters.js';
+import type { Settings } from '../settings/settings.js';
+import { createPlane } from './plane.js';
+import { randomStart, ResumableRun } from './run.js';
+import { createScene, Scenes, type Scene, type Setting } from './scene.js';
+import { studyRestarts, studyScores, type Study } from './studies.js';
+
+/** All that one set of attributes puts on screen: a run, a still mixture, or points alone. */
+export interface Show extends Setting {
+  readonly base: Sheet;
+  readonly k: number;
+  readonly model?: Mixture;
+  readonly playback?: Playback<Snapshot>;
+  readonly scenes?: Scenes;
+  readonly still?: Scene;
+  readonly restarts?: Study<number[]>;
+  readonly scores?: Study<number>;
+}
+
+function checkAgainstData(
+  { reader, k, probe, component, along, options }: Settings,
+  sheet: Sheet,
+  count: number,
+  init?: MixtureParameters,
+): void {
+  if (init && k !== undefined && k !== count)
+    reader.refuse('k', `means has ${count} rows. Remove k, or give ${k}`);
+  if (options.fixed && !init) reader.refuse('fixed', 'give the means, and any other values, to keep');
+  if (probe && probe.length !== sheet.width)
+    reader.refuse('probe', `give ${sheet.width} numbers, one for each column`);
+  if (component >= count) reader.refuse('component', `choose a component from 1 to ${count}`);
+  if (along.component >= count) reader.refuse('along', `choose a component from 1 to ${count}`);
+}
+
+/** Turns settings into a show, and redoes only the stages whose inputs have changed. One build at a time. */
+export class Builder {
+  private readonly stages = new Map<string, { inputs: readonly unknown[]; value: unknown }>();
+  private latest?: { run: ResumableRun; sheet: Sheet; kind: string };
+
+  constructor(
+    private readonly onChange: () => void,
+    private readonly hooks: PlaybackHooks<Snapshot>,
+  ) {}
+
+  async build(settings: Settings, given: Given): Promise<Show> {
+    const { reader, options, views, dataset } = settings;
+    const { data, model } = given;
+    const values = (...names: AttributeName[]): unknown[] => names.map((name) => reader.attributes[name]);
+    const ownData = data ?? dataset ?? reader.attributes.src ?? (reader.attributes.points || undefined);
+    const drawn = dataset ? 'truth' in datasets[dataset] : settings.sample;
+    const truth = ownData ? [] : reader.attributes['sample-means'] ? truthNames : startNames;
+    const base = await this.stage(
+      'base',
+      [data, model, drawn && settings.sampleSeed, ...values(...sourceNames, ...truth)],
+      () => loadSheet(settings, given),
+    );
+    const sheet = await this.stage('sheet', [base, ...values('added', 'erased')], () =>
+      applyPainting(base, readPainting(reader, base)),
+    );
+
+    const count = countRows(sheet);
+    const init = model ? undefined : readParameters(reader, '', sheet.width);
+    const k = model?.k ?? init?.means.length ?? settings.k ?? (dataset && !data ? datasets[dataset].k : 2);
+    checkAgainstData(settings, sheet, k, init);
+    const rows = bare(sheet);
+    const optionsFor = async (seed: number): Promise<FitOptions> =>
+      settings.randomStart
+        ? { ...options, seed, init: await randomStart(rows, k, seed) }
+        : { ...options, seed, k };
+    const kind = JSON.stringify([options, k, settings.seed, settings.randomStart]);
+    // Too few points for a start of their own are drawn alone, as when painting begins.
+    const runs = !model && count >= (init ? 1 : k + 1);
+
+    const { run, playback } = await this.stage('run', [runs, sheet, kind, JSON.stringify(init)], async () => {
+      if (!runs) return {};
+      const { latest } = this;
+      const run =
+        init && latest?.sheet === sheet && latest.kind === kind
+          ? await latest.run.moveTo(init)
+          : await ResumableRun.start(
+              rows,
+              init ? { ...options, seed: settings.seed, init } : await optionsFor(settings.seed),
+            );
+      return { run, playback: new Playback(run, this.onChange, this.hooks) };
+    });
+    if (run !== this.latest?.run) this.latest?.run.rest(true);
+    this.latest = run && { run, sheet, kind };
+
+    const mixture = model ?? (init && !run ? await createMixture(withUnitSpread(init)) : undefined);
+    const inSight = mixture ?? (init && run?.snapshot);
+    const planeInputs = [
+      sheet,
+      JSON.stringify(init),
+      views.includes('origins'),
+      ...values('axes', 'x-range', 'y-range'),
+    ];
+    const plane = await this.stage('plane', planeInputs, () =>
+      createPlane(settings, { base, sheet, model, given: inSight }),
+    );
+
+    const setting = { settings, sheet, plane, run };
+    const lagging = (): boolean =>
+      playback?.halfSteps || views.includes('bound') || views.includes('averages');
+    const studied = (view: 'restarts' | 'bic'): boolean => runs && views.includes(view);
+    return {
+      ...setting,
+      base,
+      k,
+      model,
+      playback,
+      scenes: playback && new Scenes(setting, playback.history, lagging),
+      still: mixture && (await createScene(setting, mixture)),
+      restarts: studied('restarts')
+        ? await this.stage('restarts', [sheet, k, settings.randomStart, JSON.stringify(options)], () =>
+            studyRestarts(rows, optionsFor),
+          )
+        : undefined,
+      scores: studied('bic')
+        ? await this.stage('bic', [sheet, JSON.stringify(options)], () => studyScores(rows, options))
+        : undefined,
+    };
+  }
+
+  /** Lets the latest run free its memory, or keep it. */
+  rest(resting: boolean): void {
+    this.latest?.run.rest(resting);
+  }
+
+  /** After a failure, the next build starts a run of its own. */
+  forgetRun(): void {
+    this.rest(true);
+    this.stages.delete('run');
+  }
+
+  private async stage<Value>(
+    name: string,
+    inputs: readonly unknown[],
+    compute: () => Value | Promise<Value>,
+  ): Promise<Value> {
+    const known = this.stages.get(name);
+    if (
+      known?.inputs.length === inputs.length &&
+      known.inputs.every((input, index) => input === inputs[index])
+    ) {
+      return known.value as Value;
+    }
+    const value = await compute();
+    this.stages.set(name, { inputs, value });
+    return value;
+  }
+}

@@ -1,0 +1,134 @@
+import type { Component } from '../../draw/components.js';
+import { curveHeight } from '../../draw/curves.js';
+import type { Stage } from '../../draw/plot.js';
+import type { Range } from '../../draw/surface.js';
+import { principalAxes, project } from '../../lib/index.js';
+import type { Projection } from '../../lib/types/data.js';
+import type { Estimates, Mixture } from '../../lib/types/mixture.js';
+import { bare, countRows, pickRows, type Rows, type Sheet } from '../data/sheet.js';
+import type { Settings } from '../settings/settings.js';
+import { chooseCloud, countBars, extent, steadyRange } from './survey.js';
+
+/** How the data meets the screen. */
+export interface Plane extends Stage {
+  /** The columns on the axes. Principal axes have none. */
+  readonly pair?: readonly number[];
+  readonly projection: Projection;
+  /** The rows that are drawn, by number and as the model takes them. */
+  readonly shown: Int32Array;
+  readonly shownRows: Rows;
+  /** The ranges depend on the parameters, so must be pinned before those are dragged. */
+  readonly followsParameters: boolean;
+}
+
+export interface PlaneSource {
+  readonly base: Sheet;
+  readonly sheet: Sheet;
+  readonly model?: Mixture;
+  /** Parameters that must be in sight. */
+  readonly given?: Estimates;
+}
+
+/** The components in one or two of their columns. */
+export function componentsIn(
+  { weights, means, covariances, degreesOfFreedom }: Estimates & { readonly degreesOfFreedom?: number[] },
+  [across, up]: readonly number[],
+): Component[] {
+  return means.map((mean, index) => {
+    const matrix = covariances[index];
+    return {
+      weight: weights[index],
+      mean: [mean[across], mean[up] ?? 0],
+      spread: [matrix[across][across], matrix[across][up] ?? 0, matrix[up]?.[up] ?? 0],
+      degreesOfFreedom: degreesOfFreedom?.[index],
+    };
+  });
+}
+
+function readPair({ reader }: Settings, sheet: Sheet): number[] | undefined {
+  if (sheet.width === 1) return [0];
+  if (reader.attributes.axes === 'principal')
+    return sheet.width > 2 && countRows(sheet) > 2 ? undefined : [0, 1];
+  const pair = reader.columns('axes', sheet.columns) ?? [0, 1];
+  return pair.length === 2 && pair[0] !== pair[1]
+    ? pair
+    : reader.refuse('axes', 'give two different columns, or principal');
+}
+
+function columnLabel({ columns, unit }: Sheet, column: number, model?: Mixture): string {
+  const transform = model?.transform[model.columns[column]];
+  return transform ? `${transform}(${columns[column]})` : columns[column] + (unit ? ` (${unit})` : '');
+}
+
+/** The rows on the parameters' scale, in the columns or along the axes that are drawn. */
+async function locate({ sheet, model }: PlaneSource, pair?: readonly number[]) {
+  let rows = bare(sheet);
+  if (model && countRows(rows)) {
+    // A row with a missing cell is drawn where the model expects it.
+    if (rows.values.includes(NaN)) rows = await model.impute(rows);
+    if (Object.keys(model.transform).length) rows = await model.rescale(rows);
+  }
+  if (pair) {
+    const origin = sheet.columns.map(() => 0);
+    const axes = pair.map((column) => origin.map((_, index) => Number(index === column)));
+    return {
+      rows,
+      projection: { origin, axes },
+      labels: pair.map((column) => columnLabel(sheet, column, model)),
+    };
+  }
+  const projection = await principalAxes(rows);
+  const labels = projection.explained.map((share, axis) => `PC${axis + 1} (${Math.round(100 * share)}%)`);
+  return { rows: await project(rows, projection), projection, labels };
+}
+
+export async function createPlane(settings: Settings, source: PlaneSource): Promise<Plane> {
+  const { base, sheet, model, given } = source;
+  const pair = readPair(settings, sheet);
+  const { rows, projection, labels } = await locate(source, pair);
+  const columns = pair ?? [0, 1];
+  const components = given && pair ? componentsIn(given, pair) : [];
+  // A few points, or draws that the reader adds to, say too little about where the curves lie.
+  const sparse = countRows(base) < 5 || settings.views.includes('origins');
+  let followsParameters = sparse && components.length > 0;
+
+  const ranges: Range[] = [];
+  for (const [axis, column] of columns.entries()) {
+    const ends = await extent(rows, column);
+    const anchors = sheet === base || model || !pair ? ends : await extent(base, column);
+    const reach = components.flatMap(({ mean, spread }) =>
+      (sparse ? [-3, 3] : [0]).map((sigmas) => mean[axis] + sigmas * Math.sqrt(spread[2 * axis])),
+    );
+    const range =
+      followsParameters && sparse ? steadyRange(reach, ends) : steadyRange(anchors, [...ends, ...reach]);
+    followsParameters ||= `${range}` !== `${steadyRange(anchors, ends)}`;
+    ranges.push((axis ? settings.yRange : settings.xRange) ?? range);
+  }
+
+  const flat = sheet.width === 1;
+  const histogram = flat ? await countBars(rows, ranges[0]) : undefined;
+  if (flat) {
+    const total = (x: number): number =>
+      components.reduce((sum, component) => sum + curveHeight(component, x), 0);
+    const peaks = sparse ? components.map(({ mean }) => 1.15 * total(mean[0])) : [];
+    const tallest = Math.max(
+      ...peaks,
+      ...(histogram ?? []),
+      histogram || sparse ? 0 : 4 / (ranges[0][1] - ranges[0][0]),
+    );
+    ranges.push(settings.yRange ?? [0, 1.15 * (tallest || 1)]);
+  }
+  const { cloud, shown } = await chooseCloud(rows, columns, ranges);
+  return {
+    x: { range: ranges[0], label: labels[0] },
+    y: { range: ranges[1], label: labels[1] ?? '' },
+    flat,
+    cloud,
+    histogram,
+    pair,
+    projection,
+    shown,
+    shownRows: pickRows(sheet, shown),
+    followsParameters,
+  };
+}

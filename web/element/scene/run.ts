@@ -1,0 +1,96 @@
+import { fit, start } from '../../lib/index.js';
+import type { Run, Snapshot } from '../../lib/types/mixture.js';
+import type { FitOptions, MixtureParameters } from '../../lib/types/options.js';
+import type { Rows } from '../data/sheet.js';
+import type { Source } from '../playback.js';
+import { diagonal } from '../settings/parameters.js';
+
+/** Round components at random places within the data's spread: a start with a long way to go. */
+export async function randomStart(rows: Rows, k: number, seed: number): Promise<MixtureParameters> {
+  const whole = await fit(rows, { k: 1, covariance: 'diag', noise: false });
+  const spread = diagonal(whole.covariances[0].map((row, column) => row[column] / 6));
+  const means = (await whole.sample(k, { seed })).toArray();
+  return { means, covariances: means.map(() => spread) };
+}
+
+/** A run that can give its memory back while nobody watches. Runs are deterministic, so it resumes by replaying. */
+export class ResumableRun implements Source<Snapshot> {
+  private live?: Promise<Run>;
+  private taken: ('expect' | 'maximize')[] = [];
+  private calls = 0;
+  private resting = false;
+
+  private constructor(
+    private readonly rows: Rows,
+    private readonly options: FitOptions,
+    readonly snapshot: Snapshot,
+  ) {}
+
+  static async start(rows: Rows, options: FitOptions): Promise<ResumableRun> {
+    const run = await start(rows, options);
+    return Object.assign(new ResumableRun(rows, options, run.snapshot), { live: Promise.resolve(run) });
+  }
+
+  /** Another start on the same data and options, which takes over this one's copy of the data if it is idle. */
+  async moveTo(init: MixtureParameters): Promise<ResumableRun> {
+    const options = { ...this.options, init };
+    const live = this.calls ? undefined : this.live;
+    if (!live) return ResumableRun.start(this.rows, options);
+    this.live = undefined;
+    const run = await live;
+    try {
+      return Object.assign(new ResumableRun(this.rows, options, await run.moveTo(init)), { live });
+    } catch (error) {
+      run.dispose();
+      throw error;
+    }
+  }
+
+  expect(): Promise<Snapshot> {
+    return this.take('expect');
+  }
+
+  maximize(): Promise<Snapshot> {
+    return this.take('maximize');
+  }
+
+  evaluate(...request: Parameters<Run['evaluate']>): ReturnType<Run['evaluate']> {
+    return this.use((run) => run.evaluate(...request));
+  }
+
+  /** While it rests, the run is freed whenever it has been left alone for a moment. */
+  rest(resting: boolean): void {
+    this.resting = resting;
+    if (resting) setTimeout(() => this.freeIfIdle());
+  }
+
+  private freeIfIdle(): void {
+    if (!this.resting || this.calls) return;
+    void this.live?.then((run) => run.dispose(), Boolean);
+    this.live = undefined;
+  }
+
+  private take(half: 'expect' | 'maximize'): Promise<Snapshot> {
+    return this.use(async (run) => {
+      const snapshot = await run[half]();
+      this.taken.push(half);
+      return snapshot;
+    });
+  }
+
+  private async use<Result>(call: (run: Run) => Promise<Result>): Promise<Result> {
+    this.calls++;
+    try {
+      return await call(await (this.live ??= this.replay()));
+    } finally {
+      this.calls--;
+      this.rest(this.resting);
+    }
+  }
+
+  private async replay(): Promise<Run> {
+    const run = await start(this.rows, this.options);
+    for (const half of this.taken) await run[half]();
+    return run;
+  }
+}

@@ -1,0 +1,157 @@
+import { maxIndex, range, sum } from 'd3-array';
+import type { Component } from '../../draw/components.js';
+import { contourGrid, gridShare } from '../../draw/contours.js';
+import { mix } from '../../draw/surface.js';
+import { createMixture, fit } from '../../lib/index.js';
+import type { Mixture, Snapshot } from '../../lib/types/mixture.js';
+import { bare, countRows, rowAt, type Rows, type Sheet } from '../data/sheet.js';
+import type { Settings } from '../settings/settings.js';
+import { componentsIn, type Plane } from './plane.js';
+import { traceProfile, type Profile } from './profile.js';
+import type { ResumableRun } from './run.js';
+
+/** Everything that drawing one snapshot needs, as the library computed it. */
+export interface Scene {
+  readonly mixture: Mixture;
+  readonly components: readonly Component[];
+  /** The responsibilities of the rows that are drawn. */
+  readonly shares: Rows;
+  readonly contours?: number[];
+  readonly probe?: { readonly shares: number[]; readonly density: number };
+  /** One Gaussian, fitted to the rows weighted by one component's responsibilities. */
+  readonly average?: Mixture;
+  readonly profile?: Profile;
+}
+
+export interface Setting {
+  readonly settings: Settings;
+  readonly sheet: Sheet;
+  readonly plane: Plane;
+  readonly run?: ResumableRun;
+}
+
+function oneHot(labels: ArrayLike<number>, width: number): Rows {
+  const values = new Float64Array(labels.length * width);
+  for (let row = 0; row < labels.length; row++) values[row * width + labels[row]] = 1;
+  return { values, width };
+}
+
+async function sharesOf({ settings, sheet, plane }: Setting, mixture: Mixture): Promise<Rows> {
+  const { origins } = sheet;
+  if (!plane.shown.length) return oneHot([], mixture.k);
+  if (origins && settings.views.includes('origins') && origins.every((origin) => origin < mixture.k)) {
+    return oneHot(
+      plane.shown.map((row) => origins[row]),
+      mixture.k,
+    );
+  }
+  const shares = await mixture.predictProba(plane.shownRows);
+  if (settings.options.algorithm !== 'hard') return shares;
+  return oneHot(
+    plane.shown.map((_, row) => maxIndex(shares.row(row))),
+    shares.width,
+  );
+}
+
+async function contoursOf({ x, y }: Plane, projected: Mixture): Promise<number[]> {
+  const { columns, rows } = contourGrid;
+  const values = range(columns * rows).flatMap((cell) => [
+    mix(...x.range, gridShare((cell % columns) + 0.5, columns)),
+    mix(...y.range, gridShare(Math.floor(cell / columns) + 0.5, rows)),
+  ]);
+  return [...(await projected.logDensity({ values, width: 2 }))];
+}
+
+async function probeOf(mixture: Mixture, probe: readonly number[]): Promise<Scene['probe']> {
+  const [shares, [logDensity]] = await Promise.all([
+    mixture.predictProba([probe]),
+    mixture.logDensity([probe]),
+  ]);
+  return { shares: rowAt(shares, 0), density: Math.exp(logDensity) };
+}
+
+async function averageOf({ settings, sheet }: Setting, mixture: Mixture): Promise<Mixture | undefined> {
+  const { values, width } = await mixture.predictProba(bare(sheet));
+  const rowWeights = values.filter((_, cell) => cell % width === settings.component);
+  return sum(rowWeights) > 1 ? fit(bare(sheet), { k: 1, noise: false, rowWeights }) : undefined;
+}
+
+/**
+ * The scene of `mixture`. Between an M-step and the next E-step, `assigning` is the earlier mixture, whose
+ * responsibilities the points still hold.
+ */
+export async function createScene(
+  setting: Setting,
+  mixture: Mixture,
+  assigning = mixture,
+  started = true,
+): Promise<Scene> {
+  const { settings, sheet, plane, run } = setting;
+  const { views, probe, along } = settings;
+  const contoured = views.includes('contours') && !plane.flat;
+  const projected = !plane.pair || contoured ? await mixture.project(plane.projection) : mixture;
+  const { weights, means, covariances } = mixture;
+  const bounded = views.includes('bound');
+  const plain = ({ weights, means, covariances }: Mixture) => ({ weights, means, covariances });
+  const [shares, contours, probed, average, profile] = await Promise.all([
+    sharesOf(setting, assigning),
+    contoured ? contoursOf(plane, projected) : undefined,
+    probe && probeOf(mixture, probe),
+    views.includes('averages') && countRows(sheet) ? averageOf(setting, assigning) : undefined,
+    run && (bounded || views.includes('likelihood'))
+      ? traceProfile(
+          run,
+          along,
+          plane.x.range,
+          { weights, means, covariances },
+          { bounding: bounded && started ? plain(assigning) : undefined, highest: !bounded },
+        )
+      : undefined,
+  ]);
+  const components = plane.pair ? componentsIn(mixture, plane.pair) : componentsIn(projected, [0, 1]);
+  return { mixture, components, shares, contours, probe: probed, average, profile };
+}
+
+const scenesKept = 6;
+
+/** The scenes of a run's history, made on demand. The few last used are kept. */
+export class Scenes {
+  private readonly kept = new Map<number, { readonly promise: Promise<Scene>; scene?: Scene }>();
+
+  /** With `lagging`, an M-step's scene keeps the responsibilities of its E-step. */
+  constructor(
+    private readonly setting: Setting,
+    private readonly history: readonly Snapshot[],
+    private readonly lagging: () => boolean,
+  ) {}
+
+  get(index: number): Promise<Scene> {
+    const key = this.keyOf(index);
+    const entry = this.kept.get(key) ?? { promise: this.create(index) };
+    this.kept.delete(key);
+    this.kept.set(key, entry);
+    if (this.kept.size > scenesKept) this.kept.delete([...this.kept.keys()][0]);
+    return entry.promise.then((scene) => (entry.scene = scene));
+  }
+
+  /** The scene, if it is at hand. */
+  peek(index: number): Scene | undefined {
+    return this.kept.get(this.keyOf(index))?.scene;
+  }
+
+  private lags(index: number): boolean {
+    return this.history[index].phase === 'maximize' && this.lagging();
+  }
+
+  private keyOf(index: number): number {
+    return this.lags(index) ? -index : index;
+  }
+
+  private async create(index: number): Promise<Scene> {
+    const [mixture, assigning] = await Promise.all([
+      createMixture(this.history[index]),
+      this.lags(index) ? createMixture(this.history[index - 1]) : undefined,
+    ]);
+    return createScene(this.setting, mixture, assigning, index > 0);
+  }
+}

@@ -1,0 +1,65 @@
+import { mostComponents } from '../../draw/scores.js';
+import { fit, MixwellError, start } from '../../lib/index.js';
+import type { FitOptions } from '../../lib/types/options.js';
+import { countRows, type Rows } from '../data/sheet.js';
+
+/** A series of fits beside the run on screen. It is computed one fit at a time, and only while watched. */
+export class Study<Result> {
+  readonly results: Result[] = [];
+  private working?: AbortController;
+
+  constructor(
+    private readonly count: number,
+    private readonly compute: (index: number, signal: AbortSignal) => Promise<Result>,
+    /** The result of a fit that collapses. */
+    private readonly blank: Result,
+  ) {}
+
+  /** Resolves when it is whole, or has been stopped. */
+  async resume(onResult: () => void): Promise<void> {
+    if (this.working) return;
+    const { signal } = (this.working = new AbortController());
+    while (this.results.length < this.count) {
+      const result = await this.compute(this.results.length, signal).catch((error: unknown) => {
+        if (signal.aborted || (error instanceof MixwellError && error.code === 'collapsed'))
+          return this.blank;
+        throw error;
+      });
+      if (signal.aborted) return;
+      this.results.push(result);
+      onResult();
+    }
+  }
+
+  stop(): void {
+    this.working?.abort();
+    this.working = undefined;
+  }
+}
+
+export const seedCount = 8;
+
+/** The trace of each seed's run, just as the element would play it. */
+export function studyRestarts(
+  rows: Rows,
+  optionsFor: (seed: number) => Promise<FitOptions>,
+): Study<number[]> {
+  const climb = async (seed: number, signal: AbortSignal): Promise<number[]> => {
+    const run = await start(rows, { ...(await optionsFor(seed)), signal });
+    try {
+      return (await run.finish()).trace;
+    } finally {
+      run.dispose();
+    }
+  };
+  return new Study(seedCount, climb, []);
+}
+
+/** The best BIC that `fit` finds for each k. */
+export function studyScores(rows: Rows, { covariance, family, noise, prior }: FitOptions): Study<number> {
+  const score = async (index: number, signal: AbortSignal): Promise<number> => {
+    const model = await fit(rows, { k: index + 1, covariance, family, noise, prior, signal });
+    return model.k === index + 1 ? model.bic : NaN;
+  };
+  return new Study(Math.min(mostComponents, countRows(rows)), score, NaN);
+}

@@ -1,0 +1,265 @@
+import { timeOf } from '../draw/convergence.js';
+import { MixwellError } from '../lib/index.js';
+import type { Snapshot } from '../lib/types/mixture.js';
+import type { Given } from './data/load.js';
+import { countRows } from './data/sheet.js';
+import { Builder, type Show } from './scene/builder.js';
+import type { Scene } from './scene/scene.js';
+import type { Attributes, Changes } from './settings/attributes.js';
+import { applyChanges, known } from './settings/changes.js';
+import { readSettings, type Settings } from './settings/settings.js';
+
+export interface SessionHost {
+  requestUpdate(): void;
+  announce(type: 'step' | 'converged' | 'change' | 'error', detail: unknown): void;
+}
+
+/** A scene, perhaps on its way from another. */
+export interface Moment {
+  readonly scene?: Scene;
+  readonly from?: Scene;
+  readonly progress: number;
+  /** Indices in the history. */
+  readonly position: number;
+  readonly previous: number;
+}
+
+export const isCollapse = (error: unknown): boolean =>
+  error instanceof MixwellError && error.code === 'collapsed';
+
+/** Up to this many rows, the run is computed ahead of the screen, so that the chart's axes stand still. */
+const mostRowsAhead = 3000;
+
+/** The state of one element, apart from its DOM: the attributes in force, and the show made from them. */
+export class Session {
+  attributes: Attributes = {};
+  settings?: Settings;
+  show?: Show;
+  failure?: unknown;
+  /** A gesture is under way, and the clock waits for it. */
+  held = false;
+
+  given: Given = {};
+  private visible = false;
+  private stale = true;
+  private seekDue = false;
+  private building?: Promise<void>;
+  private fetching = new AbortController();
+  /** The show whose scenes playback asks for. It is ahead of `show` while a build opens. */
+  private incoming?: Show;
+  private lastScene?: Scene;
+  private reported?: unknown;
+  /** The attributes of `show`, while only a reader's changes have come since. A change that fails goes back to them. */
+  private fallback?: Attributes;
+  private changeDue = false;
+  private readonly builder = new Builder(() => this.playbackChanged(), {
+    prepare: async (index) => this.incoming?.scenes?.get(index),
+    shown: (snapshot) => this.shown(snapshot),
+  });
+
+  constructor(private readonly host: SessionHost) {}
+
+  /** The attributes that reproduce the screen. */
+  get state(): Attributes {
+    const playback = this.stale || this.building ? undefined : this.show?.playback;
+    if (!playback) return { ...this.attributes };
+    return known({
+      ...this.attributes,
+      iteration: playback.position ? `${timeOf(playback.snapshot)}` : null,
+      autoplay: playback.playing ? '' : null,
+    });
+  }
+
+  get moment(): Moment {
+    const { playback, scenes, still } = this.show ?? {};
+    if (!playback || !scenes) return { scene: still, progress: 1, position: 0, previous: 0 };
+    const { position, previous, progress } = playback;
+    this.lastScene = scenes.peek(position) ?? this.lastScene;
+    return { scene: this.lastScene, from: scenes.peek(previous), progress, position, previous };
+  }
+
+  /** The author's attributes or data. */
+  replace(attributes: Attributes, seek = false, given = this.given): void {
+    this.fallback = undefined;
+    this.given = given;
+    this.update(attributes, seek);
+  }
+
+  /** A reader's changes. */
+  configure(changes: Changes): void {
+    this.changeDue = true;
+    this.update(applyChanges(this.attributes, changes), 'iteration' in changes);
+    if (!this.visible) void this.settle();
+  }
+
+  /** Records what the reader has done to playback, so that it outlasts the run. */
+  readonly notePlayback = (): void => {
+    const playback = this.show?.playback;
+    if (!playback) return;
+    const halfSteps = playback.halfSteps ? '' : null;
+    this.attributes = known({
+      ...this.attributes,
+      autoplay: playback.playing ? '' : null,
+      'half-steps': halfSteps,
+    });
+    this.host.announce('change', this.state);
+  };
+
+  /** Resolves once the latest change is on screen, or has failed. */
+  settle(): Promise<void> {
+    if (this.stale) this.building ??= this.build();
+    return this.building ?? Promise.resolve();
+  }
+
+  setVisible(visible: boolean): void {
+    this.visible = visible;
+    if (visible) void this.settle();
+    this.pace();
+  }
+
+  hold(held: boolean): void {
+    this.held = held;
+    this.pace();
+  }
+
+  private update(attributes: Attributes, seek: boolean): void {
+    if (attributes.src !== this.attributes.src) {
+      this.fetching.abort();
+      this.fetching = new AbortController();
+    }
+    this.attributes = attributes;
+    this.stale = true;
+    this.seekDue ||= seek;
+    // Attributes set together are read together. Even off screen, a bad one is reported at once.
+    queueMicrotask(() => {
+      if (this.visible) void this.settle();
+      else if (this.stale && this.attributes === attributes) this.read();
+    });
+  }
+
+  private read(): Settings | undefined {
+    try {
+      this.settings = readSettings(this.attributes);
+      this.host.requestUpdate();
+      return this.settings;
+    } catch (error) {
+      this.stale = false;
+      this.fail(error);
+      return undefined;
+    }
+  }
+
+  /** Changes that come faster than they can be built are skipped, all but the last. */
+  private async build(): Promise<void> {
+    await Promise.resolve();
+    while (this.stale) {
+      this.stale = false;
+      const settings = this.read();
+      try {
+        if (settings)
+          await this.open(
+            await this.builder.build(settings, { ...this.given, signal: this.fetching.signal }),
+          );
+      } catch (error) {
+        if (!this.stale) this.fail(error);
+      }
+      this.pace();
+    }
+    this.building = undefined;
+    this.host.requestUpdate();
+    if (this.changeDue) this.host.announce('change', this.state);
+    this.changeDue = false;
+  }
+
+  private async open(show: Show): Promise<void> {
+    const { playback, settings } = show;
+    const old = this.show;
+    const fresh = playback !== old?.playback;
+    if (fresh) old?.playback?.pause();
+    this.incoming = show;
+    let scene: Scene | undefined;
+    if (playback) {
+      const { iteration, speed, reader } = settings;
+      const seek = fresh || this.seekDue;
+      this.seekDue = false;
+      const halfSteps = reader.flag('half-steps') || (seek && iteration % 1 > 0);
+      Object.assign(playback, { speed, halfSteps, loop: reader.flag('loop') });
+      if (seek) await playback.seek(iteration);
+      scene = await show.scenes?.get(playback.position);
+      // A run that has played to its end stays there when only its look changes.
+      const wasAuto = old?.settings.reader.flag('autoplay');
+      if (!reader.flag('autoplay')) playback.pause();
+      else if (!playback.atEnd || (!seek && !wasAuto)) playback.play();
+    }
+    for (const study of ['restarts', 'scores'] as const)
+      if (old?.[study] !== show[study]) old?.[study]?.stop();
+    this.show = show;
+    this.lastScene = scene;
+    this.failure = undefined;
+    this.fallback = this.stale && !this.changeDue ? undefined : settings.reader.attributes;
+    if (fresh && playback?.snapshot.converged) this.host.announce('converged', playback.snapshot);
+    this.playbackChanged();
+  }
+
+  private fail(error: unknown): void {
+    this.failure = error;
+    this.incoming = this.show;
+    if (this.fallback) {
+      this.attributes = this.fallback;
+      this.settings = this.show?.settings;
+    } else {
+      this.show?.playback?.pause();
+      this.show?.restarts?.stop();
+      this.show?.scores?.stop();
+      this.builder.forgetRun();
+      this.show = undefined;
+    }
+    this.host.requestUpdate();
+    this.host.announce('error', error);
+  }
+
+  /** Starts and stops everything that costs time, as the element is seen, hidden or touched. */
+  private pace(): void {
+    const { show, host } = this;
+    const active = this.visible && !this.held;
+    this.builder.rest(!this.visible);
+    if (show?.playback) show.playback.suspended = !active;
+    for (const study of [show?.restarts, show?.scores]) {
+      if (active) study?.resume(() => host.requestUpdate()).catch((error: unknown) => this.report(error));
+      else study?.stop();
+    }
+    this.lookAhead();
+    host.requestUpdate();
+  }
+
+  private lookAhead(): void {
+    const { playback, sheet } = this.show ?? {};
+    if (!playback || !sheet || !this.visible || this.held || countRows(sheet) > mostRowsAhead) return;
+    const { history, snapshot } = playback;
+    if (history[history.length - 1].iteration > snapshot.iteration + 1) return;
+    const horizon = 2 * snapshot.iteration + (playback.halfSteps ? 10 : 30);
+    void playback.complete(horizon).then(() => this.host.requestUpdate());
+  }
+
+  private shown(snapshot: Snapshot): void {
+    if (this.incoming !== this.show) return;
+    this.host.announce('step', snapshot);
+    if (snapshot.converged) this.host.announce('converged', snapshot);
+    this.lookAhead();
+  }
+
+  private playbackChanged(): void {
+    const { failure, atEnd } = this.show?.playback ?? {};
+    // A collapse is part of the story, so it waits until the screen has got there.
+    if (failure && (atEnd || !isCollapse(failure))) this.report(failure);
+    this.host.requestUpdate();
+  }
+
+  private report(error: unknown): void {
+    if (error === this.reported) return;
+    this.reported = error;
+    if (!isCollapse(error)) this.failure = error;
+    this.host.announce('error', error);
+    this.host.requestUpdate();
+  }
+}

@@ -1,0 +1,142 @@
+import { MixwellError } from '../../lib/index.js';
+
+const words = <const Names extends readonly string[]>(...names: Names): Names => names;
+
+export const startNames = words('weights', 'means', 'sds', 'covariances');
+export const sourceNames = words('dataset', 'src', 'points', 'columns', 'sample');
+export const truthNames = words('sample-weights', 'sample-means', 'sample-sds', 'sample-covariances');
+// prettier-ignore
+export const modelNames = words(
+  'k', 'covariance', 'algorithm', 'alpha', 'family', 'regularization', 'accelerate', 'tolerance', 'max-iterations',
+  'seed', 'noise', 'prior', 'fixed', 'init',
+);
+// prettier-ignore
+export const attributeNames = words(
+  ...sourceNames, ...truthNames, 'sample-seed', 'added', 'erased', ...modelNames, ...startNames,
+  'autoplay', 'loop', 'speed', 'iteration', 'half-steps',
+  'views', 'controls', 'probe', 'component', 'along', 'along-range', 'axes', 'tool',
+  'x-label', 'y-label', 'x-range', 'y-range', 'theme', 'lang',
+);
+
+export type AttributeName = (typeof attributeNames)[number];
+export type Attributes = { readonly [Name in AttributeName]?: string };
+/** `null` removes an attribute. */
+export type Changes = { readonly [Name in AttributeName]?: string | null };
+
+export const splitList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+
+/** A decimal number as people type or paste it, or `NaN`. */
+export function toNumber(text: string): number {
+  const plain = text.trim().replace('−', '-');
+  const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
+  return Number.isFinite(value) ? value : NaN;
+}
+
+/** Reads attributes as typed values. A bad one throws an error that quotes it and says what would do. */
+export class Reader {
+  constructor(readonly attributes: Attributes) {}
+
+  refuse(name: AttributeName, remedy: string): never {
+    const value = this.attributes[name] ?? '';
+    const quoted = value.length > 60 ? `${value.slice(0, 60)}…` : value;
+    throw new MixwellError('invalid-option', `${name}="${quoted}": ${remedy}.`);
+  }
+
+  private read<Value>(name: AttributeName, parse: (text: string) => Value): Value | undefined {
+    const text = this.attributes[name];
+    return text === undefined ? undefined : parse(text.trim());
+  }
+
+  flag(name: AttributeName): boolean {
+    return this.read(name, (text) => text !== 'false') ?? false;
+  }
+
+  number(name: AttributeName, low = -Infinity, high = Infinity, kind = 'number'): number | undefined {
+    return this.read(name, (text) => {
+      const value = toNumber(text);
+      if (value >= low && value <= high && (kind === 'number' || Number.isInteger(value))) return value;
+      const bounds =
+        high < Infinity ? ` from ${low} to ${high}` : low > -Infinity ? ` of ${low} or more` : '';
+      return this.refuse(name, `give a ${kind}${bounds}`);
+    });
+  }
+
+  integer(name: AttributeName, low: number, high?: number): number | undefined {
+    return this.number(name, low, high, 'whole number');
+  }
+
+  private among<Choice extends string>(
+    name: AttributeName,
+    word: string,
+    choices: readonly Choice[],
+  ): Choice {
+    return (
+      choices.find((choice) => choice === word) ??
+      this.refuse(name, `"${word}" is unknown. Choose from ${choices.join(', ')}`)
+    );
+  }
+
+  choice<Choice extends string>(name: AttributeName, choices: readonly Choice[]): Choice | undefined {
+    return this.read(name, (text) => this.among(name, text, choices));
+  }
+
+  list<Choice extends string>(name: AttributeName, choices: readonly Choice[]): Choice[] | undefined {
+    return this.read(name, (text) =>
+      text === 'none' ? [] : splitList(text).map((word) => this.among(name, word, choices)),
+    );
+  }
+
+  /** Rows of equal length, ended by `;` or a line break. JSON's brackets are read too. */
+  rows(name: AttributeName): number[][] | undefined {
+    return this.read(name, (text) => {
+      const rowEnd = text.startsWith('[[[') ? /\]\s*\]/ : text.includes(';') ? ';' : /[\]\n]/;
+      const lines = text.split(rowEnd).map((line) => splitList(line.replace(/[[\]]/g, ' ')));
+      return lines
+        .filter((cells) => cells.length)
+        .map((cells, row, [first]) => {
+          if (cells.length !== first.length) {
+            this.refuse(name, `row ${row + 1} has ${cells.length} numbers, but row 1 has ${first.length}`);
+          }
+          const bad = cells.find((cell) => Number.isNaN(toNumber(cell)));
+          if (bad) this.refuse(name, `"${bad}" in row ${row + 1} is not a number`);
+          return cells.map(toNumber);
+        });
+    });
+  }
+
+  /** As `rows`, but a list with no row's end is one column. */
+  table(name: AttributeName): number[][] | undefined {
+    const rows = this.rows(name);
+    const oneList = rows?.length === 1 && !/;|\[\s*\[/.test(this.attributes[name] ?? '');
+    return oneList ? rows[0].map((value) => [value]) : rows;
+  }
+
+  range(name: AttributeName): [number, number] | undefined {
+    const ends = this.rows(name)?.flat();
+    if (ends && !(ends.length === 2 && ends[0] < ends[1]))
+      this.refuse(name, 'give two numbers, the lower first');
+    return ends && [ends[0], ends[1]];
+  }
+
+  /** Columns given by name or by number, as indices. */
+  columns(name: AttributeName, names: readonly string[]): number[] | undefined {
+    return this.read(name, (text) =>
+      (text.includes(',') || names.includes(text) ? text.split(',') : text.split(/\s+/)).map((word) => {
+        const index = names.includes(word.trim()) ? names.indexOf(word.trim()) : toNumber(word) - 1;
+        return index in names
+          ? index
+          : this.refuse(name, `there is no numeric column "${word.trim()}". Choose from ${names.join(', ')}`);
+      }),
+    );
+  }
+}
+
+/** The inverse of `Reader.table`. */
+export const writeRows = (rows: readonly (readonly number[])[]): string =>
+  rows.map((row) => row.join(' ')).join('; ') + (rows.length === 1 ? ';' : '');
+
+/** A number cut to the digit of `resolution`, so that attributes stay short. */
+export function roundTo(value: number, resolution: number): number {
+  const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(resolution)) + 1;
+  return digits > 0 ? Number(value.toPrecision(Math.min(17, digits))) : 0;
+}

@@ -1,0 +1,151 @@
+import { drawClimbs } from '../../draw/climbs.js';
+import { blend, colorAt, type Palette } from '../../draw/color.js';
+import { glide, type Component } from '../../draw/components.js';
+import { drawConvergence, type ConvergenceChart } from '../../draw/convergence.js';
+import { formatNumber } from '../../draw/format.js';
+import { drawPlot, mostDots, type Plot, type Stage } from '../../draw/plot.js';
+import { drawProfile, type ProfileChart } from '../../draw/profile.js';
+import { drawScores } from '../../draw/scores.js';
+import { mix, type Point, type Surface } from '../../draw/surface.js';
+import type { Rows } from '../data/sheet.js';
+import { componentsIn, type Plane } from '../scene/plane.js';
+import type { Scene } from '../scene/scene.js';
+import { isCollapse } from '../session.js';
+import { convergenceChart } from '../transport.js';
+import type { View } from './view.js';
+
+const blends = new WeakMap<object, { palette: Palette; colors: Uint8Array }>();
+
+/** The points' colours in a scene. Without one they belong to nobody, and are grey. */
+function colorsOf(plane: Plane, palette: Palette, scene?: Scene): Uint8Array {
+  let known = blends.get(scene ?? plane);
+  if (known?.palette !== palette) {
+    const shares: Rows = scene?.shares ?? { values: new Float64Array(plane.shown.length).fill(1), width: 1 };
+    known = { palette, colors: blend(palette, shares, scene?.mixture.k ?? 0) };
+    blends.set(scene ?? plane, known);
+  }
+  return known.colors;
+}
+
+/** Before the first E-step the points have no responsibilities. That is shown where the reader can take it. */
+function startsGrey({ show: { playback, settings }, session, touch }: View): boolean {
+  if (!playback || session.held || touch.draft || settings.probe || settings.views.includes('averages'))
+    return false;
+  return playback.halfSteps || (settings.controls.includes('expect') && !playback.playing);
+}
+
+export function stageOf({ show: { plane, settings }, text }: View): Stage {
+  const {
+    'x-label': xLabel = plane.x.label,
+    'y-label': yLabel = plane.flat ? text('density') : plane.y.label,
+  } = settings.reader.attributes;
+  return { ...plane, x: { ...plane.x, label: xLabel }, y: { ...plane.y, label: yLabel } };
+}
+
+export function componentsOf({
+  show: { plane },
+  moment: { scene, from, progress },
+  touch,
+}: View): readonly Component[] {
+  if (touch.draft && plane.pair) return componentsIn(touch.draft, plane.pair);
+  return scene && from && progress < 1
+    ? glide(from.components, scene.components, progress)
+    : (scene?.components ?? []);
+}
+
+export const onPlane = (pair: readonly number[], row: readonly number[]): Point => [
+  row[pair[0]],
+  row[pair[1]] ?? 0,
+];
+
+function plotOf(view: View, marked?: number): Plot {
+  const { show, moment, palette } = view;
+  const { plane, settings } = show;
+  const { scene, from, progress } = moment;
+  const colorsAt = (index: number, at?: Scene): Uint8Array =>
+    colorsOf(plane, palette, index || !startsGrey(view) ? at : undefined);
+  let colors = colorsAt(moment.position, scene);
+  if (from && progress < 1 && plane.shown.length <= mostDots) {
+    const earlier = colorsAt(moment.previous, from);
+    colors = colors.map((channel, index) => mix(earlier[index], channel, progress));
+  }
+  const plot = {
+    stage: stageOf(view),
+    components: componentsOf(view),
+    colors,
+    contours: scene?.contours,
+    marked,
+  };
+  if (!scene || !plane.pair) return plot;
+  const { probe, average, shares, mixture } = scene;
+  const { component } = settings;
+  return {
+    ...plot,
+    probe: probe &&
+      settings.probe && {
+        at: onPlane(plane.pair, settings.probe),
+        color: colorAt(blend(palette, { values: probe.shares, width: probe.shares.length }, mixture.k), 0),
+      },
+    average: average && {
+      component,
+      shares: shares.values.filter((_, cell) => cell % shares.width === component),
+      mean: onPlane(plane.pair, average.means[0]),
+    },
+  };
+}
+
+export function convergenceOf({ show: { playback }, moment, text }: View): ConvergenceChart {
+  const chart = convergenceChart(playback, text);
+  const position = mix(moment.previous, moment.position, moment.progress);
+  const live = moment.position === playback?.position && moment.progress === playback.progress;
+  const runaway = isCollapse(playback?.failure);
+  return {
+    ...chart,
+    series: chart.series.map((series) => ({
+      ...series,
+      runaway,
+      ...(!live && { position, reached: position }),
+    })),
+  };
+}
+
+export function profileOf({
+  show: { settings },
+  moment: { scene, from, progress },
+  text,
+}: View): ProfileChart | undefined {
+  if (!scene?.profile) return undefined;
+  const { range, at, highest, logLikelihood, lowerBound } = scene.profile;
+  const { kind, component } = settings.along;
+  const before = from?.profile ?? scene.profile;
+  return {
+    axis: { range, label: `${text(kind === 'means' ? 'mean' : kind)} ${component + 1}` },
+    at: mix(before.at, at, progress),
+    logLikelihood: logLikelihood.map((value, index) => mix(before.logLikelihood[index], value, progress)),
+    lowerBound: lowerBound?.map((value, index) => mix(before.lowerBound?.[index] ?? value, value, progress)),
+    highest:
+      highest === undefined
+        ? undefined
+        : {
+            at: highest,
+            label: text('highest', { value: formatNumber(highest, (range[1] - range[0]) / 2000) }),
+          },
+    labels: { logLikelihood: text('logLikelihood'), lowerBound: text('lowerBound'), gap: text('gap') },
+  };
+}
+
+/** Paints one of the figure's canvases. `marked` is a point to ring. */
+export function paintChart(name: string, surface: Surface, view: View, marked?: number): void {
+  const { show, text } = view;
+  if (name === 'plot') drawPlot(surface, plotOf(view, marked));
+  else if (name === 'convergence') drawConvergence(surface, convergenceOf(view));
+  else if (name === 'bic') drawScores(surface, show.scores?.results ?? [], show.k);
+  else if (name === 'restarts') {
+    const chosen = show.settings.reader.attributes.means ? -1 : show.settings.seed;
+    const objective = text(show.playback?.snapshot.objective ?? 'logLikelihood');
+    drawClimbs(surface, show.restarts?.results ?? [], chosen, [text('iteration'), objective]);
+  } else {
+    const profile = profileOf(view);
+    if (profile) drawProfile(surface, profile);
+  }
+}

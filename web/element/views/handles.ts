@@ -1,0 +1,125 @@
+import { html, type TemplateResult } from 'lit';
+import type { Frame } from '../../draw/axes.js';
+import { componentColor } from '../../draw/color.js';
+import { curveHeight } from '../../draw/curves.js';
+import { semiAxes } from '../../draw/ellipses.js';
+import { handleAt, probeAt } from '../../draw/plot.js';
+import { clamp, type Point } from '../../draw/surface.js';
+import { arrowStep, dragHandler } from '../widgets.js';
+import { componentsOf, onPlane } from './charts.js';
+import { dataAt, release, startFrom, withEdge, withMean } from './edits.js';
+import { estimatesOf, type View } from './view.js';
+
+/** Something on the plot that can be moved by so many pixels from where it is. */
+export interface Handle {
+  readonly kind: 'mean' | 'edge' | 'probe';
+  readonly label: string;
+  readonly at: Point;
+  readonly color?: string;
+  readonly move: (by: Point) => void;
+}
+
+const plus = (a: Point, b: Point, times = 1): Point => [a[0] + times * b[0], a[1] + times * b[1]];
+
+/** The point of a component's edge that lies `offset` from its mean. */
+function edgeHandle(view: View, frame: Frame, index: number, centre: Point, offset: Point): Handle {
+  const { plane } = view.show;
+  const estimates = estimatesOf(view);
+  return {
+    kind: 'edge',
+    label: `${view.text('sd')} ${index + 1}`,
+    at: plus(centre, offset),
+    color: componentColor(view.palette, index),
+    move(by) {
+      const pulled: Point = plane.flat ? [Math.abs(offset[0] + by[0]), 0] : plus(offset, by);
+      if (estimates && plane.pair)
+        startFrom(view, withEdge(estimates, index, plane.pair, frame, [offset, pulled]));
+    },
+  };
+}
+
+const movable = ({ show }: View): boolean =>
+  show.settings.tool === 'move' && !show.model && !!show.plane.pair;
+
+export function handlesOf(view: View, frame: Frame): Handle[] {
+  const { show, text, session } = view;
+  const { plane, settings } = show;
+  const { pair } = plane;
+  const estimates = estimatesOf(view);
+  if (!pair || !estimates) return [];
+  const components = movable(view) ? componentsOf(view) : [];
+  const handles = components.flatMap((component, index): Handle[] => {
+    const at = handleAt(frame, plane, component.mean);
+    const [long, short] = semiAxes(frame, component);
+    const height = frame.y(curveHeight(component, component.mean[0] + Math.sqrt(component.spread[0])));
+    const edges = plane.flat
+      ? [edgeHandle(view, frame, index, [at[0], height], [Math.abs(long[0]), 0])]
+      : [long, short].map((axis) => edgeHandle(view, frame, index, at, plus(axis, axis)));
+    const move = (by: Point): void =>
+      startFrom(view, withMean(estimates, index, pair, dataAt(frame, plus(at, by))));
+    return [{ kind: 'mean', label: `${text('mean')} ${index + 1}`, at, move }, ...edges];
+  });
+  const { probe } = settings;
+  if (probe) {
+    const at = probeAt(frame, plane, onPlane(pair, probe));
+    const move = (by: Point): void => {
+      const moved = dataAt(frame, plus(at, by));
+      session.configure({
+        probe: probe.map((value, column) => moved[pair.indexOf(column)] ?? value).join(' '),
+      });
+    };
+    handles.unshift({ kind: 'probe', label: text('probe'), at, move });
+  }
+  return handles;
+}
+
+/** A mouse is exact enough to take a 1σ or 2σ ellipse anywhere along its edge. */
+export function edgeUnder(view: View, frame: Frame, pixel: Point): Handle | undefined {
+  const { plane } = view.show;
+  if (!movable(view) || plane.flat) return undefined;
+  for (const [index, component] of componentsOf(view).entries()) {
+    const centre = handleAt(frame, plane, component.mean);
+    const offset = plus(pixel, centre, -1);
+    const [along, across] = semiAxes(frame, component).map(
+      ([x, y]) => (offset[0] * x + offset[1] * y) / (x * x + y * y),
+    );
+    const near = (sigmas: number): boolean =>
+      Math.hypot(...offset) * Math.abs(1 - sigmas / Math.hypot(along, across)) < 5;
+    if (near(1) || near(2)) return edgeHandle(view, frame, index, centre, offset);
+  }
+  return undefined;
+}
+
+/** Follows a pointer that has come down on a handle. A press that never moves changes nothing. */
+export function dragHandle(view: View, handle: Handle, down: PointerEvent): void {
+  let moved = false;
+  view.session.hold(true);
+  const follow = ({ clientX, clientY }: PointerEvent, target: HTMLElement): void => {
+    const scale = target.offsetWidth / target.getBoundingClientRect().width;
+    const by: Point = [(clientX - down.clientX) * scale, (clientY - down.clientY) * scale];
+    moved ||= Math.hypot(...by) > 1;
+    if (moved) handle.move(by);
+  };
+  dragHandler(follow, () => (moved && handle.kind !== 'probe' ? release(view) : view.session.hold(false)))(
+    down,
+  );
+}
+
+export function renderHandle(view: View, frame: Frame, handle: Handle): TemplateResult {
+  const { kind, label, at, color = 'transparent' } = handle;
+  const press = (event: KeyboardEvent): void => {
+    const step = arrowStep(event);
+    if (step) {
+      if (kind !== 'probe') view.session.configure({ autoplay: null });
+      handle.move(plus([0, 0], step, 5));
+    } else if (event.key === 'Enter' || event.key === ' ') release(view);
+  };
+  const [left, top] = [clamp(at[0], frame.left, frame.right), clamp(at[1], frame.top, frame.bottom)];
+  return html`<button
+    class="handle ${kind}"
+    aria-label=${label}
+    .style=${`translate:${left}px ${top}px;color:${color}`}
+    @pointerdown=${(down: PointerEvent) => down.button || dragHandle(view, handle, down)}
+    @keydown=${press}
+  ></button>`;
+}

@@ -1,0 +1,51 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { datasets } from '../data/datasets.js';
+import type { Settings, View as ViewName } from '../settings/settings.js';
+import { menu } from '../widgets.js';
+import { renderControls } from './controls.js';
+import { renderPlot } from './plot.js';
+import { renderSide } from './side.js';
+import { renderStatus } from './status.js';
+import { renderAverages, renderExpectation, renderParameters } from './tables.js';
+import type { View } from './view.js';
+
+const plotViews: readonly ViewName[] = ['plot', 'contours', 'origins'];
+
+function renderCredit({ show: { settings }, text }: View): unknown {
+  const entry = settings.dataset && datasets[settings.dataset];
+  return entry && 'credit' in entry ? html`<p class="note">${text('dataset')}: ${entry.credit}</p>` : nothing;
+}
+
+function componentMenu({ show, session, text }: View): TemplateResult {
+  const choices = Array.from({ length: show.k }, (_, index) => [`${index + 1}`, `${index + 1}`] as const);
+  return menu(text('component'), `${show.settings.component + 1}`, choices, (component) =>
+    session.configure({ component }),
+  );
+}
+
+/** The whole figure. `point` is the one under the cursor. */
+export function renderLayout(view: View, point?: number): TemplateResult {
+  const { views } = view.show.settings;
+  const when = (name: ViewName, render: (view: View) => unknown): unknown =>
+    views.includes(name) ? render(view) : nothing;
+  const [above, below, fold] = renderControls(view);
+  return html`${above}
+    <div class="charts">
+      ${plotViews.some((name) => views.includes(name)) ? renderPlot(view, point) : nothing}${renderSide(view)}
+    </div>
+    ${below}${when('status', renderStatus)}${renderExpectation(view)}${when('averages', componentMenu)}
+    ${renderAverages(view)}${fold}${when('table', renderParameters)}${when('credit', renderCredit)}`;
+}
+
+/** Holds about the figure's room until it loads, so that the page does not jump. */
+export function renderPlaceholder({ views, controls }: Settings): TemplateResult {
+  const charts = views.filter((name) =>
+    ['convergence', 'likelihood', 'bound', 'restarts', 'bic'].includes(name),
+  );
+  return html`<div class="charts">
+      ${views.includes('plot') ? html`<div class="plot"></div>` : nothing}
+      <div class="side">${charts.map(() => html`<div></div>`)}</div>
+    </div>
+    ${controls.length ? html`<div class="room"></div>` : nothing}
+    ${views.includes('status') ? html`<p class="status"></p>` : nothing}`;
+}

@@ -1,0 +1,39 @@
+import { html, type TemplateResult } from 'lit';
+import { formatDigits, formatNumber } from '../../draw/format.js';
+import { countRows, rowAt } from '../data/sheet.js';
+import { isCollapse } from '../session.js';
+import type { View } from './view.js';
+
+/** One line on what has just happened. */
+function describe({ show: { playback, sheet, settings }, moment: { scene }, text }: View): string {
+  const count = countRows(sheet);
+  if (sheet.origins && scene && settings.views.includes('origins')) {
+    const origin = sheet.origins[count - 1];
+    const value = rowAt(sheet, count - 1)
+      .map((cell) => formatDigits(cell))
+      .join(', ');
+    return text('drawn', {
+      count,
+      value,
+      component: origin + 1,
+      weight: formatNumber(scene.mixture.weights[origin], 0.01),
+    });
+  }
+  if (!playback) return scene ? text('described', { rows: count, k: scene.mixture.k }) : text('empty');
+  const { snapshot, history, position, atEnd } = playback;
+  const { iteration, phase, objective, objectiveValue } = snapshot;
+  if (atEnd && isCollapse(playback.failure)) return text('collapsed');
+  const value = `${text(objective)} ${formatNumber(objectiveValue, 0.001)}`;
+  if (snapshot.converged) return `${text('converged', { iteration })} ${value}`;
+  if (!position) return `${text('atStart')} ${value}`;
+  if (phase === 'expect') return text('afterExpect');
+  const change = objectiveValue - history[position - 2].objectiveValue;
+  const gained = `${value} (${change < 0 ? '' : '+'}${formatNumber(change, 0.001)})`;
+  return `${text(playback.halfSteps ? 'afterMaximize' : 'afterStep', { iteration })} ${gained}`;
+}
+
+/** While it plays, a screen reader is spared the running commentary. */
+export const renderStatus = (view: View): TemplateResult =>
+  html`<p class="status" role="status" aria-live=${view.show.playback?.playing ? 'off' : 'polite'}>
+    ${describe(view)}
+  </p>`;

@@ -9,6 +9,8 @@ export interface Axis {
   readonly label: string;
   /** Ticks at whole numbers only, at every whole number, or none at all. */
   readonly ticks?: 'whole' | 'every' | 'none';
+  /** Room is left for ticks of this many characters, so that the frame stands still as the range moves. */
+  readonly room?: number;
 }
 
 /** From data to pixels. */
@@ -62,7 +64,7 @@ function createScale(axis: Axis, from: number, to: number, tickSpacing: number):
 }
 
 const widestTick = (scale: Scale): number =>
-  characterWidth * Math.max(0, ...scale.ticks.map(([, text]) => text.length));
+  characterWidth * Math.max(scale.axis.room ?? 0, ...scale.ticks.map(([, text]) => text.length));
 
 /** Lays a chart out, with room for its ticks and labels. */
 export function createFrame({ width, height }: Size, xAxis: Axis, yAxis: Axis): Frame {
@@ -70,7 +72,7 @@ export function createFrame({ width, height }: Size, xAxis: Axis, yAxis: Axis): 
   const bottom = height - 38;
   const right = width - 12;
   const y = createScale(yAxis, bottom, top, 52);
-  const left = Math.max(12, Math.round(widestTick(y)) + 10);
+  const left = Math.max(12, Math.round(widestTick(y)) + 9);
   const spacing = Math.max(80, 2 * widestTick(createScale(xAxis, left, right, 80)));
   return { x: createScale(xAxis, left, right, spacing), y, left, right, top, bottom };
 }

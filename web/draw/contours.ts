@@ -20,9 +20,11 @@ export function drawContours(surface: Surface, frame: Frame, logDensities: numbe
     mix(frame.left, frame.right, gridShare(column, columns)),
     mix(frame.bottom, frame.top, gridShare(row, rows)),
   ];
+  const color = surface.palette.muted;
   for (const drop of drops) {
-    for (const ring of tracer.contour(logDensities, peak - drop).coordinates.flat()) {
-      drawLine(surface, ring.map(toPixels), { color: surface.palette.muted, opacity: 0.55 - drop * 0.045 });
-    }
+    // A hole winds the other way, so one path fills a whole level.
+    const rings = tracer.contour(logDensities, peak - drop).coordinates.flat();
+    const outline = rings.flatMap((ring): Point[] => [...ring.map(toPixels), [NaN, NaN]]);
+    drawLine(surface, outline, { color, opacity: 0.16, fill: color, fillOpacity: 0.035 });
   }
 }

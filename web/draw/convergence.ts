@@ -1,9 +1,9 @@
 import type { StepRecord } from '../lib/types/mixture.js';
-import { createFrame, drawAxes, paddedRange, type Frame } from './axes.js';
+import { createFrame, drawAxes, paddedRange, withinFrame, type Frame } from './axes.js';
 import { drawMarker } from './dots.js';
 import { drawLegend, type LegendEntry } from './legend.js';
 import { drawLine, drawSegment } from './line.js';
-import { mix, type Point, type Size, type Surface } from './surface.js';
+import { mix, type Point, type Range, type Size, type Surface } from './surface.js';
 import { drawText } from './text.js';
 
 export interface Series {
@@ -37,14 +37,31 @@ export const timeOf = (record: StepRecord): number =>
 export const placeOf = (chart: ConvergenceChart, record: StepRecord): number =>
   chart.against === 'passes' ? record.passes : timeOf(record);
 
+/**
+ * Beside the whole climb, the gap under the objective is soon too small to see. So the chart with the bound closes
+ * in on the steps around the marked one.
+ */
+function closeUp({ records, position = 0 }: Series): Range {
+  const around = (index: number): Range => {
+    const values = records.slice(Math.max(0, index - 3), index + 4).map((record) => record.objectiveValue);
+    return paddedRange([...values, values[0] - 0.05], 0.12);
+  };
+  const [from, to] = [around(Math.floor(position)), around(Math.ceil(position))];
+  return [mix(from[0], to[0], position % 1), mix(from[1], to[1], position % 1)];
+}
+
 export function convergenceFrame(size: Size, chart: ConvergenceChart): Frame {
   const records = chart.series.flatMap((series) => series.records);
+  const close = chart.boundLabel && chart.series.length === 1 && records.length > 0;
   const end = records.reduce((most, record) => Math.max(most, placeOf(chart, record)), 4);
   return createFrame(
     size,
     { range: [0, end * 1.04], label: chart.xLabel, ticks: 'whole' },
     {
-      range: paddedRange(records.map((record) => record[chart.value ?? 'objectiveValue'])),
+      range: close
+        ? closeUp(chart.series[0])
+        : paddedRange(records.map((record) => record[chart.value ?? 'objectiveValue'])),
+      room: close ? `${Math.round(records[0].objectiveValue)}`.length + 2 : 0,
       label: chart.yLabel,
       ticks: records.length ? undefined : 'none',
     },
@@ -78,20 +95,22 @@ function drawSeries(surface: Surface, frame: Frame, chart: ConvergenceChart, ser
     drawLine(surface, points, { color, width: 1.5 });
     return;
   }
-  drawLine(surface, upTo(points, series.reached ?? position), { color, width: 1.5, opacity: 0.25 });
   const line = upTo(points, position);
   const head = line[line.length - 1];
-  drawSegment(surface, [head[0], frame.bottom], head, { color, opacity: 0.25 });
-  if (chart.boundLabel && position >= 1) {
-    // There is no bound before the first E-step.
-    const bounds = records.map((record, index): Point => [points[index][0], frame.y(record.lowerBound)]);
-    const bound = upTo(bounds.slice(1), position - 1);
-    const tip = bound[bound.length - 1];
-    drawLine(surface, bound, { color: palette.accent, width: 1.5, dash: [4, 3] });
-    drawSegment(surface, tip, head, { color: palette.accent, width: 3, opacity: 0.35 });
-    drawMarker(surface, tip, palette.accent, 4);
-  }
-  drawLine(surface, line, { color, width: 2 });
+  withinFrame(surface, frame, () => {
+    drawLine(surface, upTo(points, series.reached ?? position), { color, width: 1.5, opacity: 0.25 });
+    drawSegment(surface, [head[0], frame.bottom], head, { color, opacity: 0.25 });
+    if (chart.boundLabel && position >= 1) {
+      // There is no bound before the first E-step.
+      const bounds = records.map((record, index): Point => [points[index][0], frame.y(record.lowerBound)]);
+      const bound = upTo(bounds.slice(1), position - 1);
+      const tip = bound[bound.length - 1];
+      drawLine(surface, bound, { color: palette.accent, width: 1.5, dash: [4, 3] });
+      drawSegment(surface, tip, head, { color: palette.accent, width: 3, opacity: 0.35 });
+      drawMarker(surface, tip, palette.accent, 4);
+    }
+    drawLine(surface, line, { color, width: 2 });
+  });
   if (series.runaway && position >= records.length - 1) {
     drawSegment(surface, head, [head[0] + 4, frame.top - 10], { color, width: 2, dash: [2, 3] });
     drawText(surface, '∞', [head[0] + 4, frame.top - 17], { color, bold: true });

@@ -23,14 +23,17 @@ export function drawCurves(surface: Surface, frame: Frame, components: readonly 
     .sort((a, b) => a - b);
   const line = (height: (x: number) => number): Point[] =>
     places.map((x) => [frame.x(x), Math.max(-surface.height, frame.y(height(x)))]);
+  // Where a curve lies on the base line, it is left out.
+  const risen = (curve: Point[]): Point[] => curve.map(([x, y]) => [x, y < frame.bottom - 0.3 ? y : NaN]);
+  if (components.length > 1) {
+    const total = line((x) => sum(components, (component) => curveHeight(component, x)));
+    drawLine(surface, risen(total), { color: surface.palette.text, width: 1.25, opacity: 0.8, dash: [4, 3] });
+  }
   components.forEach((component, index) => {
     const color = componentColor(surface.palette, index);
     const curve = line((x) => curveHeight(component, x));
     const area: Point[] = [[frame.left, frame.bottom], ...curve, [frame.right, frame.bottom]];
     drawLine(surface, area, { fill: color, fillOpacity: 0.12 });
-    drawLine(surface, curve, { color, width: 2 });
+    drawLine(surface, risen(curve), { color, width: 2 });
   });
-  if (components.length < 2) return;
-  const total = line((x) => sum(components, (component) => curveHeight(component, x)));
-  drawLine(surface, total, { color: surface.palette.text, width: 1.25, opacity: 0.8, dash: [4, 3] });
 }

@@ -17,7 +17,7 @@ export interface ProfileChart {
 }
 
 export function profileFrame(size: Size, { axis, logLikelihood, labels }: ProfileChart): Frame {
-  return createFrame(size, axis, { range: paddedRange(logLikelihood, 0.16), label: labels.logLikelihood });
+  return createFrame(size, axis, { range: paddedRange(logLikelihood, 0.12), label: labels.logLikelihood });
 }
 
 export function drawProfile(surface: Surface, chart: ProfileChart): void {
@@ -41,18 +41,21 @@ export function drawProfile(surface: Surface, chart: ProfileChart): void {
     if (highest) {
       const [x, y] = on(logLikelihood, highest.at);
       drawSegment(surface, [x, y], [x, frame.bottom], { color: muted, dash: [2, 3] });
-      drawText(surface, highest.label, [clamp(x, left + 55, right - 55), y - 13]);
+      drawText(surface, highest.label, [x + (x > (left + right) / 2 ? -6 : 6), frame.bottom - 10], {
+        align: x > (left + right) / 2 ? 'right' : 'left',
+      });
     }
     if (lowerBound) {
       const below = on(lowerBound, chart.at);
       drawLine(surface, line(lowerBound), { color: accent, width: 1.75, dash: [5, 3] });
       drawSegment(surface, below, now, { color: accent, width: 4, opacity: 0.4 });
       drawMarker(surface, below, accent);
-      drawLegend(surface, frame, [
-        { label: labels.lowerBound, color: accent, dash: [5, 3] },
-        { label: labels.gap, color: accent, width: 4, opacity: 0.4 },
-      ]);
     }
     drawMarker(surface, now, text, 6);
   });
+  if (!lowerBound) return;
+  drawLegend(surface, { ...frame, bottom: frame.top + 11 }, [
+    { label: labels.lowerBound, color: accent, dash: [5, 3] },
+    { label: labels.gap, color: accent, width: 4, opacity: 0.4 },
+  ]);
 }

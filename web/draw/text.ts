@@ -1,7 +1,7 @@
 import type { Point, Surface } from './surface.js';
 
 /** About the width of a digit, for leaving room without measuring. */
-export const characterWidth = 6.8;
+export const characterWidth = 7.5;
 
 export interface TextStyle {
   readonly color?: string;

@@ -12,7 +12,7 @@ export type Source<State extends StepRecord> = Pick<
 export interface PlaybackHooks<State> {
   /** Fetches what drawing this index of the history needs. It is awaited before the index is shown. */
   readonly prepare?: (index: number) => Promise<unknown>;
-  readonly shown?: (state: State) => void;
+  shown?(state: State): void;
 }
 
 const stepsPerSecond = 3;

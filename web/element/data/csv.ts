@@ -1,18 +1,28 @@
-import Papa from 'papaparse';
+import { dsvFormat } from 'd3-dsv';
 import { MixwellError } from '../../lib/index.js';
 import { toNumber } from '../settings/attributes.js';
 import { defaultColumns, toSheet, type Sheet } from './sheet.js';
 
 const isMissing = (cell: string): boolean => /^(|na|n\/a|nan|null)$/i.test(cell.trim());
 
+/** The lines that are not blank, cut at the delimiter that the first of them uses. */
+function splitCells(text: string): { lines: string[][]; delimiter: string } {
+  const heading = text.trimStart().split(/[\r\n]/, 1)[0];
+  // Commas come last: in "1,5;2,5" the commas are decimal marks.
+  const cells = (mark: string): number => dsvFormat(mark).parseRows(heading)[0]?.length ?? 0;
+  const delimiter = [';', '\t'].find((mark) => cells(mark) > 1) ?? ',';
+  const lines = dsvFormat(delimiter).parseRows(text);
+  return { lines: lines.filter((line) => line.some((cell) => cell.trim())), delimiter };
+}
+
 /** The numeric columns of a CSV text. `place` names it in errors. */
 export function readCsv(text: string, place: string): Sheet {
   const refuse = (remedy: string): never => {
     throw new MixwellError('invalid-table', `${place}: ${remedy}.`);
   };
-  const { data: lines, meta } = Papa.parse<string[]>(text, { skipEmptyLines: 'greedy', comments: '#' });
+  const { lines, delimiter } = splitCells(text.replace(/^(\s*#.*)+/, ''));
   // Where commas do not part the cells, they are decimal marks.
-  const read = (cell: string): number => toNumber(meta.delimiter === ',' ? cell : cell.replace(',', '.'));
+  const read = (cell: string): number => toNumber(delimiter === ',' ? cell : cell.replace(',', '.'));
   const isText = (cell: string): boolean => Number.isNaN(read(cell)) && !isMissing(cell);
   const [first = [], second = []] = lines;
   const headed = first.some((cell, column) => isText(cell) && !isText(second[column] ?? ''));

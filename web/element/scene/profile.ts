@@ -77,7 +77,12 @@ export async function traceProfile(
   };
   const best = maxIndex(logLikelihood);
   if (!wanted.highest || best <= 0 || best === samples) return profile;
-  // A second scan, between the best sample's neighbours, finds the digits of the label.
-  const near: Range = [place(range, best - 1), place(range, best + 1)];
-  return { ...profile, highest: place(near, maxIndex((await scan(near)).logLikelihood)) };
+  // Two more scans, each between the best sample's neighbours, find the digits of the label.
+  const around = (within: Range, index: number): Range => [
+    place(within, index - 1),
+    place(within, index + 1),
+  ];
+  let near = around(range, best);
+  for (let round = 0; round < 2; round++) near = around(near, maxIndex((await scan(near)).logLikelihood));
+  return { ...profile, highest: mix(...near, 0.5) };
 }

@@ -8,7 +8,7 @@ import { diagonal } from '../settings/parameters.js';
 /** Round components at random places within the data's spread: a start with a long way to go. */
 export async function randomStart(rows: Rows, k: number, seed: number): Promise<MixtureParameters> {
   const whole = await fit(rows, { k: 1, covariance: 'diag', noise: false });
-  const spread = diagonal(whole.covariances[0].map((row, column) => row[column] / 6));
+  const spread = diagonal(whole.covariances[0].map((row, column) => row[column] / 2));
   const means = (await whole.sample(k, { seed })).toArray();
   return { means, covariances: means.map(() => spread) };
 }

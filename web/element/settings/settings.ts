@@ -70,7 +70,7 @@ function readOptions(reader: Reader): FitOptions {
     ? reader.choice('accelerate', ['true', 'false', 'squarem', 'conjugate-gradient'])
     : accelerate;
   const options: FitOptions = {
-    covariance: reader.choice('covariance', [...structures, ...structureCodes, 'E', 'V']),
+    covariance: reader.choice('covariance', [...structures, ...structureCodes, 'E', 'V'] as const),
     algorithm: reader.choice('algorithm', algorithms),
     alpha: reader.number('alpha'),
     family: reader.choice('family', ['gaussian', 't']),

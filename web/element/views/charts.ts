@@ -69,12 +69,14 @@ function plotOf(view: View, marked?: number): Plot {
     const earlier = colorsAt(moment.previous, from);
     colors = colors.map((channel, index) => mix(earlier[index], channel, progress));
   }
+  const count = show.sheet.origins?.length;
+  const latestDraw =
+    settings.views.includes('origins') && count === plane.shown.length ? count - 1 : undefined;
   const plot = {
     stage: stageOf(view),
     components: componentsOf(view),
     colors,
-    contours: scene?.contours,
-    marked,
+    contours: scene?.contours, marked: marked ?? latestDraw,
   };
   if (!scene || !plane.pair) return plot;
   const { probe, average, shares, mixture } = scene;

@@ -106,7 +106,7 @@ export function renderPlot(view: View, point?: number): TemplateResult {
   const { x, y } = stageOf(view);
   const counts = { rows: countRows(show.sheet), k: view.moment.scene?.mixture.k ?? 0 };
   const grabs = frame && cursor && edgeUnder(view, frame, cursor);
-  return html`<div class="plot">
+  return html`<div class="plot ${show.plane.flat ? 'flat' : ''}">
     <canvas
       data-view="plot"
       role="img"

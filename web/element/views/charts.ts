@@ -76,7 +76,8 @@ function plotOf(view: View, marked?: number): Plot {
     stage: stageOf(view),
     components: componentsOf(view),
     colors,
-    contours: scene?.contours, marked: marked ?? latestDraw,
+    contours: scene?.contours,
+    marked: marked ?? latestDraw,
   };
   if (!scene || !plane.pair) return plot;
   const { probe, average, shares, mixture } = scene;

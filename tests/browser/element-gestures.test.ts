@@ -145,7 +145,7 @@ test('the keyboard moves handles, paints, reads points and scrubs', async () => 
   expect((await read(page, 'state')).added).toBeUndefined();
 });
 
-test('a finger drags, paints and scrubs, and an upward swipe always scrolls', async () => {
+test('a finger drags, paints and scrubs, and scrolls past a brush that it cannot put down', async () => {
   const { page } = await open(`${demo(`${start} controls="tools"`)}<p style="height: 3000px">`, phone);
   const [x, y] = await centre(page, 'Mean 1');
   await swipe(page, [x, y], [x, y - 80]);
@@ -157,10 +157,13 @@ test('a finger drags, paints and scrubs, and an upward swipe always scrolls', as
 
   await page.locator('mixwell-demo').evaluate((element: any) => element.configure({ tool: 'paint' }));
   await settled(page);
-  await swipe(page, await place(page, 'plot', 0.2, 0.2), await place(page, 'plot', 0.6, 0.2));
+  await swipe(page, await place(page, 'plot', 0.2, 0.6), await place(page, 'plot', 0.2, 0.2));
   const { added } = await read(page, 'state');
   expect(rowsIn(added).length).toBeGreaterThan(2);
+  expect(await page.evaluate(() => scrollY)).toBe(0);
 
+  await page.locator('mixwell-demo').evaluate((element: any) => element.configure({ controls: '' }));
+  await settled(page);
   await swipe(page, await place(page, 'plot', 0.8, 0.8), await place(page, 'plot', 0.8, 0.2));
   await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(50);
   expect((await read(page, 'state')).added).toBe(added);

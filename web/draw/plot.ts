@@ -62,7 +62,7 @@ function drawPoints(surface: Surface, frame: Frame, { stage, colors, average }: 
   if (count > mostDots || stage.cloud.cells) return drawRaster(surface, frame, stage.cloud, colors);
   const points = Array.from({ length: count }, (_, index) => pointAt(frame, stage, index));
   const room = Math.sqrt((frame.right - frame.left) * (stage.flat ? 120 : frame.bottom - frame.top));
-  const radius = clamp((0.115 * room) / Math.sqrt(count), 1.8, stage.flat || count > 60 ? 3.3 : 4.2);
+  const radius = clamp((0.115 * room) / Math.sqrt(count), 1.8, count > (stage.flat ? 12 : 60) ? 3.3 : 4.5);
   if (average) {
     const color = componentColor(surface.palette, average.component);
     const target = handleAt(frame, stage, average.mean);

@@ -46,6 +46,8 @@ function measure(color: string): { lab: Triple; opaque: boolean } {
   return { lab: toOklab([red, green, blue]), opaque: alpha > 250 };
 }
 
+const isDark = (background: string): boolean => measure(background).lab[0] < 0.6;
+
 /** The colours that suit the page around `element`, its `theme`, and its custom properties. */
 export function readPalette(element: Element): Palette {
   const style = getComputedStyle(element);
@@ -55,7 +57,9 @@ export function readPalette(element: Element): Palette {
     .map((ancestor) => getComputedStyle(ancestor).backgroundColor)
     .find((color) => measure(color).opaque);
   const given = custom('background', behind ?? '');
-  const pageIsDark = given ? measure(given).lab[0] < 0.6 : measure(style.color).lab[0] > 0.7;
+  const pageIsDark = given ? isDark(given) : measure(style.color).lab[0] > 0.7;
+  // With no background of its own, the page has the browser's: see `column-rule-color` in the style sheet.
+  const page = behind ?? style.columnRuleColor;
   const asked = element.getAttribute('theme');
   const dark = asked === 'dark' || (asked !== 'light' && pageIsDark);
   const theme = dark ? themes.dark : themes.light;
@@ -71,7 +75,7 @@ export function readPalette(element: Element): Palette {
     muted: custom('muted', theme.muted),
     grid: custom('grid', theme.grid),
     accent: custom('accent', theme.accent),
-    background: custom('background', behind && dark === pageIsDark ? behind : theme.background),
+    background: custom('background', isDark(page) === dark ? page : theme.background),
     font: custom('font', 'system-ui, sans-serif'),
   };
 }

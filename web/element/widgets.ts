@@ -77,7 +77,7 @@ export function dragHandler(
       drag.abort();
       if (begun) end?.();
     };
-    const mayScroll = getComputedStyle(target).touchAction !== 'none';
+    const mayScroll = getComputedStyle(target).touchAction.includes('pan-y');
     target.setPointerCapture(down.pointerId);
     listen('pointermove', (event) => {
       if (begun || Math.abs(event.clientX - down.clientX) > 8) follow(event);

@@ -94,7 +94,7 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
     axes: () => axesMenus(view),
     tools: painting(
       () =>
-        html`<div class="group">
+        html`<div class="group tools">
           ${(['move', 'paint', 'erase'] as const).map((tool) => html`<button aria-pressed=${tool === settings.tool} @click=${set({ tool })}>${text(tool)}</button>`)}
         </div>`,
     ),

@@ -118,6 +118,7 @@ export function renderHandle(view: View, frame: Frame, handle: Handle): Template
   return html`<button
     class="handle ${kind}"
     aria-label=${label}
+    aria-description=${view.text('handleHint')}
     .style=${`translate:${left}px ${top}px;color:${color}`}
     @pointerdown=${(down: PointerEvent) => down.button || dragHandle(view, handle, down)}
     @keydown=${press}

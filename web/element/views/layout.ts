@@ -6,7 +6,7 @@ import { renderControls } from './controls.js';
 import { renderPlot } from './plot.js';
 import { renderSide } from './side.js';
 import { renderStatus } from './status.js';
-import { renderAverages, renderExpectation, renderParameters } from './tables.js';
+import { renderAverages, renderBound, renderExpectation, renderParameters } from './tables.js';
 import type { View } from './view.js';
 
 const plotViews: readonly ViewName[] = ['plot', 'contours', 'origins'];
@@ -33,7 +33,7 @@ export function renderLayout(view: View, point?: number): TemplateResult {
     <div class="charts">
       ${plotViews.some((name) => views.includes(name)) ? renderPlot(view, point) : nothing}${renderSide(view)}
     </div>
-    ${below}${when('status', renderStatus)}${renderExpectation(view)}${when('averages', componentMenu)}
+    ${below}${when('status', renderStatus)}${when('bound', renderBound)}${renderExpectation(view)}${when('averages', componentMenu)}
     ${renderAverages(view)}${fold}${when('table', renderParameters)}${when('credit', renderCredit)}`;
 }
 

@@ -1,4 +1,4 @@
-import { range } from 'd3-array';
+import { max, range } from 'd3-array';
 import { html, nothing, type TemplateResult } from 'lit';
 import { componentColor } from '../../draw/color.js';
 import { formatDigits, formatNumber } from '../../draw/format.js';
@@ -50,6 +50,9 @@ interface Field {
 function fieldsOf({ show: { sheet }, text }: View, estimates: Estimates): Field[] {
   const sd = (component: number, column: number): number =>
     valueOf(estimates, { kind: 'sd', component, column });
+  // A column's numbers end on one digit, but for those of a component too narrow to show at it.
+  const resolution = (component: number, column: number): number =>
+    Math.min((max(estimates.weights, (_, each) => sd(each, column)) ?? 1) / 100, sd(component, column) / 5);
   const field = (
     kind: Parameter['kind'] & ('weight' | 'mean' | 'sd'),
     limits: Field['limits'],
@@ -60,7 +63,7 @@ function fieldsOf({ show: { sheet }, text }: View, estimates: Estimates): Field[
     read: (component) =>
       formatNumber(
         valueOf(estimates, { kind, component, column }),
-        kind === 'weight' ? 0.001 : sd(component, column) / 100,
+        kind === 'weight' ? 0.001 : resolution(component, column),
       ),
     write: (component, value) => withValue(estimates, { kind, component, column }, value),
   });
@@ -147,6 +150,21 @@ export function renderExpectation(view: View): unknown {
     text('expect'),
     [place, text('weight'), `× ${text('density')}`, `= ${text('product')}`, text('responsibility')],
     [...rows, [text('sum'), '1.000', '', formatDigits(probe.density), '1.000']],
+  );
+}
+
+/** The objective in its parts: Q + entropy is the lower bound, and the KL gap is the rest. */
+export function renderBound({ show: { playback }, text }: View): unknown {
+  if (!playback) return nothing;
+  const { objective, objectiveValue, lowerBound, entropy } = playback.snapshot;
+  // There is no bound before the first E-step.
+  const parts = [lowerBound - entropy, entropy, lowerBound, objectiveValue - lowerBound].map((part) =>
+    playback.position ? formatNumber(part, 0.1) : '–',
+  );
+  return table(
+    text('lowerBound'),
+    ['Q', `+ ${text('entropy')}`, `= ${text('lowerBound')}`, `+ ${text('gap')}`, `= ${text(objective)}`],
+    [[...parts, html`<b>${formatNumber(objectiveValue, 0.1)}</b>`]],
   );
 }
 

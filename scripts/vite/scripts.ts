@@ -14,7 +14,7 @@ export const browsers = ['chrome111', 'firefox114', 'safari16.4'];
 /** What every build of the source needs. embed.js trades the relaxed build, and a moment's start-up, for size. */
 export function sourceConfig({ embed }: { embed: boolean }): UserConfig {
   return {
-    plugins: [wasm({ compress: embed }), math(), scriptImports(), embed && notices('comment')],
+    plugins: [wasm({ compress: embed }), math(), scriptImports(), embed && [notices('comment'), ascii()]],
     define: { __RELAXED_BUILD__: String(!embed) },
   };
 }
@@ -40,6 +40,19 @@ export async function bundleScript(entry: string): Promise<Rolldown.OutputChunk>
     build: { ...config.build, write: false },
   })) as Rolldown.RolldownOutput[];
   return output[0];
+}
+
+/** A classic script is read in the encoding of whichever page includes it, so it may hold only ASCII. */
+function ascii(): Plugin {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return {
+    name: 'mixwell:ascii',
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type === 'chunk') file.code = file.code.replace(/[\u0080-\uffff]/g, escape);
+      }
+    },
+  };
 }
 
 /** Serves `entry.ts?script` and `virtual:embed-source`: the text of that entry, bundled as a classic script. */

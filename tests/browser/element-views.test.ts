@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
 import {
@@ -44,6 +45,14 @@ test('an E-step closes the gap, an M-step raises both, and reset goes back', asy
   expect(expected.lowerBound).toBeCloseTo(first.logLikelihood, 3);
   expect(maximized.lowerBound).toBeGreaterThan(expected.lowerBound);
   expect(maximized.logLikelihood).toBeGreaterThan(maximized.lowerBound);
+  await call(page, 'configure', { views: 'bound' });
+  const parts = await page.getByRole('group', { name: 'Lower bound' }).getByRole('row').last().innerText();
+  const [q, entropy, bound, gap, total] = parts.replaceAll('−', '-').split(/\s+/).map(Number);
+  expect([q + entropy, bound + gap, total]).toEqual(
+    [maximized.lowerBound, maximized.logLikelihood, maximized.logLikelihood].map((value) =>
+      expect.closeTo(value, 0),
+    ),
+  );
   expect(await call(page, 'reset')).toEqual(first);
 });
 
@@ -174,6 +183,14 @@ test('data and a finished model can be given by script, even before the element 
   });
   await expect.poll(() => page.getByRole('status').textContent()).toBe('Points: 6. Components: 2.');
   expect(await picture(page)).not.toBe(points);
+});
+
+test('every example in the manual shows without an error', async () => {
+  const examples = readFileSync('docs/embedding.md', 'utf8').match(/<mixwell-demo\s[^{>]*>/g)!;
+  const { page, errors } = await open(examples.map((tag) => `${tag}</mixwell-demo>`).join(''));
+  for (const index of examples.keys()) await read(page, 'state', index);
+  expect(await page.getByRole('img').count()).toBe(examples.length);
+  expect([...errors, ...(await events(page, 'error'))]).toEqual([]);
 });
 
 test('src is read, with the columns asked for', async () => {

@@ -28,23 +28,14 @@ test('from another origin, asking for nothing else', async () => {
   expect(requests).toEqual([page.url(), address('embed.js')]);
 });
 
-test('from file://', async () => {
+test('from file://, on a page that is not in UTF-8', async () => {
   const folder = await mkdtemp(join(tmpdir(), 'mixwell-'));
   onTestFinished(() => rm(folder, { recursive: true }));
-  await writeFile(join(folder, 'post.html'), post(pathToFileURL(built.embed).href));
-  const { page, errors } = await visit(pathToFileURL(join(folder, 'post.html')).href);
+  const file = join(folder, 'post.html');
+  await writeFile(file, post(pathToFileURL(built.embed).href).replace('>', '><meta charset="shift_jis">'));
+  const { page, errors } = await visit(pathToFileURL(file).href);
   await reachesMaximum(page);
   expect(errors).toEqual([]);
-});
-
-test('on a page in another encoding', async () => {
-  const folder = await mkdtemp(join(tmpdir(), 'mixwell-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  await writeFile(
-    join(folder, 'post.html'),
-    `<meta charset="windows-1252">${post(pathToFileURL(built.embed).href)}`,
-  );
-  await reachesMaximum((await visit(pathToFileURL(join(folder, 'post.html')).href)).page);
 });
 
 test('in a sandboxed frame', async () => {

@@ -124,8 +124,8 @@ describe('src', () => {
     '"","a","b","kind"\r\n"1",1.5,2,"x, y"\r\n\r\n"2",3,NA,z',
     'a;b\n1,5;2\n3;\n;\n',
     '# Measured in May\na\tb\n1.5\t2\n3\t\n',
-  ])('%j', (text) => {
-    expect(readCsv(text, 'src')).toEqual(
+  ])('%j', async (text) => {
+    expect(await readCsv(text, 'src')).toEqual(
       toSheet(
         [
           [1.5, 2],
@@ -136,8 +136,14 @@ describe('src', () => {
     );
   });
 
-  test('without a header the first row is kept', () => {
-    expect([...readCsv('1,x\n2,y', 'src').values]).toEqual([1, 2]);
+  test('without a header the first row is kept', async () => {
+    expect([...(await readCsv('1,x\n2,y', 'src')).values]).toEqual([1, 2]);
+  });
+
+  test('a long file with line breaks in its quotes loses no row', async () => {
+    const rows = Array.from({ length: 20_000 }, (_, row) => row);
+    const text = `note,a\n${rows.map((row) => `"one\ntwo\nthree",${row}\n`).join('')}`;
+    expect([...(await readCsv(text, 'src')).values]).toEqual(rows);
   });
 
   test.each([
@@ -145,8 +151,8 @@ describe('src', () => {
     ['a\n1\n2\n3o', /"3o" in row 3 of a/],
     ['<!doctype html>\n<p>Not found', /no column of numbers/],
     ['', /no column of numbers/],
-  ])('%j is refused', (text, message) => {
-    expect(() => readCsv(text, 'src')).toThrow(message);
+  ])('%j is refused', async (text, message) => {
+    await expect(readCsv(text, 'src')).rejects.toThrow(message);
   });
 });
 

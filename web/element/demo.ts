@@ -163,8 +163,11 @@ export class MixwellDemo extends Figure {
 
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     const attribute = name as AttributeName;
-    if (value === old && value === (this.session.attributes[attribute] ?? null)) return;
-    this.session.replace(this.withAuthors([attribute, ...dependents(attribute)]), attribute === 'iteration');
+    // A tag's attributes are all there at the first call, and are judged together.
+    const opening = !this.hasUpdated;
+    if ((opening || value === old) && value === (this.session.attributes[attribute] ?? null)) return;
+    const names = opening ? attributeNames : [attribute, ...dependents(attribute)];
+    this.session.replace(this.withAuthors(names), attribute === 'iteration');
   }
 
   protected override visibilityChanged(): void {

@@ -1,52 +1,86 @@
 import { dsvFormat } from 'd3-dsv';
 import { MixwellError } from '../../lib/index.js';
 import { toNumber } from '../settings/attributes.js';
-import { defaultColumns, toSheet, type Sheet } from './sheet.js';
+import { breathe, defaultColumns, type Sheet } from './sheet.js';
 
 const isMissing = (cell: string): boolean => /^(|na|n\/a|nan|null)$/i.test(cell.trim());
 
-/** The lines that are not blank, cut at the delimiter that the first of them uses. */
-function splitCells(text: string): { lines: string[][]; delimiter: string } {
+const sliceLength = 100_000;
+
+/** The delimiter of the first line. Commas come last: in "1,5;2,5" they are decimal marks. */
+function delimiterOf(text: string): string {
   const heading = text.trimStart().split(/[\r\n]/, 1)[0];
-  // Commas come last: in "1,5;2,5" the commas are decimal marks.
-  const cells = (mark: string): number => dsvFormat(mark).parseRows(heading)[0]?.length ?? 0;
-  const delimiter = [';', '\t'].find((mark) => cells(mark) > 1) ?? ',';
-  const lines = dsvFormat(delimiter).parseRows(text);
-  return { lines: lines.filter((line) => line.some((cell) => cell.trim())), delimiter };
+  return [';', '\t'].find((mark) => dsvFormat(mark).parseRows(heading)[0]?.length > 1) ?? ',';
+}
+
+/** The lines that are not blank, in slices that never end within quotes. */
+function* slicesOf(text: string, delimiter: string): Generator<string[][]> {
+  let slice = '';
+  let quotes = 0;
+  for (let from = 0, to; from < text.length; from = to) {
+    to = text.indexOf('\n', from + sliceLength) + 1 || text.length;
+    const piece = text.slice(from, to);
+    slice += piece;
+    quotes += piece.split('"').length - 1;
+    if (quotes % 2 && to < text.length) continue;
+    yield dsvFormat(delimiter).parseRows(slice, (line) => (line.some((cell) => cell.trim()) ? line : null));
+    slice = '';
+  }
+}
+
+interface Column {
+  readonly name: string;
+  readonly values: number[];
+  /** How many more of its cells are numbers than are text. */
+  lead: number;
+  firstText?: string;
 }
 
 /** The numeric columns of a CSV text. `place` names it in errors. */
-export function readCsv(text: string, place: string): Sheet {
+export async function readCsv(typed: string, place: string): Promise<Sheet> {
   const refuse = (remedy: string): never => {
     throw new MixwellError('invalid-table', `${place}: ${remedy}.`);
   };
-  const { lines, delimiter } = splitCells(text.replace(/^(\s*#.*)+/, ''));
+  const text = typed.replace(/^(\s*#.*)+/, '');
+  const delimiter = delimiterOf(text);
   // Where commas do not part the cells, they are decimal marks.
   const read = (cell: string): number => toNumber(delimiter === ',' ? cell : cell.replace(',', '.'));
-  const isText = (cell: string): boolean => Number.isNaN(read(cell)) && !isMissing(cell);
-  const [first = [], second = []] = lines;
-  const headed = first.some((cell, column) => isText(cell) && !isText(second[column] ?? ''));
-  const names = headed ? first.map((name) => name.trim()) : defaultColumns(first.length);
-  const body = lines.slice(Number(headed));
-  body.forEach(({ length }, row) => {
-    if (length !== names.length) refuse(`row ${row + 1} has ${length} cells. Give each row ${names.length}`);
-  });
-  const numeric = [...names.keys()].filter((column) => {
-    const texts = body.filter((cells) => isText(cells[column]));
-    const numbers = body.filter((cells) => !Number.isNaN(read(cells[column])));
-    // A column without a name holds the row numbers that R and pandas write.
-    if (!names[column] || numbers.length <= texts.length) return false;
-    if (texts.length) {
-      const cell = `"${texts[0][column]}" in row ${body.indexOf(texts[0]) + 1} of ${names[column]}`;
-      refuse(`${cell} is not a number. Correct it, or leave it empty`);
+  const isText = (cell = ''): boolean => Number.isNaN(read(cell)) && !isMissing(cell);
+  let columns: Column[] = [];
+  let count = 0;
+  for (const lines of slicesOf(text, delimiter)) {
+    if (count) await breathe();
+    if (!columns.length) {
+      const [first = [], second = []] = lines;
+      const headed = first.some((cell, column) => isText(cell) && !isText(second[column]));
+      const names = headed ? lines.splice(0, 1)[0] : defaultColumns(first.length);
+      columns = names.map((name) => ({ name: name.trim(), values: [], lead: 0 }));
     }
-    return true;
+    for (const cells of lines) {
+      count++;
+      if (cells.length !== columns.length)
+        refuse(`row ${count} has ${cells.length} cells. Give each row ${columns.length}`);
+      columns.forEach((column, index) => {
+        const value = read(cells[index]);
+        column.values.push(value);
+        if (!Number.isNaN(value)) column.lead++;
+        else if (!isMissing(cells[index])) {
+          column.lead--;
+          column.firstText ??= `"${cells[index]}" in row ${count} of ${column.name}`;
+        }
+      });
+    }
+  }
+  // A column without a name holds the row numbers that R and pandas write.
+  const numeric = columns.filter(({ name, lead }) => name && lead > 0);
+  const width = numeric.length;
+  if (!width) refuse('there is no column of numbers. Give a CSV file that has one');
+  const values = new Float64Array(count * width);
+  numeric.forEach((column, index) => {
+    if (column.firstText) refuse(`${column.firstText} is not a number. Correct it, or leave it empty`);
+    for (let row = 0; row < count; row++) values[row * width + index] = column.values[row];
   });
-  if (!numeric.length) refuse('there is no column of numbers. Give a CSV file that has one');
-  return toSheet(
-    body.map((cells) => numeric.map((column) => read(cells[column]))),
-    numeric.map((column) => names[column]),
-  );
+  return { values, width, columns: numeric.map(({ name }) => name) };
 }
 
 export async function fetchCsv(address: string, signal?: AbortSignal): Promise<Sheet> {

@@ -41,7 +41,7 @@ async function loadAllColumns(
   if (model) return toSheet([], model.columns);
   if (dataset) {
     const entry = datasets[dataset];
-    if ('csv' in entry) return { ...readCsv(entry.csv, dataset), unit: entry.unit };
+    if ('csv' in entry) return { ...(await readCsv(entry.csv, dataset)), unit: entry.unit };
     const truth = readParameters(new Reader(entry.truth), '') as MixtureParameters;
     return draw({ ...truth, degreesOfFreedom: entry.degreesOfFreedom }, sample ?? entry.size, sampleSeed);
   }

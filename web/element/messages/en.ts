@@ -87,5 +87,6 @@ export const en = {
     'A component has collapsed onto too few points. As its variance shrinks to 0, its density there grows without limit, and so does the likelihood. A floor on variances, or a prior, prevents it.',
   drawn: 'Draw {count} picked component {component}, of weight {weight}, and then {value} from it.',
   empty: 'Paint some points to begin.',
+  tooFew: 'k = {k} needs {count} points or more.',
   failed: 'This figure cannot be shown.',
 };

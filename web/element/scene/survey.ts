@@ -2,7 +2,7 @@ import { paddedRange } from '../../draw/axes.js';
 import { mostDots } from '../../draw/plot.js';
 import { densityGrid, type Cloud } from '../../draw/raster.js';
 import { clamp, type Range } from '../../draw/surface.js';
-import { countRows, type Rows } from '../data/sheet.js';
+import { breathe, countRows, type Rows } from '../data/sheet.js';
 
 /** Past this many, points become a density image. */
 const mostPoints = 30_000;
@@ -12,7 +12,7 @@ const sliceRows = 200_000;
 async function eachRow(rows: Rows, visit: (row: number) => void): Promise<void> {
   const count = countRows(rows);
   for (let first = 0; first < count; first += sliceRows) {
-    if (first) await new Promise((resolve) => setTimeout(resolve));
+    if (first) await breathe();
     for (let row = first, end = Math.min(count, first + sliceRows); row < end; row++) visit(row);
   }
 }

@@ -116,7 +116,9 @@ export function readSettings(attributes: Attributes): Settings {
     views: reader.list('views', viewNames) ?? ['plot', 'convergence', 'status', 'credit'],
     // prettier-ignore
     controls: reader.list('controls', controlNames) ?? ['play', 'expect', 'maximize', 'restart', 'shuffle', 'k', 'speed', 'more'],
-    tool: reader.choice('tool', ['move', 'paint', 'erase', 'none']) ?? 'move',
+    tool:
+      reader.choice('tool', ['move', 'paint', 'erase', 'none']) ??
+      (attributes.points === '' ? 'paint' : 'move'),
     probe: reader.rows('probe')?.flat(),
     component: (reader.integer('component', 1, 256) ?? 1) - 1,
     along: readAlong(reader),

@@ -136,7 +136,7 @@ export function renderControls(view: View): [unknown, unknown, unknown] {
         ${transport(show.playback, text, controls, session.notePlayback)}
         ${offered('shuffle') ? iconButton('shuffle', text, shuffle) : nothing}
       </div>
-      ${render(below.filter(offered))}
+      <div class="controls">${render(below.filter(offered))}</div>
     </div>`,
     offered('more')
       ? html`<details>

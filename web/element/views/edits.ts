@@ -125,7 +125,8 @@ export function erasePoints(view: View, { x, y }: Frame, [atX, atY]: Point): voi
 
 export function eraseAll({ session, show }: View): void {
   const erased = new Uint8Array(countRows(show.base)).fill(1);
-  session.configure({ ...noStart, fixed: null, ...writePainting({ added: [], erased }) });
+  const brush: Changes = show.settings.controls.includes('tools') ? { tool: 'paint' } : {};
+  session.configure({ ...noStart, ...brush, fixed: null, ...writePainting({ added: [], erased }) });
 }
 
 /** A point past a corner of the plot, a different corner each time. */

@@ -5,7 +5,7 @@ import { isCollapse } from '../session.js';
 import type { View } from './view.js';
 
 /** One line on what has just happened. */
-function describe({ show: { playback, sheet, settings }, moment: { scene }, text }: View): string {
+function describe({ show: { playback, sheet, settings, k }, moment: { scene }, text }: View): string {
   const count = countRows(sheet);
   if (sheet.origins && scene && settings.views.includes('origins')) {
     const origin = sheet.origins[count - 1];
@@ -19,7 +19,8 @@ function describe({ show: { playback, sheet, settings }, moment: { scene }, text
       weight: formatNumber(scene.mixture.weights[origin], 0.01),
     });
   }
-  if (!playback) return scene ? text('described', { rows: count, k: scene.mixture.k }) : text('empty');
+  if (scene && !playback) return text('described', { rows: count, k });
+  if (!playback) return settings.tool === 'paint' ? text('empty') : text('tooFew', { k, count: k + 1 });
   const { snapshot, history, position, atEnd } = playback;
   const { iteration, phase, objective, objectiveValue } = snapshot;
   if (atEnd && isCollapse(playback.failure)) return text('collapsed');
@@ -33,7 +34,13 @@ function describe({ show: { playback, sheet, settings }, moment: { scene }, text
 }
 
 /** While it plays, a screen reader is spared the running commentary. */
-export const renderStatus = (view: View): TemplateResult =>
-  html`<p class="status" role="status" aria-live=${view.show.playback?.playing ? 'off' : 'polite'}>
+export function renderStatus(view: View): TemplateResult {
+  const { playing, halfSteps } = view.show.playback ?? {};
+  return html`<p
+    class="status ${halfSteps ? 'long' : ''}"
+    role="status"
+    aria-live=${playing ? 'off' : 'polite'}
+  >
     ${describe(view)}
   </p>`;
+}

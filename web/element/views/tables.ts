@@ -148,7 +148,7 @@ export function renderExpectation(view: View): unknown {
   const place = `x = ${show.settings.probe?.map((value) => formatDigits(value)).join(', ')}`;
   return table(
     text('expect'),
-    [place, text('weight'), `× ${text('density')}`, `= ${text('product')}`, text('responsibility')],
+    [place, text('weight'), `×\u00a0${text('density')}`, `=\u00a0${text('product')}`, text('responsibility')],
     [...rows, [text('sum'), '1.000', '', formatDigits(probe.density), '1.000']],
   );
 }
@@ -163,7 +163,13 @@ export function renderBound({ show: { playback }, text }: View): unknown {
   );
   return table(
     text('lowerBound'),
-    ['Q', `+ ${text('entropy')}`, `= ${text('lowerBound')}`, `+ ${text('gap')}`, `= ${text(objective)}`],
+    [
+      'Q',
+      `+\u00a0${text('entropy')}`,
+      `=\u00a0${text('lowerBound')}`,
+      `+\u00a0${text('gap')}`,
+      `=\u00a0${text(objective)}`,
+    ],
     [[...parts, html`<b>${formatNumber(objectiveValue, 0.1)}</b>`]],
   );
 }

@@ -38,7 +38,11 @@ export class MixwellDemo extends Figure {
     announce: (type, detail) => {
       // A bubbling `error` would reach the window, and look like an uncaught exception.
       const spreads = type !== 'error';
-      this.dispatchEvent(new CustomEvent(type, { detail, bubbles: spreads, composed: spreads }));
+      const send = (): boolean =>
+        this.dispatchEvent(new CustomEvent(type, { detail, bubbles: spreads, composed: spreads }));
+      // A bad tag is found as it is parsed, before the script after it could listen.
+      if (spreads || this.hasUpdated) send();
+      else void this.updateComplete.then(() => setTimeout(send));
     },
   });
   private readonly touch: Touch = {};

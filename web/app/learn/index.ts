@@ -1,0 +1,71 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import '../../element/index.js';
+import { Part } from '../shell/page.js';
+import { FigureTools } from './figure-tools.js';
+import './learn.css';
+import './math.css';
+import { opening, parts } from './parts.js';
+
+const fragment = (markup: string): DocumentFragment =>
+  document.createRange().createContextualFragment(markup);
+
+/** The article. `#/learn/<id>` opens it at a heading. */
+class Learn extends Part {
+  private readonly head = Object.assign(document.createElement('header'), { lang: 'en' });
+  private readonly body = Object.assign(document.createElement('div'), { lang: 'en', className: 'prose' });
+
+  constructor() {
+    super();
+    this.head.append(fragment(opening));
+    this.body.append(fragment(parts.join('')));
+    for (const figure of this.body.querySelectorAll('figure:has(mixwell-demo)')) {
+      figure.querySelector('figcaption')?.append(new FigureTools(figure));
+    }
+    // An equation that is wider than a phone scrolls, and so must be within the keyboard's reach.
+    for (const equation of this.body.querySelectorAll<MathMLElement>('math[display=block]'))
+      equation.tabIndex = 0;
+  }
+
+  visit(id: string): void {
+    const heading = [...this.body.querySelectorAll<HTMLElement>('h2, h3')].find((one) => one.id === id);
+    void this.updateComplete.then(() => {
+      heading?.setAttribute('tabindex', '-1');
+      heading?.scrollIntoView();
+      heading?.focus({ preventScroll: true });
+    });
+  }
+
+  protected override willUpdate(): void {
+    const { language } = this;
+    for (const figure of this.body.querySelectorAll('figure')) figure.lang = language;
+    for (const caption of this.body.querySelectorAll('figcaption')) caption.lang = 'en';
+    for (const tools of this.body.querySelectorAll('mixwell-figure-tools'))
+      Object.assign(tools, { language, lang: language });
+  }
+
+  protected override render(): TemplateResult {
+    return html`<article>
+      ${this.head}
+      ${this.language === 'en' ? nothing : html`<p class="notice">${this.text('englishOnly')}</p>`}
+      ${this.renderContents()} ${this.body}
+    </article>`;
+  }
+
+  private renderContents(): TemplateResult {
+    const link = ({ id, textContent }: Element): TemplateResult =>
+      html`<a href="#/learn/${id}">${textContent}</a>`;
+    return html`<nav aria-label=${this.text('contents')}>
+      ${[...this.body.querySelectorAll('h2')].map(
+        (part) =>
+          html`<div lang="en">
+            ${link(part)}
+            <ol>
+              ${[...part.parentElement!.querySelectorAll('h3')].map((point) => html`<li>${link(point)}</li>`)}
+            </ol>
+          </div>`,
+      )}
+    </nav>`;
+  }
+}
+
+customElements.define('mixwell-learn', Learn);

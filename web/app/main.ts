@@ -1,0 +1,3 @@
+import { App } from './shell/app.js';
+
+customElements.define('mixwell-app', App);

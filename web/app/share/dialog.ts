@@ -1,0 +1,101 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { download } from '../download.js';
+import { Part } from '../shell/page.js';
+import { copyField } from './copy.js';
+import './dialog.css';
+import { files } from './files.js';
+import { frameOf, isOnDevice, linkTo, tagOf } from './markup.js';
+import { fromStart, type Subject } from './subject.js';
+
+type FileKey = keyof typeof files;
+
+/** Share: a link and two snippets to copy, and files to save. */
+export class ShareDialog extends Part {
+  private subject?: Subject;
+  private replays = false;
+  private status = '';
+  private making?: AbortController;
+
+  /** `replays` says whether what is shared plays from its start, until the reader chooses. */
+  open(subject: Subject, replays: boolean): void {
+    this.subject = subject;
+    this.replays = replays;
+    this.say('');
+    void this.updateComplete.then(() => this.querySelector('dialog')?.showModal());
+  }
+
+  protected override render(): unknown {
+    if (!this.subject) return nothing;
+    const { text } = this;
+    const subject = this.replays ? fromStart(this.subject) : this.subject;
+    const toggle = (): void => {
+      this.replays = !this.replays;
+      this.say('');
+    };
+    return html`<dialog aria-labelledby="share-title" closedby="any" @close=${() => this.making?.abort()}>
+      <form method="dialog" class="row">
+        <h2 id="share-title">${text('share')}</h2>
+        <button>${text('close')}</button>
+      </form>
+      <label class="row"
+        ><input type="checkbox" .checked=${live(this.replays)} @change=${toggle} />${text('fromStart')}</label
+      >
+      ${this.renderSnippet('link', linkTo(subject.lesson))}
+      ${this.renderSnippet('tag', tagOf(subject.figures, this.language))}
+      ${this.renderSnippet('frame', frameOf(subject.lesson, text('frameTitle')))}
+      ${isOnDevice() ? html`<p class="hint">${text('onlyHere')}</p>` : nothing}
+      <div>
+        <h3>${text('files')}</h3>
+        <div class="files">
+          ${(Object.keys(files) as FileKey[]).map((key) => this.renderFile(key, subject))}
+        </div>
+      </div>
+      <p role="status">${this.status}</p>
+    </dialog>`;
+  }
+
+  private renderSnippet(key: 'link' | 'tag' | 'frame', value: string): TemplateResult {
+    const { text } = this;
+    const id = `share-${key}`;
+    const copy = async (): Promise<void> => {
+      this.say(`${text(key)}: ${text(await copyField(this.querySelector<HTMLTextAreaElement>(`#${id}`)!))}`);
+    };
+    return html`<div class="snippet">
+      <p><label for=${id}>${text(key)}</label> <span class="hint">${text(`${key}Note`)}</span></p>
+      <textarea id=${id} readonly rows=${key === 'tag' ? 3 : 2} .value=${value}></textarea>
+      <button aria-label=${text('copyNamed', { name: text(key) })} @click=${copy}>${text('copy')}</button>
+    </div>`;
+  }
+
+  private renderFile(key: FileKey, subject: Subject): TemplateResult {
+    return html`<button aria-disabled=${Boolean(this.making)} @click=${() => this.save(key, subject)}>
+      <b>${files[key].label}</b> <span class="hint">${this.text(key)}</span>
+    </button>`;
+  }
+
+  private async save(key: FileKey, subject: Subject): Promise<void> {
+    if (this.making) return;
+    const { text, language } = this;
+    const { name, make } = files[key];
+    const { signal } = (this.making = new AbortController());
+    this.say(text('making', { name }));
+    try {
+      const blob = await make({ ...subject, language, title: text('frameTitle'), signal });
+      signal.throwIfAborted();
+      download(blob, name);
+      this.say(text('made', { name, size: Math.ceil(blob.size / 1000) }));
+    } catch (error) {
+      this.say(signal.aborted ? '' : text('notMade', { name, reason: (error as Error).message }));
+    } finally {
+      this.making = undefined;
+    }
+  }
+
+  private say(status: string): void {
+    this.status = status;
+    this.requestUpdate();
+  }
+}
+
+customElements.define('mixwell-share', ShareDialog);

@@ -1,0 +1,99 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { toLanguage } from '../../element/i18n.js';
+import { languageNames, preferredLanguage, rememberLanguage } from './language.js';
+import { Part, type Page } from './page.js';
+import { pages, readRoute, type PageName } from './routes.js';
+
+const links = ['playground', 'your-data', 'learn'] as const;
+
+/** The masthead, and the page that the address names. A page that is left is kept, with the reader's work. */
+export class App extends Part {
+  private current: PageName = 'playground';
+  private problem?: 'noSuchPage' | 'notLoaded';
+  private readonly opened = new Map<PageName, Page>();
+  private readonly scrolled = new Map<PageName, number>();
+
+  constructor() {
+    super();
+    this.language = preferredLanguage();
+    // The browser would restore a page's place before that page is shown again.
+    history.scrollRestoration = 'manual';
+    addEventListener('hashchange', () => void this.navigate());
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    void this.navigate();
+  }
+
+  protected override willUpdate(): void {
+    const { current, language } = this;
+    document.documentElement.lang = language;
+    document.title = current === 'figure' ? 'Mixwell' : `${this.text(current)} · Mixwell`;
+    this.classList.toggle('bare', current === 'figure');
+    for (const [name, page] of this.opened) Object.assign(page, { hidden: name !== current, language });
+  }
+
+  protected override render(): TemplateResult {
+    const { text, problem } = this;
+    const bare = this.current === 'figure';
+    return html`${bare ? nothing : this.renderMasthead()}
+      <main tabindex="-1">
+        ${problem ? html`<p class="notice" role="alert">${text(problem)}</p>` : nothing}
+        ${[...this.opened.values()]}
+      </main>
+      ${bare ? nothing : html`<footer>${text('footer')}</footer>`}`;
+  }
+
+  private renderMasthead(): TemplateResult {
+    const { text } = this;
+    const choose = (event: Event): void => {
+      const language = toLanguage((event.target as HTMLSelectElement).value);
+      rememberLanguage(language);
+      this.language = language;
+    };
+    const icon = document.querySelector<HTMLLinkElement>('link[rel=icon]')?.href;
+    return html`<header class="masthead">
+      <span class="brand"><img src=${icon ?? nothing} alt="" width="26" height="26" />Mixwell</span>
+      <nav aria-label=${text('pages')}>
+        ${links.map(
+          (name) =>
+            html`<a href=${this.hashOf(name)} aria-current=${name === this.current ? 'page' : nothing}
+              >${text(name)}</a
+            >`,
+        )}
+      </nav>
+      <select aria-label=${text('language')} @change=${choose}>
+        ${Object.entries(languageNames).map(
+          ([tag, name]) =>
+            html`<option value=${tag} lang=${tag} ?selected=${tag === this.language}>${name}</option>`,
+        )}
+      </select>
+    </header>`;
+  }
+
+  private hashOf(name: PageName): string {
+    return (name !== this.current && this.opened.get(name)?.hash) || `#/${name}`;
+  }
+
+  private async navigate(): Promise<void> {
+    const { hash } = location;
+    const route = readRoute(hash);
+    const { name, detail } = route ?? { name: 'playground', detail: '' };
+    const arrives = this.opened.size > 0 && name !== this.current;
+    const loaded = await pages[name].load().catch(() => undefined);
+    if (hash !== location.hash) return;
+
+    this.problem = !loaded ? 'notLoaded' : route ? undefined : 'noSuchPage';
+    this.scrolled.set(this.current, scrollY);
+    this.current = name;
+    if (loaded && !this.opened.has(name)) this.opened.set(name, document.createElement(pages[name].tag));
+    this.requestUpdate();
+    await this.updateComplete;
+    if (arrives) {
+      scrollTo(0, this.scrolled.get(name) ?? 0);
+      this.querySelector('main')?.focus({ preventScroll: true });
+    }
+    this.opened.get(name)?.visit?.(detail);
+  }
+}

@@ -25,6 +25,11 @@ export interface Sheet {
   /** The columns whose numbers have leading zeros. */
   readonly zeroPadded: readonly string[];
   readonly decimal: DecimalMark;
+  /** How each of the table's columns was read. */
+  readonly readings: readonly Reading[];
+  /** The rows that are neither data nor empty, counted from 0. A row may span several lines. */
+  readonly skippedRows: readonly number[];
+  readonly hasEmptyRows: boolean;
 }
 
 export interface AssembleOptions {
@@ -37,6 +42,8 @@ export interface AssembleOptions {
 interface Pass {
   readonly readers: readonly ColumnReader[];
   readonly rowCount: number;
+  readonly skippedRows: readonly number[];
+  readonly hasEmptyRows: boolean;
   readonly notes: readonly string[];
 }
 
@@ -91,6 +98,9 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
     grid,
     layout,
     positions,
+    readings: positions.map((at) => readings[at]),
+    skippedRows: pass.skippedRows,
+    hasEmptyRows: pass.hasEmptyRows,
     zeroPadded: names.filter((_, index) => readers[positions[index]].isZeroPadded),
     decimal: options.decimal ?? shownMark(readers) ?? conventionalMark(grid),
   };
@@ -99,11 +109,15 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
 function readColumns(grid: Grid, layout: Layout, readings: readonly Reading[], limit?: number): Pass {
   const readers = readings.map((reading) => new ColumnReader(reading, grid.unit));
   const skipped = new Map<Role, Examples>();
+  const skippedRows: number[] = [];
+  let index = 0;
   let rowCount = 0;
   walkRows(
     grid,
     layout,
     ({ cells, line }, role) => {
+      if (role !== 'data' && role !== 'empty') skippedRows.push(index);
+      index++;
       if (role === 'data') {
         checkLimit(++rowCount * readers.length, LIMITS.cells, 'cells');
         for (let column = 0; column < readers.length; column++)
@@ -117,7 +131,7 @@ function readColumns(grid: Grid, layout: Layout, readings: readonly Reading[], l
     limit,
   );
   const notes = [...skipped].map(([role, examples]) => `Skipped ${SKIPPED[role]}: ${examples.toString()}.`);
-  return { readers, rowCount, notes };
+  return { readers, rowCount, skippedRows, hasEmptyRows: skipped.has('empty'), notes };
 }
 
 /** The decimal mark that most numbers in these columns can only be read with. */

@@ -1,11 +1,12 @@
+import { gunzipSync } from 'fflate';
+import { decompress as decompressZstd } from 'fzstd';
 import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
-import { decompressGzip, decompressZstd } from 'hyparquet-compressors';
 import { MixwellError } from '../../engine/errors.js';
 import { type Grid, LIMITS, checkLimit, tableError, toCell, walkOver } from './grid.js';
 
 /** Snappy is built in. Polars writes Zstandard by default. */
 const compressors = {
-  GZIP: (input: Uint8Array, length: number): Uint8Array => decompressGzip(input, length),
+  GZIP: (input: Uint8Array, length: number): Uint8Array => gunzipSync(input, { out: new Uint8Array(length) }),
   ZSTD: (input: Uint8Array): Uint8Array => decompressZstd(input),
 };
 

@@ -93,7 +93,7 @@ test.each(['people.xlsx', 'people.snappy.parquet', 'people.gzip.parquet', 'peopl
       if (result instanceof MixwellError) return;
       for (const { values } of result.columns) expect(values).toHaveLength(result.rowCount);
     });
-    // The example shortens the first page, so that its compressed stream never ends.
+    // The example removes the size from the header of a Parquet file's first page.
     await fc.assert(property, { seed: 1, numRuns: 100, examples: [[8, 85]] });
   },
 );

@@ -4,9 +4,19 @@ import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { MixwellError } from '../../engine/errors.js';
 import { type Grid, LIMITS, checkLimit, tableError, toCell, walkOver } from './grid.js';
 
+/**
+ * A gzip stream ends with the length of what it holds. The decoder ignores bytes after the stream, and hyparquet
+ * never returns from a page whose header has lost its size, so this is checked first.
+ */
+function gunzipPage(page: Uint8Array, length: number): Uint8Array {
+  const stated = new DataView(page.buffer, page.byteOffset).getUint32(page.length - 4, true);
+  if (stated !== length) throw new Error('a compressed page is damaged');
+  return gunzipSync(page);
+}
+
 /** Snappy is built in. Polars writes Zstandard by default. */
 const compressors = {
-  GZIP: (input: Uint8Array, length: number): Uint8Array => gunzipSync(input, { out: new Uint8Array(length) }),
+  GZIP: gunzipPage,
   ZSTD: (input: Uint8Array): Uint8Array => decompressZstd(input),
 };
 

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "em/model.hpp"
+#include "em/run_options.hpp"
+#include "em/stopping.hpp"
+
+namespace mixwell {
+
+/// The half step that has just happened.
+enum class Phase : std::uint8_t { start, expect, maximize };
+
+/// How far a run has come. Another run, on any worker, can go on from it.
+template <class M>
+struct RunState {
+  Point<M> point;
+  /// The objective at the start and at each accepted step.
+  std::vector<double> trace;
+  /// Passes since the start.
+  int iterations = 0;
+  bool converged = false;
+
+  auto fields() { return std::tie(point, trace, iterations, converged); }
+};
+
+/// The EM loop, for any model. It alone owns acceptance, stopping and the trace.
+///
+/// With q the posterior of the hidden variables, the bound F(q, θ) = Q(θ) + entropy(q) never exceeds
+/// the objective. The E-step picks q to close the gap, and the M-step picks θ to raise F. One pass
+/// finds both the objective at new parameters and the next E-step's statistics.
+template <Model M>
+class Run {
+ public:
+  using Parameters = typename M::Parameters;
+
+  Run(M model, Pass<M> pass, const RunOptions& options)
+      : model_(std::move(model)), pass_(std::move(pass)), options_(options) {}
+
+  Task<> begin(Parameters start) {
+    Point<M> point = co_await evaluate(std::move(start), pass_);
+    const double objective = point.objective;
+    resume({.point = std::move(point), .trace = {objective}});
+  }
+
+  void resume(RunState<M> state) {
+    state_ = std::move(state);
+    forget();
+    expect();
+    phase_ = Phase::start;
+  }
+
+  /// The E-step.
+  void expect() {
+    const Point<M>& point = state_.point;
+    lowerBound_ = point.objective;
+    entropy_ = point.objective - model_.expectedObjective(point.statistics, point.parameters);
+    phase_ = Phase::expect;
+  }
+
+  /// The M-step, after the E-step if that is due. If it throws, the run stays where it was.
+  Task<> step() {
+    if (phase_ == Phase::maximize) expect();
+    const Point<M>& current = state_.point;
+    const Pass<M> counted = [this](const Parameters& parameters) {
+      ++state_.iterations;
+      return pass_(parameters);
+    };
+
+    Parameters plain = co_await model_.maximize(current.statistics, current.parameters, counted);
+    const double bound = model_.expectedObjective(current.statistics, plain) + entropy_;
+    std::optional<Point<M>> next = co_await proposal(plain, bound, counted);
+    const bool accelerated = next.has_value();
+    if (!accelerated) next = co_await evaluate(std::move(plain), counted);
+
+    const double gain = bound - current.objective;
+    forecast_.observe(gain, next->objective - current.objective - roundingOf(current.statistics),
+                      accelerator_ ? accelerator_->slowness() : 0, accelerated);
+    accept(std::move(*next));
+    lowerBound_ = std::min(bound, state_.point.objective);
+    phase_ = Phase::maximize;
+    state_.converged = options_.tolerance > 0 && forecast_.remaining() < options_.tolerance;
+    if (state_.converged) co_await leaveSaddle(gain);
+  }
+
+  /// Steps to the end, or until about `passes` more have been made.
+  Task<> advance(int passes = std::numeric_limits<int>::max()) {
+    const int first = state_.iterations;
+    while (!finished() && state_.iterations - first < passes) co_await step();
+  }
+
+  [[nodiscard]] bool finished() const { return state_.converged || state_.iterations >= options_.maxIterations; }
+  [[nodiscard]] const M& model() const { return model_; }
+  [[nodiscard]] const RunState<M>& state() const { return state_; }
+  [[nodiscard]] RunState<M> release() { return std::move(state_); }
+  [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] double lowerBound() const { return lowerBound_; }
+  [[nodiscard]] double entropy() const { return entropy_; }
+
+ private:
+  Task<Point<M>> evaluate(Parameters parameters, const Pass<M>& pass) const {
+    auto statistics = co_await pass(parameters);
+    const double objective = model_.objective(statistics, parameters);
+    co_return Point<M>{std::move(parameters), std::move(statistics), objective};
+  }
+
+  /// An accelerated point, if one is offered that does at least as well as EM is sure to.
+  Task<std::optional<Point<M>>> proposal(const Parameters& plain, double bound, const Pass<M>& pass) {
+    if (!accelerator_) co_return std::nullopt;
+    const double guaranteed = std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
+    const Step<M> step{model_, state_.point, plain, guaranteed,
+                       [&](Parameters parameters) { return evaluateIfSpare(std::move(parameters), pass); }};
+    auto point = co_await accelerator_->propose(step);
+    if (point && point->objective >= guaranteed) co_return point;
+    co_return std::nullopt;
+  }
+
+  /// The last pass is kept for the plain step.
+  Task<std::optional<Point<M>>> evaluateIfSpare(Parameters parameters, const Pass<M>& pass) const {
+    if (state_.iterations + 1 >= options_.maxIterations) co_return std::nullopt;
+    co_return co_await evaluate(std::move(parameters), pass);
+  }
+
+  void accept(Point<M> next) {
+    // The true objective cannot have fallen, so a fall within rounding error is that error.
+    const double fall = state_.point.objective - next.objective;
+    if (fall > 0 && fall <= std::max(roundingOf(state_.point.statistics), roundingOf(next.statistics))) {
+      next.objective = state_.point.objective;
+    }
+    state_.point = std::move(next);
+    state_.trace.push_back(state_.point.objective);
+  }
+
+  /// Follows the model's way off a saddle in a side run, and accepts its end as one step if it is higher.
+  /// Plain EM may not jump, so it crawls on for as long as it gains anything at all.
+  Task<> leaveSaddle(double lastGain) {
+    if constexpr (Escapable<M>) {
+      const int spare = options_.maxIterations - state_.iterations - 1;
+      if (!mayEscape_ || spare < 1) co_return;
+      auto away = model_.escape(state_.point.statistics, state_.point.parameters);
+      if (!away) co_return;
+      if (!accelerator_) {
+        state_.converged = lastGain < 1e-9 * options_.tolerance;
+        co_return;
+      }
+      Run side(model_, pass_, {spare, options_.tolerance, options_.acceleration});
+      side.mayEscape_ = false;
+      co_await side.begin(std::move(*away));
+      co_await side.advance();
+      state_.iterations += side.state_.iterations + 1;
+      if (side.state_.point.objective <= state_.point.objective + options_.tolerance) co_return;
+      accept(std::move(side.state_.point));
+      state_.converged = false;
+      forget();
+    }
+  }
+
+  /// Drops what was learnt about the ground around the last point.
+  void forget() {
+    forecast_ = {};
+    accelerator_ = makeAccelerator<M>(options_.acceleration);
+  }
+
+  M model_;
+  Pass<M> pass_;
+  RunOptions options_;
+  RunState<M> state_;
+  GainForecast forecast_;
+  std::unique_ptr<Accelerator<M>> accelerator_;
+  Phase phase_ = Phase::start;
+  double lowerBound_ = 0;
+  double entropy_ = 0;
+  bool mayEscape_ = true;
+};
+
+}  // namespace mixwell

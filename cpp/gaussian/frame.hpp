@@ -1,0 +1,24 @@
+#pragma once
+
+#include <tuple>
+
+#include "gaussian/gaussians.hpp"
+
+namespace mixwell {
+
+/// An origin and units in which the data is of order 1. Kernels work in them, and so does acceleration.
+/// Parameters and statistics are always in the data's own units.
+struct Frame {
+  Vector centre;
+  Vector scale;
+
+  /// A frame for rows near these Gaussians.
+  static Frame around(const Gaussians& gaussians, const Vector& weights);
+
+  /// Whether a pass in 32 bits leaves each row's log density, and the next covariances, accurate enough.
+  [[nodiscard]] bool suitsSinglePrecision(const Gaussians& gaussians) const;
+
+  auto fields() { return std::tie(centre, scale); }
+};
+
+}  // namespace mixwell

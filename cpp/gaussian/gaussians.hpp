@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "numeric/linalg.hpp"
+
+namespace mixwell {
+
+/// k Gaussians in d columns, with the factors of their covariances. Squares are stacked d² × k.
+struct Gaussians {
+  Matrix means;
+  Matrix covariances;
+  /// Upper triangular U with Σ⁻¹ = U Uᵀ.
+  Matrix whiteners;
+  Matrix precisions;
+  Vector logDeterminants;
+  /// For each, 1 if its covariance rests on the floor.
+  std::vector<int> held;
+  bool diagonal = false;
+
+  /// Nothing unless every covariance is positive definite.
+  static std::optional<Gaussians> from(Matrix means, Matrix covariances);
+
+  [[nodiscard]] int count() const { return static_cast<int>(means.cols()); }
+  [[nodiscard]] int width() const { return static_cast<int>(means.rows()); }
+  [[nodiscard]] ConstSquare covariance(int j) const { return square(covariances, j, width()); }
+  [[nodiscard]] ConstSquare whitener(int j) const { return square(whiteners, j, width()); }
+  [[nodiscard]] ConstSquare precision(int j) const { return square(precisions, j, width()); }
+  /// The log density at the mean.
+  [[nodiscard]] double logPeak(int j) const { return -0.5 * (width() * logTwoPi + logDeterminants[j]); }
+  /// The squared Mahalanobis distance of `x`.
+  [[nodiscard]] double distance(int j, const Vector& x) const { return quadraticForm(precision(j), x - means.col(j)); }
+  /// Turns a standard normal vector into a draw from Gaussian `j`, in place.
+  void colour(int j, Vector& z) const;
+  /// Σⱼ shareⱼ Σⱼ / Σⱼ shareⱼ.
+  [[nodiscard]] Matrix pooledCovariance(const Vector& shares) const;
+  /// The listed Gaussians, in that order.
+  [[nodiscard]] Gaussians select(const std::vector<int>& which) const;
+
+  auto fields() { return std::tie(means, covariances, whiteners, precisions, logDeterminants, held, diagonal); }
+};
+
+/// The listed columns of a matrix, in that order.
+Matrix selectColumns(const Matrix& matrix, const std::vector<int>& which);
+
+}  // namespace mixwell

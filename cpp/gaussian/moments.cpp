@@ -1,0 +1,65 @@
+#include "gaussian/moments.hpp"
+
+namespace mixwell {
+
+void addOuterProduct(Square matrix, double factor, const Vector& v) {
+  for (Index c = 0; c < v.size(); ++c) {
+    for (Index r = 0; r < v.size(); ++r) matrix(r, c) += factor * (v[r] * v[c]);
+  }
+}
+
+Moments Moments::zero(int width, int count) {
+  return {Vector::Zero(count), Matrix::Zero(width, count), Matrix::Zero(static_cast<Index>(width) * width, count)};
+}
+
+Moments Moments::of(const Gaussians& gaussians, const Vector& counts) {
+  return {counts, gaussians.means, gaussians.covariances * counts.asDiagonal()};
+}
+
+Moments Moments::select(const std::vector<int>& which) const {
+  return {counts(which), selectColumns(means, which), selectColumns(scatters, which)};
+}
+
+void Moments::absorb(int j, const Moments& other, int from) {
+  const double added = other.counts[from];
+  const double total = counts[j] + added;
+  if (added == 0 || total == 0) return;
+  const Vector step = other.means.col(from) - means.col(j);
+  scatters.col(j) += other.scatters.col(from);
+  addOuterProduct(scatter(j), counts[j] * added / total, step);
+  if (counts[j] == 0) {
+    means.col(j) = other.means.col(from);
+  } else {
+    means.col(j) += added / total * step;
+  }
+  counts[j] = total;
+}
+
+void Moments::recentre(int j, const Vector& centre) {
+  addOuterProduct(scatter(j), counts[j], means.col(j) - centre);
+  means.col(j) = centre;
+}
+
+Moments& Moments::operator+=(const Moments& other) {
+  for (int j = 0; j < count(); ++j) absorb(j, other, j);
+  return *this;
+}
+
+Moments& Moments::operator*=(double factor) {
+  counts *= factor;
+  scatters *= factor;
+  return *this;
+}
+
+double Moments::expectedLogDensity(const Gaussians& gaussians) const {
+  double total = 0;
+  Vector offset(width());
+  for (int j = 0; j < count(); ++j) {
+    offset = means.col(j) - gaussians.means.col(j);
+    total += counts[j] * (gaussians.logPeak(j) - 0.5 * quadraticForm(gaussians.precision(j), offset)) -
+             0.5 * gaussians.precisions.col(j).dot(scatters.col(j));
+  }
+  return total;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <tuple>
+#include <vector>
+
+#include "gaussian/frame.hpp"
+#include "gaussian/survey.hpp"
+
+namespace mixwell {
+
+/// The scales of the data, from which floors, starts and priors follow. Each moves with a column's origin
+/// and unit, so that no result depends on them.
+struct Profile {
+  Survey survey;
+  /// The medians, and standard deviations that a few far rows do not inflate.
+  Frame frame;
+  /// Each column's typical spread within a cluster, from the spacing of its values.
+  Vector localScale;
+  /// The unit to which each column is rounded: at most the least gap between its values.
+  Vector step;
+  Vector mean;
+  /// Positive definite, since it is raised to the floor.
+  Matrix covariance;
+  /// Columns that follow from earlier ones.
+  std::vector<int> dependentColumns;
+  /// In the sample. The count stops soon after the limit on k.
+  int distinctRows = 0;
+
+  /// `sample` is all the rows, or a random part of them.
+  static Profile of(Survey survey, const Records& sample);
+
+  [[nodiscard]] int width() const { return static_cast<int>(step.size()); }
+  [[nodiscard]] bool isConstant(int column) const { return survey.lowest[column] == survey.highest[column]; }
+  /// Too few rows to span the columns.
+  [[nodiscard]] bool isScarce() const { return survey.rows <= width() && width() > 2; }
+  /// The least variance of a component along each column.
+  [[nodiscard]] Vector floor() const;
+
+  auto fields() { return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, distinctRows); }
+};
+
+}  // namespace mixwell

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "gaussian/moments.hpp"
+
+namespace mixwell {
+
+/// How one aspect of the covariances relates across components.
+enum class Sharing : std::uint8_t { identity, equal, variable };
+
+/// Σⱼ = λⱼ Dⱼ Aⱼ Dⱼᵀ: a volume λ, a diagonal shape A of determinant 1, and an orientation D
+/// (Banfield and Raftery 1993; Celeux and Govaert 1995).
+struct Structure {
+  Sharing volume = Sharing::variable;
+  Sharing shape = Sharing::variable;
+  Sharing orientation = Sharing::variable;
+
+  /// A code such as "VEV", or "full", "tied", "diag" or "spherical".
+  static std::optional<Structure> named(std::string_view name);
+  /// The 14 structures, or the 2 that differ in one column.
+  static std::vector<Structure> all(int width);
+
+  /// In one column only the volume is left.
+  [[nodiscard]] Structure forWidth(int width) const;
+  [[nodiscard]] std::string code(int width) const;
+  [[nodiscard]] bool diagonal() const { return orientation == Sharing::identity; }
+  [[nodiscard]] bool has(Sharing sharing) const {
+    return volume == sharing || shape == sharing || orientation == sharing;
+  }
+  [[nodiscard]] int parameterCount(int width, int count) const;
+
+  bool operator==(const Structure&) const = default;
+  auto fields() { return std::tie(volume, shape, orientation); }
+};
+
+/// The covariances of that structure that are likeliest for `moments`, stacked. Where there is no closed
+/// form, it climbs a few steps from `previous`, which is all that EM needs; without that, many more.
+/// The result may be singular, or NaN, if the scatter is singular.
+Matrix likeliestCovariances(const Structure& structure, const Moments& moments, const Gaussians* previous);
+
+}  // namespace mixwell

@@ -1,0 +1,179 @@
+// The M-step of the covariances. Each structure minimises Σⱼ nⱼ log det Σⱼ + tr(Σⱼ⁻¹ Sⱼ). The orientation
+// decides in which axes the scatters S are read; volume and shape are then fitted to what is read.
+
+#include <cmath>
+
+#include "gaussian/structure.hpp"
+
+namespace mixwell {
+namespace {
+
+constexpr double settled = 1e-9;
+
+/// Volumes and shapes for spreads given as columns: d variances along fixed axes or, where shape and
+/// orientation are shared alike and so form one matrix of determinant 1, all d² entries.
+class VolumeAndShape {
+ public:
+  VolumeAndShape(const Structure& structure, const Moments& moments, const Gaussians* previous)
+      : structure_(structure), counts_(moments.counts), width_(moments.width()), volumes_(Vector::Ones(counts_.size())) {
+    if (previous != nullptr && sharesOnlyShape()) {
+      volumes_ = ((previous->logDeterminants.array() - previous->logDeterminants[0]) / width_).exp();
+    }
+  }
+
+  Matrix fit(const Matrix& spreads, int rounds) {
+    const Index k = counts_.size();
+    if (structure_.shape == structure_.volume) return perRow(spreads);
+    if (structure_.shape == Sharing::identity) {
+      return perRow(spreads.colwise().mean()).replicate(width_, 1);
+    }
+    if (structure_.shape == Sharing::variable) {
+      // Equal volumes: Aⱼ = Sⱼ / |Sⱼ|^(1/d), and λ = Σⱼ |Sⱼ|^(1/d) / n.
+      Vector sizes(k);
+      for (Index j = 0; j < k; ++j) sizes[j] = invert(spreads.col(j));
+      return spreads * (sizes.cwiseInverse() * (sizes.sum() / counts_.sum())).asDiagonal();
+    }
+    // An equal shape: A ∝ Σⱼ Sⱼ / λⱼ and λⱼ = tr(A⁻¹ Sⱼ) / (d nⱼ), in turn.
+    Vector shape(spreads.rows());
+    for (double change = 1; rounds-- > 0 && change > settled;) {
+      shape.setZero();
+      for (Index j = 0; j < k; ++j) shape += spreads.col(j) / volumes_[j];
+      const double size = invert(shape);
+      shape /= size;
+      change = 0;
+      for (Index j = 0; j < k; ++j) {
+        const double volume = size * inverse_.dot(spreads.col(j)) / (width_ * counts_[j]);
+        change = std::max(change, std::abs(std::exchange(volumes_[j], volume) / volume - 1));
+      }
+    }
+    return shape.lazyProduct(volumes_.transpose());
+  }
+
+ private:
+  [[nodiscard]] bool sharesOnlyShape() const {
+    return structure_.shape == Sharing::equal && structure_.volume == Sharing::variable;
+  }
+
+  /// Spreads per row: each component's own, or pooled.
+  [[nodiscard]] Matrix perRow(const Matrix& spreads) const {
+    if (structure_.volume == Sharing::variable) return spreads * counts_.cwiseInverse().asDiagonal();
+    const Vector pooled = spreads.rowwise().sum() / counts_.sum();
+    return pooled.replicate(1, counts_.size());
+  }
+
+  /// Keeps the inverse of one spread, and returns the d-th root of its determinant.
+  double invert(const Vector& spread) {
+    if (spread.size() == width_) {
+      inverse_ = spread.cwiseInverse();
+      double logDeterminant = 0;
+      for (const double variance : spread) logDeterminant += std::log(variance);
+      return std::exp(logDeterminant / width_);
+    }
+    inverse_.resize(spread.size());
+    Vector whitener(spread.size());
+    const auto logDeterminant = invertPositive(spread.data(), width_, whitener.data(), inverse_.data());
+    return std::exp(logDeterminant.value_or(missingCell) / width_);
+  }
+
+  const Structure& structure_;
+  const Vector& counts_;
+  int width_;
+  Vector volumes_;
+  Vector inverse_;
+};
+
+Matrix diagonalsOf(const Matrix& stack, int d) {
+  Matrix diagonals(d, stack.cols());
+  for (Index j = 0; j < stack.cols(); ++j) diagonals.col(j) = square(stack, j, d).diagonal();
+  return diagonals;
+}
+
+Matrix alongColumns(const Moments& moments, VolumeAndShape& sizes, int rounds) {
+  const int d = moments.width();
+  const Matrix variances = sizes.fit(diagonalsOf(moments.scatters, d), rounds);
+  Matrix covariances = Matrix::Zero(moments.scatters.rows(), moments.count());
+  for (int j = 0; j < moments.count(); ++j) square(covariances, j, d).diagonal() = variances.col(j);
+  return covariances;
+}
+
+Matrix alongOwnAxes(const Moments& moments, VolumeAndShape& sizes, int rounds) {
+  std::vector<Matrix> axes;
+  Matrix spreads(moments.width(), moments.count());
+  for (int j = 0; j < moments.count(); ++j) {
+    Spectrum own = spectrum(moments.scatter(j));
+    spreads.col(j) = own.values;
+    axes.push_back(std::move(own.vectors));
+  }
+  const Matrix variances = sizes.fit(spreads, rounds);
+  Matrix covariances(moments.scatters.rows(), moments.count());
+  for (int j = 0; j < moments.count(); ++j) square(covariances, j, moments.width()) = compose(axes[j], variances.col(j));
+  return covariances;
+}
+
+/// Turns two runs of `size` numbers, `stride` apart, by an angle.
+void turn(double* p, double* q, Index size, Index stride, double cosine, double sine) {
+  for (Index i = 0; i < size * stride; i += stride) {
+    const double along = cosine * p[i] + sine * q[i];
+    q[i] = cosine * q[i] - sine * p[i];
+    p[i] = along;
+  }
+}
+
+/// One sweep of plane rotations, each the best for the given variances. Returns the largest sine.
+double turnAxes(Matrix& axes, Matrix& rotated, const Matrix& variances) {
+  const Index d = axes.rows();
+  const Matrix precisions = variances.cwiseInverse();
+  double largest = 0;
+  for (Index p = 0; p < d; ++p) {
+    for (Index q = p + 1; q < d; ++q) {
+      // Turning by φ changes Σⱼ tr(Σⱼ⁻¹ Sⱼ) by −(a cos 2φ + b sin 2φ), up to a constant.
+      double a = 0;
+      double b = 0;
+      for (Index j = 0; j < rotated.cols(); ++j) {
+        const Square scatter = square(rotated, j, d);
+        a += (precisions(q, j) - precisions(p, j)) * (scatter(p, p) - scatter(q, q)) / 2;
+        b += (precisions(q, j) - precisions(p, j)) * scatter(p, q);
+      }
+      const double angle = std::atan2(b, a) / 2;
+      const double cosine = std::cos(angle);
+      const double sine = std::sin(angle);
+      largest = std::max(largest, std::abs(sine));
+      turn(&axes(0, p), &axes(0, q), d, 1, cosine, sine);
+      for (Index j = 0; j < rotated.cols(); ++j) {
+        Square scatter = square(rotated, j, d);
+        turn(&scatter(0, p), &scatter(0, q), d, 1, cosine, sine);
+        turn(&scatter(p, 0), &scatter(q, 0), d, d, cosine, sine);
+      }
+    }
+  }
+  return largest;
+}
+
+Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous, VolumeAndShape& sizes, int rounds) {
+  const int d = moments.width();
+  // Covariances that share their axes share them with their sum.
+  const Vector sum = (previous != nullptr ? previous->covariances : moments.scatters).rowwise().sum();
+  Matrix axes = spectrum(sum.reshaped(d, d)).vectors;
+  Matrix rotated(moments.scatters.rows(), moments.count());
+  for (int j = 0; j < moments.count(); ++j) square(rotated, j, d) = congruence(moments.scatter(j), axes);
+  Matrix variances = sizes.fit(diagonalsOf(rotated, d), 1);
+  for (double turned = 1; rounds-- > 0 && turned > std::sqrt(settled);) {
+    turned = turnAxes(axes, rotated, variances);
+    variances = sizes.fit(diagonalsOf(rotated, d), 1);
+  }
+  for (int j = 0; j < moments.count(); ++j) square(rotated, j, d) = compose(axes, variances.col(j));
+  return rotated;
+}
+
+}  // namespace
+
+Matrix likeliestCovariances(const Structure& structure, const Moments& moments, const Gaussians* previous) {
+  VolumeAndShape sizes(structure, moments, previous);
+  const int rounds = previous != nullptr ? 2 : 20;
+  if (structure.orientation == Sharing::identity) return alongColumns(moments, sizes, rounds);
+  if (structure.orientation == structure.shape) return sizes.fit(moments.scatters, rounds);
+  if (structure.orientation == Sharing::variable) return alongOwnAxes(moments, sizes, rounds);
+  return alongCommonAxes(moments, previous, sizes, rounds);
+}
+
+}  // namespace mixwell

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tuple>
+
+#include "numeric/rows.hpp"
+
+namespace mixwell {
+
+/// The few facts that must come from every row. Rows of weight 0 do not count.
+struct Survey {
+  /// The sum of the rows' weights.
+  double rowCount = 0;
+  /// The number of rows, whatever their weights.
+  int rows = 0;
+  /// Of each column; +∞ and −∞ where it has no value.
+  Vector lowest;
+  Vector highest;
+  /// 1 + the greatest label, and the same for the start's labels.
+  int labelCount = 0;
+  int startLabelCount = 0;
+
+  /// What counts as one row: less than 1 where weights are shares rather than frequencies.
+  [[nodiscard]] double unit() const { return std::min(1.0, rowCount / rows); }
+
+  static Survey of(const Rows& rows, int width);
+  Survey& operator+=(const Survey& other);
+
+  auto fields() { return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount); }
+};
+
+}  // namespace mixwell

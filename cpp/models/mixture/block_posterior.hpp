@@ -1,0 +1,192 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "gaussian/block_densities.hpp"
+#include "models/mixture/expect.hpp"
+
+namespace mixwell {
+
+/// Bayes' rule for a block of rows: rᵢⱼ = wⱼ fⱼ(xᵢ) / Σₗ wₗ fₗ(xᵢ), with the largest term factored out.
+template <class T>
+class BlockPosterior {
+ public:
+  BlockPosterior(const MixtureParameters& parameters, const PassRules& rules)
+      : parameters_(parameters),
+        rules_(rules),
+        densities_(parameters.gaussians, parameters.weights.unaryExpr([](double w) { return std::log(w); }), rules.frame),
+        terms_(parameters.count() + (parameters.box.exists() ? 1 : 0)),
+        values_(static_cast<std::size_t>(terms_) * blockRows),
+        logNoise_(parameters.box.exists() ? std::log(parameters.noise) - parameters.box.logWidths.sum() : 0) {}
+
+  void evaluate(const Block& block) {
+    densities_.evaluate(block, values_.data());
+    if (parameters_.box.exists()) addNoise(block);
+    const int* labels = rules_.startLabels ? block.startLabels : block.labels;
+    if (labels != nullptr) obey(labels, block.rows);
+
+    const T* weights = nullptr;
+    if (block.weights != nullptr || block.rows < blockRows) {
+      for (int r = 0; r < blockRows; ++r) weights_[r] = block.weights != nullptr ? block.weights[r] : r < block.rows;
+      weights = weights_.data();
+    }
+    if (rules_.hard) {
+      normalize<true>(block.paddedRows(), weights);
+    } else {
+      normalize<false>(block.paddedRows(), weights);
+    }
+    std::fill(peaks_.begin() + block.rows, peaks_.end(), T{0});
+    std::fill(totals_.begin() + block.rows, totals_.end(), T{1});
+  }
+
+  /// Adds the last block's share of everything but the moments.
+  [[gnu::noinline]] void addTotals(const Block& block, MixtureStatistics& statistics) {
+    const auto [peaks, logTotals] = block.weights != nullptr ? weightedSums(block.paddedRows()) : plainSums();
+    double baselines = block.weight * densities_.baseline();
+    for (std::size_t g = 0; g < block.gaps.size(); ++g) {
+      double weight = 0;
+      for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r) weight += block.weights != nullptr ? block.weights[r] : 1;
+      baselines += weight * (densities_.baseline(g) - densities_.baseline());
+    }
+    statistics.logLikelihood += baselines + peaks * std::numbers::ln2 + logTotals;
+    statistics.ambiguity += logTotals;
+    magnitude_ -= peaks;
+    if (!parameters_.box.exists()) return;
+    const T* noise = responsibilities(terms_ - 1);
+    Batch<T> count(0);
+    Batch<T> squares(0);
+    for (int r = 0; r < block.paddedRows(); r += lanes<T>) {
+      const Batch<T> share = load(noise + r);
+      count += share;
+      squares += block.weights != nullptr ? share * share / xsimd::max(load(&weights_[r]), Batch<T>(1e-30F)) : share * share;
+    }
+    statistics.noiseCount += xsimd::reduce_add(count);
+    statistics.noiseSquares += xsimd::reduce_add(squares);
+  }
+
+  /// Mends what rounding the coefficients did to the log-likelihood, and bounds what is left.
+  void correctRounding(MixtureStatistics& statistics) const {
+    statistics.logLikelihood += statistics.moments.counts.dot(densities_.biases());
+    if (parameters_.box.exists() && parameters_.noise > 0) {
+      const double exact = logNoise_ - densities_.baseline();
+      statistics.logLikelihood += statistics.noiseCount * (exact - inBits(exact) * std::numbers::ln2);
+    }
+    if constexpr (std::is_same_v<T, float>) {
+      const double n = statistics.rowCount();
+      statistics.rounding = 1e-7 * n + 2e-6 * std::abs(magnitude_) / std::sqrt(std::max(n, 1.0));
+    }
+  }
+
+  /// Term `j`'s responsibilities, times the rows' weights. Those of later terms follow.
+  [[nodiscard]] const T* responsibilities(int j) const { return &values_[j * blockRows]; }
+  [[nodiscard]] const BlockDensities<T>& densities() const { return densities_; }
+  [[nodiscard]] int terms() const { return terms_; }
+
+  /// Writes each row's log density; with hard assignment, that of its likeliest term.
+  void logDensities(const Block& block, double* out) const {
+    std::array<T, blockRows> logTotals{};
+    for (int r = 0; r < blockRows && !rules_.hard; r += lanes<T>) store(&logTotals[r], xsimd::log(load(&totals_[r])));
+    for (int r = 0; r < block.rows; ++r) out[r] = densities_.baseline() + peaks_[r] * std::numbers::ln2 + logTotals[r];
+    for (std::size_t g = 0; g < block.gaps.size(); ++g) {
+      for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r) out[r] += densities_.baseline(g) - densities_.baseline();
+    }
+  }
+
+ private:
+  static constexpr T lowest = BlockDensities<T>::lowest;
+
+  static T inBits(double logDensity) { return static_cast<T>(std::max<double>(logDensity * std::numbers::log2e, lowest)); }
+
+  void addNoise(const Block& block) {
+    T* noise = &values_[(terms_ - 1) * blockRows];
+    std::fill_n(noise, blockRows, inBits(logNoise_ - densities_.baseline()));
+    for (std::size_t g = 0; g < block.gaps.size(); ++g) {
+      double level = logNoise_ - densities_.baseline(g);
+      for (const int c : block.gaps[g].columns) level += parameters_.box.logWidths[c];
+      std::fill(noise + block.gaps[g].first, noise + block.gaps[g].last, inBits(level));
+    }
+  }
+
+  /// A labelled row has density only under its own component.
+  void obey(const int* labels, int rows) {
+    for (int r = 0; r < rows; ++r) {
+      for (int j = 0; j < terms_ && labels[r] >= 0; ++j) {
+        if (j != labels[r]) values_[j * blockRows + r] = 2 * lowest;
+      }
+    }
+  }
+
+  /// Turns log densities into responsibilities, in place. Four batches at a time hide the latencies.
+  template <bool Hard>
+  [[gnu::noinline]] void normalize(int rows, const T* weights) {
+    constexpr int batches = 4;
+    for (int r = 0; r < rows; r += batches * lanes<T>) {
+      T* const first = values_.data() + r;
+      T* const end = first + terms_ * blockRows;
+      std::array<Batch<T>, batches> peak;
+      unrolled<batches>([&](int v) { peak[v] = load(first + v * lanes<T>); });
+      for (T* term = first + blockRows; term != end; term += blockRows) {
+        unrolled<batches>([&](int v) { peak[v] = xsimd::max(peak[v], load(term + v * lanes<T>)); });
+      }
+      std::array<Batch<T>, batches> total;
+      total.fill(Batch<T>(0));
+      for (T* term = first; term != end; term += blockRows) {
+        unrolled<batches>([&](int v) {
+          const Batch<T> below = load(term + v * lanes<T>) - peak[v];
+          const Batch<T> share = Hard ? xsimd::select(below == Batch<T>(0), Batch<T>(1), Batch<T>(0)) : powerOfTwo(below);
+          total[v] += share;
+          store(term + v * lanes<T>, share);
+        });
+      }
+      unrolled<batches>([&](int v) {
+        store(&peaks_[r + v * lanes<T>], peak[v]);
+        store(&totals_[r + v * lanes<T>], total[v]);
+        total[v] = (weights != nullptr ? load(weights + r + v * lanes<T>) : Batch<T>(1)) / total[v];
+      });
+      for (T* term = first; term != end; term += blockRows) {
+        unrolled<batches>([&](int v) { store(term + v * lanes<T>, load(term + v * lanes<T>) * total[v]); });
+      }
+    }
+  }
+
+  /// Σ peak and Σ log total. Each total is from 1 to 257, so a block's product fits a double: one log serves.
+  [[nodiscard]] std::pair<double, double> plainSums() const {
+    std::array<Batch<T>, 2> sums{Batch<T>(0), Batch<T>(0)};
+    std::array<Batch<T>, 2> products{Batch<T>(1), Batch<T>(1)};
+    unrolled<blockRows / lanes<T>>([&](int v) {
+      sums[v % 2] += load(&peaks_[v * lanes<T>]);
+      products[v % 2] *= load(&totals_[v * lanes<T>]);
+    });
+    std::array<T, 2 * lanes<T>> factors{};
+    unrolled<2>([&](int v) { store(&factors[v * lanes<T>], products[v]); });
+    double product = 1;
+    for (const T factor : factors) product *= factor;
+    return {xsimd::reduce_add(sums[0] + sums[1]), std::log(product)};
+  }
+
+  [[nodiscard]] std::pair<double, double> weightedSums(int rows) const {
+    Batch<T> peaks(0);
+    Batch<T> logTotals(0);
+    for (int r = 0; r < rows; r += lanes<T>) {
+      peaks += load(&weights_[r]) * load(&peaks_[r]);
+      logTotals += load(&weights_[r]) * xsimd::log(load(&totals_[r]));
+    }
+    return {xsimd::reduce_add(peaks), xsimd::reduce_add(logTotals)};
+  }
+
+  const MixtureParameters& parameters_;
+  const PassRules& rules_;
+  BlockDensities<T> densities_;
+  int terms_;
+  std::vector<T> values_;
+  double logNoise_;
+  double magnitude_ = 0;
+  std::array<T, blockRows> weights_{};
+  std::array<T, blockRows> peaks_{};
+  std::array<T, blockRows> totals_{};
+};
+
+}  // namespace mixwell

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <tuple>
+
+namespace mixwell {
+
+enum class Criterion : std::uint8_t { bic, icl, aic };
+
+/// What the criteria are made of. Lower is better for each.
+struct Scores {
+  double logLikelihood = 0;
+  /// −Σ log r of each row's likeliest component.
+  double ambiguity = 0;
+  int parameterCount = 0;
+  double rowCount = 0;
+
+  [[nodiscard]] double penalty(Criterion criterion) const {
+    return parameterCount * (criterion == Criterion::aic || rowCount == 0 ? 2 : std::log(rowCount));
+  }
+  [[nodiscard]] double value(Criterion criterion) const {
+    return -2 * logLikelihood + penalty(criterion) + (criterion == Criterion::icl ? 2 * ambiguity : 0);
+  }
+
+  auto fields() { return std::tie(logLikelihood, ambiguity, parameterCount, rowCount); }
+};
+
+}  // namespace mixwell

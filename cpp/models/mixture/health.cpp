@@ -1,0 +1,107 @@
+#include "models/mixture/health.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numeric/special.hpp"
+
+namespace mixwell {
+namespace {
+
+/// The facts about a fit that the rule looks at.
+class Examination {
+ public:
+  Examination(const MixtureParameters& parameters, const MixtureStatistics& statistics, const Settings& settings)
+      : gaussians_(parameters.gaussians),
+        counts_(statistics.moments.counts / settings.profile.survey.unit()),
+        noiseCount_(statistics.noiseCount / settings.profile.survey.unit()),
+        pooled_(gaussians_.pooledCovariance(parameters.weights)),
+        width_(gaussians_.width()) {}
+
+  [[nodiscard]] double count(int j) const { return counts_[j]; }
+
+  /// Far thinner in some direction than components are on average, without the rows to prove it.
+  [[nodiscard]] bool isThin(int j) const {
+    const bool held = gaussians_.held[j] != 0;
+    if (!held && counts_[j] >= 10 * (width_ + 1)) return false;
+    const double limit = held ? 20 : 1000;
+    // The trace is cheap, and bounds the greatest eigenvalue.
+    return gaussians_.precision(j).cwiseProduct(pooled_).sum() > limit &&
+           spectrum(congruence(pooled_, gaussians_.whitener(j))).values.maxCoeff() > limit;
+  }
+
+  /// A compact group of rows, where the other components would put next to none.
+  [[nodiscard]] bool isIsolated(int j) const {
+    if (counts_[j] < 1.5 || counts_[j] < noiseCount_) return false;
+    const auto typical = invertPositive(pooled_);
+    if (!typical) return false;
+    const ConstSquare typicalPrecision(typical->inverse.data(), width_, width_);
+    const double size = typicalPrecision.cwiseProduct(gaussians_.covariance(j)).sum();
+    double intruders = 0;
+    for (int other = 0; other < gaussians_.count(); ++other) {
+      if (other == j) continue;
+      // A thin neighbour would put everything far away, so its distance is at most a typical component's.
+      const Vector offset = gaussians_.means.col(j) - gaussians_.means.col(other);
+      const double apart = std::min(quadraticForm(gaussians_.precision(other), offset), quadraticForm(typicalPrecision, offset));
+      const double spread = std::min(size, gaussians_.precision(other).cwiseProduct(gaussians_.covariance(j)).sum());
+      if (spread > std::max(3.0 * width_, apart / 50)) return false;
+      intruders += counts_[other] * chiSquaredTail(apart + spread, width_);
+    }
+    return intruders < 0.01 * counts_[j];
+  }
+
+ private:
+  const Gaussians& gaussians_;
+  Vector counts_;
+  double noiseCount_;
+  Matrix pooled_;
+  int width_;
+};
+
+}  // namespace
+
+double leastRows(const Structure& structure, int width) {
+  if (structure.orientation == Sharing::variable) return width + 1 + std::min(width + 1, 6);
+  return structure.has(Sharing::variable) ? 4 : 1.5;
+}
+
+std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+                             const Structure& structure, const Settings& settings) {
+  const Examination examination(parameters, statistics, settings);
+  std::vector<Health> health(parameters.count(), Health::sound);
+  for (int j = 0; j < parameters.count(); ++j) {
+    if (examination.count(j) >= leastRows(structure, parameters.width()) && !examination.isThin(j)) continue;
+    health[j] = examination.isIsolated(j) ? Health::isolated : Health::collapsed;
+  }
+  return health;
+}
+
+bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics) {
+  if (parameters.noise > 0.4 || statistics.noiseSquares < 0.5 * statistics.noiseCount || statistics.noiseCount == 0) return false;
+  // Noise takes over where a component's density falls to its level. That must be out in the tails.
+  const double level = std::log(parameters.noise) - parameters.box.logWidths.sum();
+  double beyond = 0;
+  for (int j = 0; j < parameters.count(); ++j) {
+    const double boundary = 2 * (std::log(parameters.weights[j]) + parameters.gaussians.logPeak(j) - level);
+    beyond += parameters.weights[j] * chiSquaredTail(boundary, parameters.width());
+  }
+  return beyond < std::max(0.002, 0.15 * parameters.noise);
+}
+
+int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics, const Structure& structure,
+               const Settings& settings) {
+  const std::vector<Health> health = diagnose(parameters, statistics, structure, settings);
+  const double unit = settings.profile.survey.unit();
+  const double rows = statistics.rowCount() / unit;
+  double inSmallGroups = 0;
+  for (int j = 0; j < parameters.count(); ++j) {
+    const double count = statistics.moments.counts[j] / unit;
+    if (count < leastRows(structure, parameters.width())) inSmallGroups += count;
+  }
+  // Small groups are isolated only next to proper clusters, and shared axes need rows of their own.
+  const bool fragmented = inSmallGroups > rows / 2;
+  const bool underdetermined = !structure.diagonal() && rows < parameters.count() + parameters.width() + 2;
+  return 2 * static_cast<int>(std::ranges::count(health, Health::collapsed)) + (fragmented || underdetermined ? 1 : 0);
+}
+
+}  // namespace mixwell

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/mixture/settings.hpp"
+
+namespace mixwell {
+
+enum class Health : std::uint8_t {
+  sound,
+  /// Too small or too thin to be estimated, but far from all the rest: a true cluster.
+  isolated,
+  /// A few rows, or a spike, inside or beside other components: a likelihood that is high by accident.
+  collapsed,
+};
+
+/// The collapse rule, for each component. A mixture's likelihood is unbounded, so a higher value is a
+/// better fit only among fits that pass it.
+std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+                             const Structure& structure, const Settings& settings);
+
+/// Whether the noise component holds true outliers: a minority of the rows, far from every component.
+/// Otherwise it only patches the tails of clusters that are not quite Gaussian.
+bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics);
+
+/// 0 for a proper fit, and more the worse it is.
+int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics, const Structure& structure,
+               const Settings& settings);
+
+/// The fewest rows from which a component of this structure can be told from an accident.
+double leastRows(const Structure& structure, int width);
+
+}  // namespace mixwell

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "models/mixture/queries.hpp"
+
+namespace mixwell {
+
+/// Scores rows by the share of the components' mass that is likelier than they are, on their observed cells.
+class OutlierScorer {
+ public:
+  explicit OutlierScorer(Density density);
+
+  Task<Vector> operator()(const Records& rows);
+
+ private:
+  /// Log densities in ascending order, each with the logarithm of the mass that lies below it.
+  struct Scale {
+    std::vector<double> levels;
+    std::vector<double> logTails;
+
+    [[nodiscard]] double scoreOf(double logDensity) const;
+  };
+
+  Task<Scale> calibrate(const std::vector<int>& columns) const;
+
+  Density density_;
+  std::map<std::vector<int>, Scale> scales_;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,156 @@
+#include "models/mixture/queries.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "gaussian/completion.hpp"
+
+namespace mixwell {
+namespace {
+
+/// The mean in the original units of a cell that is N(mean, variance) on the transformed scale.
+double originalMean(Transform transform, double mean, double variance) {
+  if (transform == Transform::asinh) return std::sinh(mean) * std::exp(variance / 2);
+  return undoTransform(transform, transform == Transform::none ? mean : mean + variance / 2);
+}
+
+/// The same for a cell that is uniform from `lowest` to `highest`.
+double originalUniformMean(Transform transform, double lowest, double highest) {
+  if (transform == Transform::none || lowest == highest) return undoTransform(transform, std::midpoint(lowest, highest));
+  if (transform == Transform::asinh) return (std::cosh(highest) - std::cosh(lowest)) / (highest - lowest);
+  return (std::exp(highest) - std::exp(lowest)) / (highest - lowest) - (transform == Transform::log1p ? 1 : 0);
+}
+
+}  // namespace
+
+double Density::logJacobianOf(const double* row) const {
+  double total = 0;
+  for (int c = 0; c < width(); ++c) total += logJacobian(transforms[c], row[c]);
+  return total;
+}
+
+Task<Posterior> score(const Density& density, const Records& rows) {
+  Rows blocks;
+  const std::vector<int> origins = blocks.append(rows);
+  Posterior result = co_await posterior(density.parameters, blocks);
+  if (!origins.empty()) {
+    const Posterior stored = result;
+    for (int i = 0; i < rows.size(); ++i) {
+      result.responsibilities.col(origins[i]) = stored.responsibilities.col(i);
+      result.logDensities[origins[i]] = stored.logDensities[i];
+    }
+  }
+  if (std::ranges::count(density.transforms, Transform::none) < density.width()) {
+    for (int i = 0; i < rows.size(); ++i) result.logDensities[i] += density.logJacobianOf(rows.row(i).data());
+  }
+  co_return result;
+}
+
+Task<std::vector<double>> expectMissing(const Density& density, const Records& rows) {
+  const MixtureParameters& parameters = density.parameters;
+  std::vector<double> cells(rows.values.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = std::isnan(rows.values[i]) ? 0 : missingCell;
+  Rows blocks;
+  const std::vector<int> origins = blocks.append(rows);
+  if (origins.empty()) co_return cells;
+
+  const Matrix shares = (co_await posterior(parameters, blocks)).responsibilities;
+  Completion completion(parameters.gaussians);
+  int first = 0;
+  for (const Block& block : blocks.blocks()) {
+    completion.prepare(block);
+    for (std::size_t g = 0; g < block.gaps.size(); ++g) {
+      const Gap& gap = block.gaps[g];
+      for (int j = 0; j < shares.rows(); ++j) {
+        const double* expected = j < parameters.count() ? completion.expectedCells(block, g, j) : nullptr;
+        for (int a = 0; a < std::ssize(gap.columns); ++a) {
+          const int c = gap.columns[a];
+          for (int r = gap.first; r < gap.last; ++r) {
+            if (shares(j, first + r) == 0) continue;
+            cells[static_cast<std::size_t>(origins[first + r]) * rows.width + c] +=
+                shares(j, first + r) *
+                (expected != nullptr ? originalMean(density.transforms[c], expected[a * blockRows + r], completion.covariance(g, j)(a, a))
+                                     : originalUniformMean(density.transforms[c], parameters.box.lowest[c], parameters.box.highest[c]));
+          }
+        }
+      }
+    }
+    first += block.rows;
+    co_await Checkpoint(blockRows * workPerRow(rows.width, parameters.count(), false));
+  }
+  co_return cells;
+}
+
+void sample(const Density& density, int count, Random& random, Records& rows) {
+  const MixtureParameters& parameters = density.parameters;
+  const int d = density.width();
+  Vector chances(parameters.count() + 1);
+  chances << parameters.weights, parameters.noise;
+  Vector row(d);
+  for (int i = 0; i < count; ++i) {
+    const int j = std::min(random.choose(chances), parameters.count() - (parameters.box.exists() ? 0 : 1));
+    if (j == parameters.count()) {
+      for (int c = 0; c < d; ++c) row[c] = std::lerp(parameters.box.lowest[c], parameters.box.highest[c], random.uniform());
+    } else {
+      for (double& cell : row) cell = random.normal();
+      parameters.gaussians.colour(j, row);
+    }
+    for (int c = 0; c < d; ++c) rows.values.push_back(undoTransform(density.transforms[c], row[c]));
+    rows.labels.push_back(j == parameters.count() ? -1 : j);
+  }
+}
+
+Task<Density> condition(const Density& density, const Records& row) {
+  const Rows blocks(row);
+  const Block& block = blocks.blocks()[0];
+  Density result = marginal(density, block.gaps[0].columns);
+  MixtureParameters& parameters = result.parameters;
+  const Vector shares = (co_await posterior(density.parameters, blocks)).responsibilities;
+  parameters.weights = shares.head(parameters.count());
+  if (parameters.box.exists()) parameters.noise = shares[parameters.count()];
+
+  Completion completion(density.parameters.gaussians);
+  completion.prepare(block);
+  Gaussians& gaussians = parameters.gaussians;
+  for (int j = 0; j < parameters.count(); ++j) {
+    const double* expected = completion.expectedCells(block, 0, j);
+    for (int a = 0; a < result.width(); ++a) gaussians.means(a, j) = expected[a * blockRows];
+    gaussians.covariances.col(j) = completion.covariance(0, j).reshaped();
+  }
+  gaussians = Gaussians::from(gaussians.means, gaussians.covariances).value();
+  co_return result;
+}
+
+Density marginal(const Density& density, const std::vector<int>& columns) {
+  const MixtureParameters& whole = density.parameters;
+  const Index m = std::ssize(columns);
+  Matrix means(m, whole.count());
+  Matrix covariances(m * m, whole.count());
+  Density result{{whole.weights, {}, whole.noise}};
+  for (Index a = 0; a < m; ++a) {
+    result.transforms.push_back(density.transforms[columns[a]]);
+    means.row(a) = whole.gaussians.means.row(columns[a]);
+    for (Index b = 0; b < m; ++b) covariances.row(a * m + b) = whole.gaussians.covariances.row(columns[a] * whole.width() + columns[b]);
+  }
+  result.parameters.gaussians = Gaussians::from(means, covariances).value();
+  if (whole.box.exists()) result.parameters.box = {whole.box.lowest(columns), whole.box.highest(columns), whole.box.logWidths(columns)};
+  return result;
+}
+
+std::optional<MixtureParameters> project(const MixtureParameters& parameters, const Vector& origin, const Matrix& axes) {
+  Matrix covariances(axes.cols() * axes.cols(), parameters.count());
+  for (int j = 0; j < parameters.count(); ++j) {
+    const Matrix covariance = congruence(parameters.gaussians.covariance(j), axes);
+    square(covariances, j, axes.cols()) = (covariance + covariance.transpose()) / 2;
+  }
+  auto gaussians = Gaussians::from(product(axes.transpose(), parameters.gaussians.means.colwise() - origin), covariances);
+  if (!gaussians) return std::nullopt;
+  MixtureParameters result{parameters.weights, std::move(*gaussians), parameters.noise};
+  if (!parameters.box.exists()) return result;
+  const Vector middle = product(axes.transpose(), (parameters.box.lowest + parameters.box.highest) / 2 - origin);
+  const Vector widths = product(axes.transpose().cwiseAbs(), (parameters.box.highest - parameters.box.lowest).cwiseMax(parameters.box.logWidths.array().exp().matrix()));
+  result.box = {middle - widths / 2, middle + widths / 2, widths.array().log()};
+  return result;
+}
+
+}  // namespace mixwell

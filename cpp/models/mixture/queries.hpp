@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "gaussian/transform.hpp"
+#include "models/mixture/expect.hpp"
+#include "numeric/random.hpp"
+
+// What a fitted mixture can say about rows. Rows are given on the parameters' scale.
+
+namespace mixwell {
+
+/// A mixture over transformed columns, and so a density over the original ones.
+struct Density {
+  MixtureParameters parameters;
+  std::vector<Transform> transforms;
+
+  [[nodiscard]] int width() const { return parameters.width(); }
+  [[nodiscard]] double logJacobianOf(const double* row) const;
+};
+
+/// In the rows' own order, with log densities in the original units.
+Task<Posterior> score(const Density& density, const Records& rows);
+
+/// The conditional mean of each missing cell, in the original units. Other cells are NaN.
+Task<std::vector<double>> expectMissing(const Density& density, const Records& rows);
+
+/// Appends `count` rows in the original units, with the components that they were drawn from; −1 is noise.
+void sample(const Density& density, int count, Random& random, Records& rows);
+
+/// The density of a row's missing cells, given its others.
+Task<Density> condition(const Density& density, const Records& row);
+
+/// The density of the listed columns alone.
+Density marginal(const Density& density, const std::vector<int>& columns);
+
+/// The mixture of `axes`ᵀ (x − origin). Noise is projected as the box around its own.
+/// Nothing is returned if the axes are not independent.
+std::optional<MixtureParameters> project(const MixtureParameters& parameters, const Vector& origin, const Matrix& axes);
+
+}  // namespace mixwell

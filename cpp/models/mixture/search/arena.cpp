@@ -1,0 +1,129 @@
+#include "models/mixture/search/arena.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mixwell {
+namespace {
+
+/// Enough to rank runs. Only the winner needs the user's tolerance.
+constexpr double racingTolerance = 0.5;
+constexpr int straysKept = 128;
+
+}  // namespace
+
+Arena::Arena(Crew& crew, const Plan& plan, Observer observer)
+    : crew_(crew),
+      plan_(plan),
+      observer_(std::move(observer)),
+      terms_{plan.run, plan.criterion, plan.noise == NoiseUse::always, !plan.chooses()} {
+  // With one k and structure the highest maximum is wanted, and ICL would favour a crisper one.
+  if (!plan.chooses() && plan.criterion == Criterion::icl) terms_.criterion = Criterion::bic;
+}
+
+void Arena::moveTo(int rows, double from, double to) {
+  rows_ = rows;
+  workDone_ = 0;
+  fraction_ = from;
+  lastFraction_ = to;
+  // On the shards a pass is dear, and a run that had to be restarted to finish would waste several.
+  const double loose = racingTolerance * settings().profile.survey.unit();
+  terms_.run.tolerance = onShards() && plan_.run.tolerance > 0 ? plan_.run.tolerance : std::max(plan_.run.tolerance, loose);
+}
+
+double Arena::workOfPass(const Candidate& candidate) const {
+  const int d = settings().profile.width();
+  const bool diagonal = candidate.structure.diagonal();
+  const double algebra = 1e4 + d * d * (diagonal ? 50.0 : 400.0 + 20 * d);
+  return rows_ * workPerRow(d, candidate.k, diagonal) + candidate.k * algebra;
+}
+
+Ground Arena::groundFor(const Candidate& candidate) const {
+  if (!onShards()) return crew_.store().ground(rows_, candidate.structure);
+  return {settings(), crew_.pass(settings().passRules(candidate.structure))};
+}
+
+Task<std::vector<Standing>> Arena::round(std::vector<Entry>& entries, const std::vector<int>& runs, int passes) {
+  EntriesJob job{.terms = terms_, .rows = rows_, .passes = passes};
+  double work = 0;
+  for (const int run : runs) {
+    work += passes * workOfPass(entries[run].candidate);
+    workDone_ -= entries[run].state.iterations * workOfPass(entries[run].candidate);
+    job.entries.push_back(std::move(entries[run]));
+  }
+  std::vector<Entry> results;
+  if (onShards()) {
+    for (Entry& entry : job.entries) {
+      const Ground ground = groundFor(entry.candidate);
+      results.push_back(co_await advance(std::move(entry), ground, terms_, passes));
+    }
+  } else {
+    results = co_await crew_.run(std::move(job), work);
+  }
+  std::vector<Standing> standings;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const Entry& entry = entries[runs[i]] = std::move(results[i]);
+    workDone_ += (entry.state.iterations + 1) * workOfPass(entry.candidate);
+    standings.push_back(entry.standing);
+  }
+  report(entries[runs[leaderOf(standings)]]);
+  co_return standings;
+}
+
+Task<std::vector<Standing>> Arena::race(std::vector<Entry> entries, RaceRules rules) {
+  const Round play = [&](const std::vector<int>& runs, int passes) { return round(entries, runs, passes); };
+  std::vector<Standing> standings = co_await mixwell::race(static_cast<int>(entries.size()), rules, play);
+  for (Entry& entry : entries) board_.record(std::move(entry));
+  co_return standings;
+}
+
+Task<> Arena::settle() {
+  while (!board_.leader().standing.finished) {
+    std::vector<Entry> leader;
+    leader.push_back(board_.take(board_.leader().candidate));
+    co_await race(std::move(leader), {.firstPasses = 48});
+  }
+}
+
+Task<Entry> Arena::finish(Entry entry) {
+  Terms exact = terms_;
+  exact.run = plan_.run;
+  const bool running = entry.stage == Entry::Stage::running;
+  if (running && entry.standing.finished && terms_.run.tolerance == exact.run.tolerance) co_return entry;
+
+  const Ground ground = groundFor(entry.candidate);
+  Run<MixtureModel> run(MixtureModel(settings(), entry.candidate), ground.pass, exact.run);
+  if (running) {
+    entry.state.converged = false;
+    run.resume(std::move(entry.state));
+  } else {
+    co_await run.begin(co_await startOf(entry, ground));
+  }
+  entry.stage = Entry::Stage::running;
+  while (!run.finished()) {
+    co_await run.advance(observer_ ? 4 : exact.run.maxIterations);
+    if (!observer_) continue;
+    entry.state = run.state();
+    judge(entry, settings(), exact);
+    report(entry);
+  }
+  entry.state = run.release();
+  judge(entry, settings(), exact);
+  co_return entry;
+}
+
+Task<Shortlist> Arena::strays(const Entry& entry) {
+  const PassRules rules = settings().passRules(entry.candidate.structure);
+  if (onShards()) co_return co_await crew_.onShards(StrayJob{entry.parameters(), rules, straysKept / 4});
+  co_return co_await findStrays(entry.parameters(), rules, *groundFor(entry.candidate).rows, std::min(straysKept, rows_ / 8 + 1));
+}
+
+void Arena::report(const Entry& latest) {
+  // How many rounds are left is not known, so each covers a share of what remains.
+  fraction_ += 0.08 * (lastFraction_ - fraction_);
+  if (!observer_) return;
+  const Entry& best = board_.empty() || latest.standing.beats(board_.leader().standing) ? latest : board_.leader();
+  if (best.stage == Entry::Stage::running) observer_(fraction_, best);
+}
+
+}  // namespace mixwell

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "models/mixture/search/board.hpp"
+#include "models/mixture/search/crew.hpp"
+#include "models/mixture/search/plan.hpp"
+
+namespace mixwell {
+
+/// Hears, after each round, how far a search has come and which entry leads.
+using Observer = std::function<void(double fraction, const Entry& best)>;
+
+/// Where entries race: one set of rows at a time, with the board of their results.
+class Arena {
+ public:
+  Arena(Crew& crew, const Plan& plan, Observer observer);
+
+  /// From now on entries run on the first `rows` rows of the sample, or on the shards if that is too few.
+  /// The search is `from` done, and will be `to` done when it has finished with these rows.
+  void moveTo(int rows, double from, double to);
+  /// Races the entries.
+  /// Returns their last standings, and records their results.
+  Task<std::vector<Standing>> race(std::vector<Entry> entries, RaceRules rules);
+  /// Runs leaders on until one has finished and still leads.
+  Task<> settle();
+  /// Runs an entry to the user's tolerance.
+  Task<Entry> finish(Entry entry);
+  /// The rows that `entry` explains worst.
+  Task<Shortlist> strays(const Entry& entry);
+
+  [[nodiscard]] Board& board() { return board_; }
+  [[nodiscard]] int rows() const { return rows_; }
+  [[nodiscard]] bool onAllRows() const { return rows_ == settings().profile.survey.rows; }
+  [[nodiscard]] bool onShards() const { return rows_ > crew_.store().sample().records().size(); }
+  /// The work done on these rows, and that of one pass, in rough floating-point operations.
+  [[nodiscard]] double workDone() const { return workDone_; }
+  [[nodiscard]] double workOfPass(const Candidate& candidate) const;
+
+ private:
+  Task<std::vector<Standing>> round(std::vector<Entry>& entries, const std::vector<int>& runs, int passes);
+  [[nodiscard]] Ground groundFor(const Candidate& candidate) const;
+  [[nodiscard]] const Settings& settings() const { return crew_.store().settings; }
+  void report(const Entry& latest);
+
+  Crew& crew_;
+  const Plan& plan_;
+  Observer observer_;
+  Terms terms_;
+  Board board_;
+  int rows_ = 0;
+  double workDone_ = 0;
+  double fraction_ = 0;
+  double lastFraction_ = 0;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,107 @@
+#include "models/mixture/search/board.hpp"
+
+#include <algorithm>
+
+namespace mixwell {
+namespace {
+
+Trial trialOf(const Entry& entry) {
+  return {entry.candidate, entry.scores, entry.parameters().noise, entry.state.converged};
+}
+
+}  // namespace
+
+void Board::record(Entry entry) {
+  const auto rival = std::ranges::find(entries_, entry.candidate, &Entry::candidate);
+  if (rival == entries_.end()) {
+    entries_.push_back(std::move(entry));
+    return;
+  }
+  // A criterion chooses between candidates. Within one, the higher maximum wins whatever the criterion.
+  const bool better = entry.standing.flaws != rival->standing.flaws ? entry.standing.flaws < rival->standing.flaws
+                                                                    : entry.state.point.objective > rival->state.point.objective;
+  if (better) *rival = std::move(entry);
+}
+
+Entry Board::take(const Candidate& candidate) {
+  const auto place = std::ranges::find(entries_, candidate, &Entry::candidate);
+  Entry entry = std::move(*place);
+  entries_.erase(place);
+  return entry;
+}
+
+std::vector<const Entry*> Board::ranking() const {
+  std::vector<const Entry*> ranked;
+  for (const Entry& entry : entries_) {
+    const auto beats = [](const Entry* a, const Entry* b) { return a->standing.beats(b->standing); };
+    ranked.insert(std::ranges::upper_bound(ranked, &entry, beats), &entry);
+  }
+  return ranked;
+}
+
+const Entry* Board::bestWith(int k) const {
+  const Entry* best = nullptr;
+  for (const Entry& entry : entries_) {
+    if (entry.candidate.k != k || entry.stage == Entry::Stage::failed) continue;
+    if (best == nullptr || entry.standing.beats(best->standing)) best = &entry;
+  }
+  return best;
+}
+
+const Entry* Board::find(const Candidate& candidate) const {
+  const auto place = std::ranges::find(entries_, candidate, &Entry::candidate);
+  return place == entries_.end() ? nullptr : &*place;
+}
+
+double Board::lagAt(const Entry& entry, double rowCount, Criterion criterion) const {
+  // A fit's log-likelihood flatters it by half its parameter count. Only the rest grows with the rows.
+  const auto projected = [&](const Scores& scores) {
+    const double growth = rowCount / scores.rowCount;
+    const double flattery = 0.5 * scores.parameterCount;
+    return Scores{growth * (scores.logLikelihood - flattery) + flattery, growth * scores.ambiguity, scores.parameterCount, rowCount}
+        .value(criterion);
+  };
+  return projected(entry.scores) - projected(leader().scores);
+}
+
+void Board::retire(double finalRowCount, Criterion criterion) {
+  const Standing best = leader().standing;
+  for (const Entry& entry : entries_) {
+    if (entry.standing.flaws > best.flaws) continue;
+    std::erase_if(retired_, [&](const Retired& old) { return old.trial.candidate == entry.candidate; });
+    retired_.push_back({trialOf(entry), std::max(entry.standing.score - best.score, lagAt(entry, finalRowCount, criterion))});
+  }
+  entries_.clear();
+}
+
+std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const {
+  std::vector<Trial> all{trialOf(winner)};
+  for (const Entry& entry : entries_) {
+    if (entry.standing.flaws <= winner.standing.flaws) all.push_back(trialOf(entry));
+  }
+  for (auto [trial, lag] : retired_) {
+    if (trial.candidate == winner.candidate || find(trial.candidate) != nullptr) continue;
+    trial.converged = false;
+    trial.scores.ambiguity *= winner.scores.rowCount / std::exchange(trial.scores.rowCount, winner.scores.rowCount);
+    trial.scores.logLikelihood += (trial.scores.value(criterion) - winner.scores.value(criterion) - lag) / 2;
+    all.push_back(trial);
+  }
+
+  std::vector<double> places;
+  const std::vector<Structure> structures = Structure::all(2);
+  for (const Trial& trial : all) {
+    places.push_back(trial.candidate.k * 100.0 + static_cast<double>(std::ranges::find(structures, trial.candidate.structure) - structures.begin()));
+  }
+  std::vector<Trial> table;
+  double lastPlace = 0;
+  for (const int i : ascendingOrder(places)) {
+    if (std::exchange(lastPlace, places[i]) != places[i]) {
+      table.push_back(all[i]);
+    } else if (all[i].scores.value(criterion) < table.back().scores.value(criterion)) {
+      table.back() = all[i];
+    }
+  }
+  return table;
+}
+
+}  // namespace mixwell

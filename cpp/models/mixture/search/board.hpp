@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "models/mixture/search/entry.hpp"
+
+namespace mixwell {
+
+/// A line in the table of models tried.
+struct Trial {
+  Candidate candidate;
+  Scores scores;
+  double noise = 0;
+  /// False if it was dropped early, or its scores are estimated from a subsample.
+  bool converged = false;
+};
+
+/// The best entry so far of each candidate, on one set of rows.
+class Board {
+ public:
+  /// Keeps the entry if it is its candidate's best.
+  void record(Entry entry);
+  /// Takes a candidate's entry off the board, to be run further.
+  Entry take(const Candidate& candidate);
+
+  /// Best first. The pointers last until the board next changes.
+  [[nodiscard]] std::vector<const Entry*> ranking() const;
+  [[nodiscard]] const Entry& leader() const { return *ranking().front(); }
+  /// The best with `k` components, or null.
+  [[nodiscard]] const Entry* bestWith(int k) const;
+  [[nodiscard]] const Entry* find(const Candidate& candidate) const;
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+
+  /// How far `entry` is expected to trail the leader on `rowCount` rows, from how far it does on these.
+  [[nodiscard]] double lagAt(const Entry& entry, double rowCount, Criterion criterion) const;
+  /// Clears the board for more rows. What each candidate achieved is remembered as its lag behind the leader.
+  void retire(double finalRowCount, Criterion criterion);
+
+  /// The proper fits, one for each k and structure. None scores better than `winner`.
+  [[nodiscard]] std::vector<Trial> trials(const Entry& winner, Criterion criterion) const;
+
+ private:
+  struct Retired {
+    Trial trial;
+    double lag = 0;
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<Retired> retired_;
+};
+
+}  // namespace mixwell

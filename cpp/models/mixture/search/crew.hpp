@@ -1,0 +1,69 @@
+#pragma once
+
+#include <vector>
+
+#include "em/dispatch.hpp"
+#include "models/mixture/search/jobs.hpp"
+
+namespace mixwell {
+
+/// The leading worker's view of all the workers. Where a job is done never changes its result, and results
+/// are put together in the order of the jobs. So one worker and many give the same model, to the bit.
+class Crew {
+ public:
+  /// A crew of one.
+  explicit Crew(Store& store) : store_(store) {}
+  /// Of the `workers`, the first `holders` hold the shards: shard s is with worker s mod `holders`.
+  Crew(Store& store, Dispatch& dispatch, int workers, int holders)
+      : store_(store), dispatch_(&dispatch), workers_(workers), holders_(holders) {}
+
+  [[nodiscard]] Store& store() const { return store_; }
+
+  /// The sum of a job's results over the shards.
+  template <class Job>
+  Task<typename Job::Result> onShards(Job job) const {
+    const auto shards = static_cast<int>(store_.shards.size());
+    std::vector<Packet> answers;
+    if (holders_ > 1) {
+      std::vector<Order> orders;
+      orders.reserve(shards);
+      for (int shard = 0; shard < shards; ++shard) orders.push_back({shard % holders_, packJob(job, shard)});
+      answers = co_await dispatch_->send(std::move(orders));
+    }
+    typename Job::Result total{};
+    for (int shard = 0; shard < shards; ++shard) {
+      typename Job::Result part{};
+      if (holders_ > 1) {
+        Archive(std::move(answers[shard]))(part);
+      } else {
+        part = co_await job.run(store_, shard);
+      }
+      if (shard == 0) {
+        total = std::move(part);
+      } else {
+        total += part;
+      }
+    }
+    co_return total;
+  }
+
+  /// A pass over all the rows.
+  [[nodiscard]] Pass<MixtureModel> pass(PassRules rules) const;
+
+  /// Does the job here, or shares its entries out if its `work` is worth the messages.
+  Task<std::vector<Entry>> run(EntriesJob job, double work);
+
+ private:
+  Task<MixtureStatistics> checkedPass(const MixtureParameters& parameters, const PassRules& rules) const;
+  Task<MixtureStatistics> onePass(const MixtureParameters& parameters, const PassRules& rules) const;
+  Task<> brief();
+
+  Store& store_;
+  Dispatch* dispatch_ = nullptr;
+  int workers_ = 1;
+  int holders_ = 1;
+  bool briefed_ = false;
+  double workDone_ = 0;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,206 @@
+#include "models/mixture/search/moves.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "models/mixture/edits.hpp"
+#include "models/mixture/health.hpp"
+#include "numeric/special.hpp"
+
+namespace mixwell {
+namespace {
+
+constexpr int mostGroups = 2;
+
+Moments withEmptySlots(const Moments& moments, int count) {
+  Moments wider = Moments::zero(moments.width(), moments.count() + count);
+  for (int j = 0; j < moments.count(); ++j) wider.absorb(j, moments, j);
+  return wider;
+}
+
+/// The row, with `filler`'s cells where it has none.
+Vector filled(const Eigen::Map<const Vector>& row, const Vector& filler) { return row.array().isNaN().select(filler, row); }
+
+}  // namespace
+
+Moves::Moves(const Entry& fit, const Settings& settings, const Records& rows, Random& random)
+    : fit_(fit), settings_(settings), rows_(rows), random_(random) {
+  Matrix covariance = fit.parameters().gaussians.pooledCovariance(fit.parameters().weights);
+  covariance.diagonal() *= 1 + 1e-6;
+  pooled_ = Gaussians::from(Vector::Zero(covariance.rows()), covariance.reshaped()).value();
+}
+
+/// By Ward's cost of merging them, in the pooled metric. A collapsed component is the first to go.
+std::vector<std::pair<int, int>> Moves::closestPairs() const {
+  const Moments& moments = fit_.statistics().moments;
+  const Matrix means = product(pooled_.whitener(0).transpose(), moments.means.colwise() - moments.means.col(0));
+  const std::vector<Health> health = diagnose(fit_.parameters(), fit_.statistics(), fit_.candidate.structure, settings_);
+  std::vector<std::pair<int, int>> pairs;
+  std::vector<double> costs;
+  for (int b = 0; b < moments.count(); ++b) {
+    for (int a = 0; a < b; ++a) {
+      const double size = moments.counts[a] * moments.counts[b] / (moments.counts[a] + moments.counts[b] + 1e-300);
+      const bool collapsed = health[a] == Health::collapsed || health[b] == Health::collapsed;
+      pairs.emplace_back(a, b);
+      costs.push_back(size * (means.col(a) - means.col(b)).squaredNorm() * (collapsed ? 1e-3 : 1));
+    }
+  }
+  std::vector<std::pair<int, int>> sorted;
+  for (const int i : ascendingOrder(costs)) sorted.push_back(pairs[i]);
+  return sorted;
+}
+
+/// By their total scatter in the pooled metric: one that covers two clusters is both heavy and wide.
+std::vector<int> Moves::widestFirst(const Moments& moments) const {
+  std::vector<double> keys;
+  for (int j = 0; j < moments.count(); ++j) keys.push_back(-pooled_.precisions.col(0).dot(moments.scatters.col(j)));
+  std::vector<int> order = ascendingOrder(keys);
+  std::erase_if(order, [&](int j) { return j != order[0] && moments.counts[j] == 0; });
+  return order;
+}
+
+void Moves::addComponent(Moments& moments, int slot, int rank) {
+  std::vector<int> parents = widestFirst(moments);
+  std::erase(parents, slot);
+  const int ranked = std::min(static_cast<int>(parents.size()), 4);
+  if (rank < ranked) {
+    split(moments, parents[rank], slot, longestAxis(moments, parents[rank], settings_.profile.localScale));
+    return;
+  }
+  const int parent = parents[random_.below(std::ssize(parents))];
+  const double kind = random_.uniform();
+  if (kind < 0.25) {
+    split(moments, parent, slot, longestAxis(moments, parent, settings_.profile.frame.scale));
+  } else if (kind < 0.5) {
+    split(moments, parent, slot, axisAcross(moments, parent, product(pooled_.whitener(0), random_.normals(moments.width()))));
+  } else if (kind < 0.62 && fit_.candidate.structure.volume == Sharing::variable) {
+    splitCore(moments, parent, slot);
+  } else {
+    bear(moments, slot);
+  }
+}
+
+/// A narrower copy of a random row's nearest component, at that row.
+void Moves::bear(Moments& moments, int slot) {
+  const Vector row = filled(rows_.row(random_.below(rows_.size())), settings_.profile.frame.centre);
+  std::vector<double> distances;
+  for (int j = 0; j < moments.count(); ++j) {
+    distances.push_back(moments.counts[j] > 0 ? pooled_.distance(0, row - moments.means.col(j)) : infinity);
+  }
+  const int parent = ascendingOrder(distances)[0];
+  moments.counts[slot] = 0.25 * moments.counts[parent];
+  moments.means.col(slot) = row;
+  moments.scatters.col(slot) = 0.25 * std::pow(0.1, 1 / std::sqrt(moments.width())) * moments.scatters.col(parent);
+}
+
+Entry Moves::entryFrom(Moments moments) const {
+  Candidate candidate = fit_.candidate;
+  candidate.k = moments.count();
+  steady(moments, 0.1 * settings_.profile.survey.unit());
+  return Entry::from(candidate, MixtureStatistics{std::move(moments), fit_.statistics().noiseCount});
+}
+
+Entry Moves::rearranged(int rank) {
+  Moments moments = fit_.statistics().moments;
+  const auto pairs = closestPairs();
+  // The ranks go through the two best pairs with each ranked split. Later pairs are drawn, the closer the likelier.
+  const double drawn = std::pow(random_.uniform(), 2) * std::min<double>(std::ssize(pairs), 1.5 * moments.count());
+  const auto [into, from] = pairs[rank < 6 ? std::min<std::size_t>(rank % 3 / 2, pairs.size() - 1) : static_cast<std::size_t>(drawn)];
+  merge(moments, into, from);
+  addComponent(moments, from, rank < 6 ? std::array{0, 1, 0, 2, 3, 1}[rank] : rank);
+  return entryFrom(std::move(moments));
+}
+
+Entry Moves::grown(int rank, int count) {
+  Moments moments = withEmptySlots(fit_.statistics().moments, count);
+  for (int slot = fit_.candidate.k; slot < moments.count(); ++slot) addComponent(moments, slot, rank);
+  return entryFrom(std::move(moments));
+}
+
+Entry Moves::shrunk(int rank, int count) {
+  Moments moments = fit_.statistics().moments;
+  std::vector<int> kept(moments.count());
+  std::iota(kept.begin(), kept.end(), 0);
+  const auto pairs = closestPairs();
+  const auto present = [&](int j) { return std::ranges::find(kept, j) != kept.end(); };
+  for (std::size_t i = 0; i < pairs.size() && count > 0; ++i) {
+    const auto [into, from] = pairs[(i + rank) % pairs.size()];
+    if (!present(into) || !present(from)) continue;
+    merge(moments, into, from);
+    std::erase(kept, from);
+    --count;
+  }
+  return entryFrom(moments.select(kept));
+}
+
+Entry Moves::restructured(const Structure& structure) const {
+  Entry entry = entryFrom(fit_.statistics().moments);
+  entry.candidate.structure = structure;
+  return entry;
+}
+
+Entry Moves::withNoise(double count) const {
+  Candidate candidate = fit_.candidate;
+  candidate.noise = count > 0;
+  const MixtureParameters& fit = fit_.parameters();
+  const double noise = std::min(count / fit_.statistics().rowCount(), 0.2);
+  return Entry::from(candidate, MixtureParameters{fit.weights * ((1 - noise) / fit.weights.sum()), fit.gaussians, noise,
+                                                  candidate.noise ? settings_.box : NoiseBox{}});
+}
+
+Moves::Unexplained Moves::unexplained(const Records& strays) const {
+  const Gaussians& gaussians = fit_.parameters().gaussians;
+  const int d = gaussians.width();
+  const Vector counts = fit_.statistics().moments.counts / settings_.profile.survey.unit();
+  Unexplained result{Moments::zero(d, 0)};
+  std::vector<Vector> rows;
+  std::vector<double> weights;
+  // The strays come worst first, so the first that the fit would expect to see ends the search.
+  for (int i = 0; i < strays.size(); ++i) {
+    double expected = 0;
+    for (int j = 0; j < gaussians.count(); ++j) {
+      expected += counts[j] * chiSquaredTail(gaussians.distance(j, filled(strays.row(i), gaussians.means.col(j))), d);
+    }
+    if (expected > 0.02 * (1 + result.count * result.count)) break;
+    rows.push_back(filled(strays.row(i), settings_.profile.frame.centre));
+    weights.push_back(strays.weight(i));
+    result.count += strays.weight(i);
+  }
+
+  Matrix points(d, rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) points.col(i) = product(pooled_.whitener(0).transpose(), rows[i] - rows[0]);
+  const auto near = [&](Index a, Index b) { return (points.col(a) - points.col(b)).squaredNorm() < 3 * d + 8; };
+  while (result.groups.count() < mostGroups && !rows.empty()) {
+    Vector company = Vector::Zero(points.cols());
+    for (Index a = 0; a < points.cols(); ++a) {
+      for (Index b = 0; b < points.cols() && weights[a] > 0; ++b) company[a] += near(a, b) ? weights[b] : 0;
+    }
+    Index centre = 0;
+    if (company.maxCoeff(&centre) < 2 * settings_.profile.survey.unit()) break;
+    result.groups = withEmptySlots(result.groups, 1);
+    for (Index b = 0; b < points.cols(); ++b) {
+      if (!near(centre, b)) continue;
+      const double weight = std::exchange(weights[b], 0);
+      result.groups.absorb(result.groups.count() - 1, {Vector::Constant(1, weight), rows[b], 0.5 * weight * pooled_.covariances}, 0);
+    }
+  }
+  return result;
+}
+
+Entry Moves::adopting(const Moments& groups, int g) const {
+  Moments moments = withEmptySlots(fit_.statistics().moments, 1);
+  moments.absorb(fit_.candidate.k, groups, g);
+  return entryFrom(std::move(moments));
+}
+
+Entry Moves::adoptingInstead(const Moments& groups, int g, int rank) const {
+  Moments moments = fit_.statistics().moments;
+  const auto pairs = closestPairs();
+  const auto [into, from] = pairs[rank % pairs.size()];
+  merge(moments, into, from);
+  moments.absorb(from, groups, g);
+  return entryFrom(std::move(moments));
+}
+
+}  // namespace mixwell

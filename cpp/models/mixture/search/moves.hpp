@@ -1,0 +1,54 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "models/mixture/search/entry.hpp"
+
+namespace mixwell {
+
+/// New starts next to a fit: the split-and-merge moves of Ueda, Nakano, Ghahramani and Hinton (2000),
+/// and their halves, which change k. Of each kind, the lowest `rank`s are the most promising, and later
+/// ones are drawn at random.
+class Moves {
+ public:
+  /// `rows` are those among which a new component may be born.
+  Moves(const Entry& fit, const Settings& settings, const Records& rows, Random& random);
+
+  /// Two components become one, and another becomes two.
+  Entry rearranged(int rank);
+  /// With `count` more components.
+  Entry grown(int rank, int count);
+  /// With `count` fewer.
+  Entry shrunk(int rank, int count);
+  Entry restructured(const Structure& structure) const;
+  /// With a noise component of about `count` rows, or without one if that is 0.
+  Entry withNoise(double count) const;
+
+  /// The groups among the `strays` that the fit does not account for: a component for each.
+  /// Also gives how many such rows there are, in groups or not.
+  struct Unexplained {
+    Moments groups;
+    double count = 0;
+  };
+  [[nodiscard]] Unexplained unexplained(const Records& strays) const;
+  /// With group `g` as a further component, or in the place of the merged pair of that `rank`.
+  Entry adopting(const Moments& groups, int g) const;
+  Entry adoptingInstead(const Moments& groups, int g, int rank) const;
+
+ private:
+  [[nodiscard]] std::vector<std::pair<int, int>> closestPairs() const;
+  [[nodiscard]] std::vector<int> widestFirst(const Moments& moments) const;
+  /// Fills the empty `slot` from the component of that `rank`.
+  void addComponent(Moments& moments, int slot, int rank);
+  void bear(Moments& moments, int slot);
+  [[nodiscard]] Entry entryFrom(Moments moments) const;
+
+  const Entry& fit_;
+  const Settings& settings_;
+  const Records& rows_;
+  Random& random_;
+  Gaussians pooled_;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,226 @@
+#include "models/mixture/search/search.hpp"
+
+#include <algorithm>
+
+#include "models/mixture/search/moves.hpp"
+#include "models/mixture/search/opening.hpp"
+#include "numeric/error.hpp"
+
+namespace mixwell {
+namespace {
+
+/// A fall in the criterion smaller than this is the same maximum, found again.
+constexpr double realGain = 0.5;
+/// Below this ambiguity for each row, the clusters are apart, and few other maxima are worth a look.
+constexpr double crisp = 0.01;
+
+class Search {
+ public:
+  Search(Crew& crew, const Plan& plan, Observer observer)
+      : store_(crew.store()), plan_(plan), arena_(crew, plan, std::move(observer)), random_(plan.seed) {}
+
+  Task<Outcome> run() {
+    const int rows = store_.settings.profile.survey.rows;
+    std::vector<int> levels = plan_.levels(rows, store_.width);
+    for (int& level : levels) level = std::min(level, store_.sample().records().size());
+    if (levels.back() < rows) levels.push_back(rows);
+    const auto stages = static_cast<double>(levels.size());
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      std::vector<Entry> contenders = i > 0 ? promote(levels[i]) : std::vector<Entry>{};
+      arena_.moveTo(levels[i], static_cast<double>(i) / stages, static_cast<double>(i + 1) / stages);
+      if (i == 0) {
+        agreement_ = co_await open(arena_, plan_, store_, random_);
+      } else {
+        const int passes = contenders.size() == 1 ? 48 : 4;
+        co_await arena_.race(std::move(contenders), {.firstPasses = passes, .patience = 10});
+      }
+      co_await arena_.settle();
+      checkLeader();
+      if (plan_.restarts == 0) co_await improve(i == 0);
+    }
+    co_return co_await finish();
+  }
+
+  Task<Outcome> runFrom(std::vector<Entry> starts) {
+    arena_.moveTo(store_.settings.profile.survey.rows, 0, 1);
+    Entry best;
+    for (Entry& start : starts) {
+      Entry entry = co_await arena_.finish(std::move(start));
+      if (best.stage != Entry::Stage::running || entry.standing.beats(best.standing)) best = std::move(entry);
+    }
+    co_return Outcome{std::move(best)};
+  }
+
+ private:
+  [[nodiscard]] Board& board() { return arena_.board(); }
+  [[nodiscard]] Moves movesFrom(const Entry& entry) { return {entry, store_.settings, store_.sample().records(), random_}; }
+
+  void checkLeader() {
+    if (board().leader().stage != Entry::Stage::failed) return;
+    fail("collapsed", {"A component collapsed in every start: its covariance is singular, so the likelihood has no maximum. "
+                       "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
+  }
+
+  /// The entries that could still win on `rows` rows, as starts there.
+  std::vector<Entry> promote(int rows) {
+    const Survey& survey = store_.settings.profile.survey;
+    const double rowCount = survey.rowCount * rows / survey.rows;
+    const std::size_t most = rows > store_.sample().records().size() ? 3 : 8;
+    const std::vector<const Entry*> ranking = board().ranking();
+    std::vector<double> lags;
+    for (const Entry* entry : ranking) {
+      lags.push_back(entry->standing.flaws > ranking[0]->standing.flaws ? infinity : board().lagAt(*entry, rowCount, plan_.criterion));
+    }
+    lags[0] = -infinity;
+    std::vector<Entry> contenders;
+    for (const int i : ascendingOrder(lags)) {
+      if (contenders.size() == most || lags[i] > (plan_.chooses() ? 20 : 0)) break;
+      contenders.push_back(Entry::from(ranking[i]->candidate, ranking[i]->parameters()));
+    }
+    // Noise that a subsample seemed to need may prove false, and then a fit without it must be at hand.
+    if (std::ranges::all_of(contenders, [](const Entry& entry) { return entry.candidate.noise; }) && plan_.noise == NoiseUse::automatic) {
+      const auto plain = std::ranges::find_if(ranking, [](const Entry* entry) { return !entry->candidate.noise && entry->stage == Entry::Stage::running; });
+      contenders.push_back(plain != ranking.end() ? Entry::from((*plain)->candidate, (*plain)->parameters()) : movesFrom(*ranking[0]).withNoise(0));
+    }
+    board().retire(survey.rowCount, plan_.criterion);
+    return contenders;
+  }
+
+  /// Races moves from the leaders, round after round, until they stop paying or the budget is spent.
+  Task<> improve(bool firstLevel) {
+    int rank = 0;
+    int stride = 1;
+    for (int failures = 0;;) {
+      const Entry leader = board().leader();
+      const Effort effort = effortFor(leader, firstLevel);
+      std::vector<Entry> entries;
+      if (failures == 0) co_await addStrayMoves(leader, entries);
+      if (arena_.workDone() < effort.budget) {
+        if (failures == 0) addNeighbours(leader, stride, entries);
+        addRearrangements(leader, rank, effort.moves, entries);
+      }
+      if (entries.empty()) co_return;
+
+      co_await arena_.race(std::move(entries), {.firstPasses = 5, .patience = effort.patience, .incumbent = leader.standing});
+      co_await arena_.settle();
+      const Entry& next = board().leader();
+      if (next.standing.beats(leader.standing, realGain * store_.settings.profile.survey.unit())) {
+        stride = next.candidate.k != leader.candidate.k ? std::abs(next.candidate.k - leader.candidate.k) * 2 : 1;
+        rugged_ = rugged_ || next.candidate == leader.candidate;
+        failures = rank = 0;
+        if (arena_.workDone() > 2 * effort.budget) co_return;
+      } else {
+        rank += effort.moves;
+        if (++failures >= effort.rounds) co_return;
+      }
+    }
+  }
+
+  struct Effort {
+    /// Rearrangements in a round, and the rounds that may fail in a row.
+    int moves = 0;
+    int rounds = 1;
+    double patience = 0;
+    /// No round begins after this much work on one level.
+    double budget = 0;
+  };
+
+  /// Effort follows the evidence that there are other maxima, and what a look costs.
+  [[nodiscard]] Effort effortFor(const Entry& leader, bool firstLevel) const {
+    const double pass = arena_.workOfPass(leader.candidate);
+    const bool apart = leader.scores.ambiguity < crisp * leader.scores.rowCount && leader.standing.flaws == 0;
+    const double budget = (plan_.chooses() ? 4 : 1) * std::max(4e8, pass * (arena_.onShards() ? 100 : 1500));
+    if (arena_.onShards()) return {.patience = 10, .budget = budget};
+    if (apart) return {.moves = firstLevel && agreement_ < 0.5 ? 3 : 0, .patience = 10, .budget = budget};
+    const bool cheap = pass < 5e5;
+    if (!firstLevel && !rugged_ && agreement_ >= 0.5) return {.patience = 10, .budget = budget};
+    return {.moves = cheap ? 12 : 8, .rounds = plan_.chooses() ? 1 : (cheap ? 4 : (rugged_ || agreement_ < 0.5 ? 3 : 1)), .patience = 40, .budget = budget};
+  }
+
+  /// Rows that no component accounts for may be a cluster that was missed, or noise.
+  Task<> addStrayMoves(const Entry& leader, std::vector<Entry>& entries) {
+    const Shortlist strays = co_await arena_.strays(leader);
+    const Moves moves = movesFrom(leader);
+    const auto [groups, count] = moves.unexplained(strays.records());
+    if (plan_.noise == NoiseUse::automatic && (leader.candidate.noise || count > 0)) {
+      entries.push_back(moves.withNoise(leader.candidate.noise ? 0 : count));
+    }
+    for (int g = 0; g < groups.count(); ++g) {
+      std::vector<Entry> adoptions;
+      if (plan_.allows(leader.candidate.k + 1)) adoptions.push_back(moves.adopting(groups, g));
+      if (leader.candidate.k > 1) adoptions.push_back(moves.adoptingInstead(groups, g, 0));
+      for (Entry& entry : adoptions) {
+        entries.push_back(entry);
+        // The group may have been all that the noise held.
+        entry.candidate.noise = false;
+        if (leader.candidate.noise && plan_.noise == NoiseUse::automatic) entries.push_back(std::move(entry));
+      }
+    }
+  }
+
+  /// Other structures at the leader's k, and other counts in its structure.
+  void addNeighbours(const Entry& leader, int stride, std::vector<Entry>& entries) {
+    Moves moves = movesFrom(leader);
+    const auto [k, own, noise] = leader.candidate;
+    for (const Structure& structure : plan_.structures) {
+      if (structure != own && !arena_.onShards() && supports(arena_.rows(), {k, structure}, store_.width)) {
+        entries.push_back(moves.restructured(structure));
+      }
+    }
+    const int tries = arena_.onShards() ? 2 : 4;
+    for (int rank = 0; rank < tries && plan_.allows(k + 1); ++rank) entries.push_back(moves.grown(rank, 1));
+    for (int rank = 0; rank < std::min(tries / 2, k - 1) && plan_.allows(k - 1) && !arena_.onShards(); ++rank) entries.push_back(moves.shrunk(rank, 1));
+    // While k keeps moving, it is also moved in longer strides.
+    stride = std::max(stride, k / 8);
+    if (stride > 1 && plan_.allows(k + stride)) entries.push_back(moves.grown(0, stride));
+    if (stride > 1 && plan_.allows(k - stride) && !arena_.onShards()) entries.push_back(moves.shrunk(0, stride));
+  }
+
+  /// Other maxima of the leader, and of the candidates close behind it.
+  void addRearrangements(const Entry& leader, int firstRank, int count, std::vector<Entry>& entries) {
+    int rivals = 0;
+    for (const Entry* entry : board().ranking()) {
+      if (leader.standing.beats(entry->standing, 10) || ++rivals > (plan_.chooses() ? 3 : 1)) break;
+      if (entry->candidate.k == 1) continue;
+      Moves moves = movesFrom(*entry);
+      const int share = count / rivals;
+      for (int rank = firstRank; rank < firstRank + share; ++rank) entries.push_back(moves.rearranged(rank));
+      for (Entry& start : freshStarts(entry->candidate, 2 + firstRank, share / 3, random_)) entries.push_back(std::move(start));
+    }
+  }
+
+  /// Finishing can reveal a collapse, or change the order, so it goes on until a finished entry leads.
+  Task<Outcome> finish() {
+    std::vector<Candidate> finished;
+    while (std::ranges::find(finished, board().leader().candidate) == finished.end()) {
+      finished.push_back(board().leader().candidate);
+      board().record(co_await arena_.finish(board().take(finished.back())));
+    }
+    Entry winner = board().take(board().leader().candidate);
+    std::vector<Trial> trials = plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
+    co_return Outcome{std::move(winner), std::move(trials)};
+  }
+
+  const Store& store_;
+  const Plan& plan_;
+  Arena arena_;
+  Random random_;
+  /// The share of the first starts that reached the best maximum among them.
+  double agreement_ = 0;
+  /// Whether a move has found a better maximum than the starts did.
+  bool rugged_ = false;
+};
+
+}  // namespace
+
+Task<Outcome> search(Crew& crew, const Plan& plan, Observer observer) {
+  Search planner(crew, plan, std::move(observer));
+  co_return co_await planner.run();
+}
+
+Task<Outcome> finishFrom(std::vector<Entry> starts, Crew& crew, const Plan& plan, Observer observer) {
+  Search planner(crew, plan, std::move(observer));
+  co_return co_await planner.runFrom(std::move(starts));
+}
+
+}  // namespace mixwell

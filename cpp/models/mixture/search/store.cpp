@@ -1,0 +1,27 @@
+#include "models/mixture/search/store.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace mixwell {
+
+Layout Layout::of(double rows, int width) {
+  const double worthwhile = std::clamp(std::min(rows / 2048, rows * width / 32768), 1.0, 8.0);
+  const auto shards = static_cast<int>(std::bit_floor(static_cast<unsigned>(worthwhile)));
+  // Each shard gets the same number of chunks, of at most a megabyte.
+  const double chunks = shards * std::ceil(rows * width / shards / (1 << 17));
+  return {static_cast<int>(std::ceil(rows / chunks / blockRows)) * blockRows, shards};
+}
+
+Ground Store::ground(int rows, const Structure& structure) {
+  if (!level_ || level_->size != rows) {
+    const Records records = sample_.subsample(rows);
+    level_.emplace(rows, Rows(records), Seeder(records, settings));
+  }
+  const auto pass = [this, rules = settings.passRules(structure)](const MixtureParameters& parameters) {
+    return expect(parameters, rules, level_->rows);
+  };
+  return {settings, pass, &level_->seeder, &level_->rows};
+}
+
+}  // namespace mixwell

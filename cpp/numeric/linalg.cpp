@@ -1,0 +1,118 @@
+#include "numeric/linalg.hpp"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace mixwell {
+namespace {
+
+/// A pivot that has lost this much of its diagonal entry is rounding error.
+constexpr double leastPivot = 1e-14;
+
+double dot(const double* a, const double* b, Index size) {
+  if (size < 8) return std::inner_product(a, a + size, b, 0.0);
+  return Eigen::Map<const Vector>(a, size).dot(Eigen::Map<const Vector>(b, size));
+}
+
+}  // namespace
+
+std::optional<double> invertPositive(const double* matrix, Index d, double* whitener, double* inverse) {
+  // Cholesky, A = Rᵀ R, with R's diagonal stored inverted. `inverse` is the scratch space.
+  double* root = inverse;
+  double logDeterminant = 0;
+  for (Index i = 0; i < d; ++i) {
+    double* column = root + i * d;
+    for (Index j = 0; j < i; ++j) {
+      column[j] = (matrix[i * d + j] - dot(column, root + j * d, j)) * root[j * d + j];
+    }
+    const double pivot = matrix[i * d + i] - dot(column, column, i);
+    if (!(pivot > leastPivot * matrix[i * d + i]) || !std::isnormal(pivot)) return std::nullopt;
+    column[i] = 1 / std::sqrt(pivot);
+    logDeterminant += std::log(pivot);
+  }
+  // U = R⁻¹, held transposed until the end so that every sum runs along memory.
+  for (Index j = 0; j < d; ++j) {
+    double* row = whitener + j * d;
+    row[j] = root[j * d + j];
+    for (Index i = j + 1; i < d; ++i) row[i] = -dot(row + j, root + i * d + j, i - j) * root[i * d + i];
+  }
+  for (Index i = 0; i < d; ++i) {
+    for (Index j = 0; j <= i; ++j) {
+      inverse[i * d + j] = inverse[j * d + i] = dot(whitener + i * d + i, whitener + j * d + i, d - i);
+    }
+  }
+  for (Index i = 0; i < d; ++i) {
+    for (Index j = 0; j < i; ++j) whitener[i * d + j] = std::exchange(whitener[j * d + i], 0.0);
+  }
+  return logDeterminant;
+}
+
+std::optional<Inverse> invertPositive(const Matrix& matrix) {
+  const Index d = matrix.rows();
+  Inverse result{Matrix(d, d), Matrix(d, d)};
+  const auto logDeterminant = invertPositive(matrix.data(), d, result.whitener.data(), result.inverse.data());
+  if (!logDeterminant) return std::nullopt;
+  result.logDeterminant = *logDeterminant;
+  return result;
+}
+
+Spectrum spectrum(const Matrix& symmetric) {
+  if (symmetric.rows() == 2) {
+    Eigen::SelfAdjointEigenSolver<Eigen::Matrix2d> solver;
+    solver.computeDirect(symmetric);
+    // The closed form loses a small eigenvalue to cancellation.
+    if (solver.eigenvalues()[0] > 1e-6 * solver.eigenvalues()[1]) {
+      return {solver.eigenvalues(), solver.eigenvectors()};
+    }
+  }
+  const Eigen::SelfAdjointEigenSolver<Matrix> solver(symmetric);
+  return {solver.eigenvalues(), solver.eigenvectors()};
+}
+
+Matrix product(const Matrix& a, const Matrix& b) { return a * b; }
+
+Matrix congruence(const Matrix& a, const Matrix& b) { return product(b.transpose(), product(a, b)); }
+
+Matrix compose(const Matrix& vectors, const Vector& values) {
+  Matrix result = product(vectors * values.asDiagonal(), vectors.transpose());
+  for (Index i = 0; i < result.rows(); ++i) {
+    for (Index j = 0; j < i; ++j) result(j, i) = result(i, j);
+  }
+  return result;
+}
+
+void sandwich(const ConstSquare& a, Matrix& x, Matrix& scratch) {
+  const Index d = a.rows();
+  scratch.resize(d, d);
+  for (Index c = 0; c < d; ++c) {
+    for (Index r = 0; r < d; ++r) scratch(r, c) = dot(&x(0, r), a.col(c).data(), d);
+  }
+  for (Index c = 0; c < d; ++c) {
+    for (Index r = 0; r <= c; ++r) x(r, c) = x(c, r) = dot(a.col(r).data(), &scratch(0, c), d);
+  }
+}
+
+double quadraticForm(const ConstSquare& a, const Vector& x) {
+  double total = 0;
+  for (Index i = 0; i < x.size(); ++i) total += x[i] * dot(a.col(i).data(), x.data(), x.size());
+  return total;
+}
+
+std::vector<int> ascendingOrder(const std::vector<double>& values) {
+  std::vector<int> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int i) { return values[i]; });
+  return order;
+}
+
+double quantile(std::vector<double> values, double share) {
+  const double place = share * static_cast<double>(values.size() - 1);
+  const auto below = values.begin() + static_cast<Index>(place);
+  std::nth_element(values.begin(), below, values.end());
+  if (below + 1 == values.end()) return *below;
+  return std::lerp(*below, *std::min_element(below + 1, values.end()), place - std::floor(place));
+}
+
+}  // namespace mixwell

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace mixwell {
+
+using Vector = Eigen::VectorXd;
+using Matrix = Eigen::MatrixXd;
+using Index = Eigen::Index;
+using Square = Eigen::Map<Matrix>;
+using ConstSquare = Eigen::Map<const Matrix>;
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double missingCell = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double logTwoPi = 1.8378770664093453;
+
+/// Column `j` of a d² × k matrix, seen as d × d. A stack of squares is then one allocation.
+inline Square square(Matrix& stack, Index j, Index d) { return {stack.col(j).data(), d, d}; }
+inline ConstSquare square(const Matrix& stack, Index j, Index d) { return {stack.col(j).data(), d, d}; }
+
+/// For a symmetric d × d matrix A, writes the upper triangular U with Uᵀ A U = I, and A⁻¹ = U Uᵀ.
+/// Returns log det A, or nothing unless A is positive definite by more than its rounding error.
+/// It allocates nothing: with few rows, a fit spends as long here as on the data.
+std::optional<double> invertPositive(const double* matrix, Index d, double* whitener, double* inverse);
+
+struct Inverse {
+  Matrix whitener;
+  Matrix inverse;
+  double logDeterminant = 0;
+};
+std::optional<Inverse> invertPositive(const Matrix& matrix);
+
+/// Eigenvalues in ascending order, and their eigenvectors as columns.
+struct Spectrum {
+  Vector values;
+  Matrix vectors;
+};
+Spectrum spectrum(const Matrix& symmetric);
+
+/// A B.
+Matrix product(const Matrix& a, const Matrix& b);
+/// Bᵀ A B.
+Matrix congruence(const Matrix& a, const Matrix& b);
+/// V diag(values) Vᵀ, exactly symmetric.
+Matrix compose(const Matrix& vectors, const Vector& values);
+/// Replaces X by A X A, for symmetric A and X, without allocating.
+void sandwich(const ConstSquare& a, Matrix& x, Matrix& scratch);
+/// xᵀ A x.
+double quadraticForm(const ConstSquare& a, const Vector& x);
+
+/// The indices of `values` from least to greatest. Ties keep their order.
+std::vector<int> ascendingOrder(const std::vector<double>& values);
+/// The value with `share` of the others below it, interpolated.
+double quantile(std::vector<double> values, double share);
+
+}  // namespace mixwell

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+
+#include "numeric/linalg.hpp"
+
+namespace mixwell {
+
+/// A seed of at most 53 bits, so that it survives as a double.
+using Seed = std::uint64_t;
+
+/// An unrelated seed for each `stream`: the SplitMix64 finaliser of Steele, Lea and Flood (2014).
+constexpr Seed deriveSeed(Seed seed, std::uint64_t stream) {
+  std::uint64_t z = seed + (stream + 1) * 0x9e3779b97f4a7c15ULL;
+  z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9ULL;
+  z = (z ^ (z >> 27U)) * 0x94d049bb133111ebULL;
+  return (z ^ (z >> 31U)) >> 11U;
+}
+
+/// Seeded random numbers.
+class Random {
+ public:
+  explicit Random(Seed seed) : engine_(deriveSeed(seed, 0)) {}
+
+  /// In [0, 1).
+  double uniform() { return static_cast<double>(seed()) * 0x1p-53; }
+  /// From 0 to count − 1.
+  int below(Index count) { return static_cast<int>(uniform() * static_cast<double>(count)); }
+  double normal() { return normal_(engine_); }
+  Vector normals(Index count) {
+    return Vector::NullaryExpr(count, [this] { return normal(); });
+  }
+  double gamma(double shape) { return std::gamma_distribution<double>(shape)(engine_); }
+  double poisson(double mean) {
+    return mean > 0 ? static_cast<double>(std::poisson_distribution<std::int64_t>(mean)(engine_)) : 0;
+  }
+  Seed seed() { return engine_() >> 11U; }
+
+  /// An index, with chances in proportion to `weights`.
+  int choose(const Vector& weights) {
+    double left = uniform() * weights.sum();
+    int index = 0;
+    while (index + 1 < weights.size() && (left -= weights[index]) >= 0) ++index;
+    return index;
+  }
+
+ private:
+  std::mt19937_64 engine_;
+  std::normal_distribution<double> normal_;
+};
+
+}  // namespace mixwell

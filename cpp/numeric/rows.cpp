@@ -1,0 +1,117 @@
+#include "numeric/rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+
+#include "numeric/random.hpp"
+
+namespace mixwell {
+namespace {
+
+/// Equal for rows that lack the same cells, and 0 for complete rows. A clash only costs speed.
+std::vector<double> patternKeys(const Records& records) {
+  std::vector<double> keys(records.size());
+  for (int i = 0; i < records.size(); ++i) {
+    Seed key = 0;
+    for (int c = 0; c < records.width; ++c) {
+      if (std::isnan(records.row(i)[c])) key = deriveSeed(key, c);
+    }
+    keys[i] = static_cast<double>(key);
+  }
+  return keys;
+}
+
+std::vector<Gap> findGaps(const double* cells, int width, int rows) {
+  std::vector<Gap> gaps;
+  std::vector<int> missing;
+  for (int r = 0; r < rows; ++r) {
+    missing.clear();
+    for (int c = 0; c < width; ++c) {
+      if (std::isnan(cells[c * blockRows + r])) missing.push_back(c);
+    }
+    if (missing.empty()) continue;
+    if (gaps.empty() || gaps.back().last != r || gaps.back().columns != missing) gaps.push_back({r, r, missing});
+    ++gaps.back().last;
+  }
+  return gaps;
+}
+
+template <class T>
+const T* dataOrNull(const std::vector<T>& items) {
+  return items.empty() ? nullptr : items.data();
+}
+
+}  // namespace
+
+void Records::add(const Records& from, int i) {
+  width = from.width;
+  values.insert(values.end(), from.row(i).data(), from.row(i).data() + width);
+  if (!from.weights.empty()) weights.push_back(from.weights[i]);
+  if (!from.labels.empty()) labels.push_back(from.labels[i]);
+  if (!from.startLabels.empty()) startLabels.push_back(from.startLabels[i]);
+}
+
+Records Records::first(int count) const {
+  Records result{.width = width};
+  for (int i = 0; i < std::min(count, size()); ++i) result.add(*this, i);
+  return result;
+}
+
+void Block::copyRow(int r, Records& records) const {
+  for (int c = 0; c < records.width; ++c) records.values.push_back(column(c)[r]);
+  if (weights != nullptr) records.weights.push_back(weights[r]);
+  if (labels != nullptr) records.labels.push_back(labels[r]);
+}
+
+std::vector<int> Rows::append(const Records& records, Order order) {
+  width_ = records.width;
+  size_ += records.size();
+  // A sum is NaN if any term is, and is far quicker than a test of each.
+  const bool incomplete = std::isnan(Eigen::Map<const Vector>(records.values.data(), std::ssize(records.values)).sum());
+  std::vector<int> origins;
+  if (incomplete && order == Order::byPattern) origins = ascendingOrder(patternKeys(records));
+  for (int first = 0; first < records.size(); first += blockRows) addBlock(records, first, origins, incomplete);
+  return origins;
+}
+
+void Rows::addBlock(const Records& records, int first, std::span<const int> order, bool incomplete) {
+  const int rows = std::min(blockRows, records.size() - first);
+  const auto gather = [&]<class T>(const std::vector<T>& from, int stride, T padding) {
+    std::vector<T> to(from.empty() ? 0 : stride * blockRows, padding);
+    for (int r = 0; r < rows && !from.empty(); ++r) {
+      const T* source = from.data() + static_cast<Index>(order.empty() ? first + r : order[first + r]) * stride;
+      for (int c = 0; c < stride; ++c) to[c * blockRows + r] = source[c];
+    }
+    return to;
+  };
+  Storage storage{.cells = gather(records.values, width_, 0.0),
+                  .weights = gather(records.weights, 1, 0.0),
+                  .labels = gather(records.labels, 1, -1),
+                  .startLabels = gather(records.startLabels, 1, -1)};
+  if (incomplete) storage.gaps = findGaps(storage.cells.data(), width_, rows);
+  const Storage& kept = storage_.emplace_back(std::move(storage));
+  blocks_.push_back({.rows = rows,
+                     .cells = kept.cells.data(),
+                     .weights = dataOrNull(kept.weights),
+                     .labels = dataOrNull(kept.labels),
+                     .startLabels = dataOrNull(kept.startLabels),
+                     .gaps = kept.gaps,
+                     .weight = kept.weights.empty() ? rows : std::reduce(kept.weights.begin(), kept.weights.end())});
+}
+
+std::span<double> Rows::editColumn(std::size_t block, int column) {
+  return std::span(storage_[block].cells).subspan(static_cast<std::size_t>(column) * blockRows, blocks_[block].rows);
+}
+
+void Rows::reweigh(std::size_t block, const std::function<double(double)>& draw) {
+  const std::vector<double>& original = storage_[block].weights;
+  std::vector<double>& drawn = storage_[block].drawnWeights;
+  drawn.resize(blockRows);
+  for (int r = 0; r < blocks_[block].rows; ++r) drawn[r] = draw(original.empty() ? 1 : original[r]);
+  blocks_[block].weights = drawn.data();
+  blocks_[block].weight = std::reduce(drawn.begin(), drawn.end());
+}
+
+}  // namespace mixwell

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <tuple>
+#include <vector>
+
+#include "numeric/random.hpp"
+#include "numeric/rows.hpp"
+
+namespace mixwell {
+
+/// The rows with the least keys, out of any number that are offered.
+class Shortlist {
+ public:
+  Shortlist() = default;
+  Shortlist(int width, int capacity) : records_{.width = width}, capacity_(capacity) {}
+
+  /// A priority sample (Duffield, Lund and Thorup 2007): a row's key is a uniform number over its weight.
+  /// Each of its prefixes is a sample too, and none misses a very heavy row.
+  static Shortlist draw(const Rows& rows, int width, int capacity, Seed seed);
+
+  void offer(double key, const Block& block, int row) {
+    if (key < bar_) take(key, block, row);
+  }
+  /// Joins two lists, up to the lower of their bars, so that no row with a lesser key is absent.
+  Shortlist& operator+=(const Shortlist& other);
+  /// Sorts the rows by key, and cuts them to the capacity.
+  void prune();
+
+  [[nodiscard]] const Records& records() const { return records_; }
+  /// The first `count` rows of a priority sample, weighted as a data set of about that size.
+  [[nodiscard]] Records subsample(int count) const;
+
+  auto fields() { return std::tie(records_, keys_, capacity_, bar_); }
+
+ private:
+  void take(double key, const Block& block, int row);
+
+  Records records_;
+  std::vector<double> keys_;
+  int capacity_ = 0;
+  /// The least key that was turned away.
+  double bar_ = infinity;
+};
+
+}  // namespace mixwell

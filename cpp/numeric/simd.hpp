@@ -1,0 +1,114 @@
+#pragma once
+
+#include <array>
+#include <type_traits>
+#include <utility>
+#include <xsimd/xsimd.hpp>
+
+namespace mixwell {
+
+template <class T>
+using Batch = xsimd::batch<T>;
+
+template <class T>
+inline constexpr int lanes = Batch<T>::size;
+
+template <class T>
+[[gnu::always_inline]] inline Batch<T> load(const T* from) {
+  return Batch<T>::load_unaligned(from);
+}
+
+template <class T>
+[[gnu::always_inline]] inline void store(T* to, Batch<T> batch) {
+  batch.store_unaligned(to);
+}
+
+/// Calls `body(0)` … `body(Count − 1)` inline, so that arrays indexed by the argument live in registers.
+template <int Count, class Body>
+[[gnu::always_inline]] inline void unrolled(const Body& body) {
+#pragma unroll
+  for (int i = 0; i < Count; ++i) body(i);
+}
+
+/// Calls `body` with `size`, from 1 to `Most`, as a compile-time constant.
+template <int Most, class Body>
+[[gnu::always_inline]] inline void withSize(int size, const Body& body) {
+  if constexpr (Most > 1) {
+    if (size < Most) return withSize<Most - 1>(size, body);
+  }
+  body(std::integral_constant<int, Most>{});
+}
+
+/// a b + c, in one instruction where the build has it.
+template <class T>
+[[gnu::always_inline]] inline Batch<T> multiplyAdd(Batch<T> a, Batch<T> b, Batch<T> c) {
+#ifdef __wasm_relaxed_simd__
+  if constexpr (std::is_same_v<T, float>) return wasm_f32x4_relaxed_madd(a, b, c);
+  return wasm_f64x2_relaxed_madd(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+/// c − a b.
+template <class T>
+[[gnu::always_inline]] inline Batch<T> multiplySubtract(Batch<T> a, Batch<T> b, Batch<T> c) {
+#ifdef __wasm_relaxed_simd__
+  if constexpr (std::is_same_v<T, float>) return wasm_f32x4_relaxed_nmadd(a, b, c);
+  return wasm_f64x2_relaxed_nmadd(a, b, c);
+#else
+  return c - a * b;
+#endif
+}
+
+/// (x − centre) × factor for one batch's worth of x, worked out in 64 bits and then rounded to T.
+template <class T>
+[[gnu::always_inline]] inline Batch<T> loadStandardized(const double* x, Batch<double> centre,
+                                                        Batch<double> factor) {
+  const Batch<double> low = (load(x) - centre) * factor;
+  if constexpr (std::is_same_v<T, double>) {
+    return low;
+  } else {
+    const Batch<double> high = (load(x + lanes<double>) - centre) * factor;
+#ifdef __wasm_simd128__
+    return wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(low), wasm_f32x4_demote_f64x2_zero(high), 0, 2);
+#else
+    std::array<double, lanes<float>> both{};
+    store(both.data(), low);
+    store(both.data() + lanes<double>, high);
+    return Batch<float>::load_unaligned(both.data());
+#endif
+  }
+}
+
+/// Minimax polynomials for (2ʳ − 1) / r on [−½, ½], highest power first.
+template <class T>
+inline constexpr auto powerCoefficients = [] {
+  if constexpr (std::is_same_v<T, float>) {
+    return std::array<float, 5>{0.00132647084F, 0.00967151393F, 0.0555073381F, 0.240222421F, 0.693146978F};
+  } else {
+    return std::array<double, 10>{7.038183678439454e-09, 1.0208323792209512e-07, 1.3215653576687206e-06, 1.5252659423067633e-05, 0.00015403529994264457, 0.0013333558225809333, 0.009618129107983146, 0.05550410866448175, 0.240226506959091, 0.6931471805599492};
+  }
+}();
+
+/// 2ˣ for x ≤ 0. It is exactly 1 at 0, and exactly 0 where the result is negligible: in 32 bits below
+/// the rounding error of 1, and in 64 bits before products with it turn subnormal, which is slow.
+template <class T>
+[[gnu::always_inline]] inline Batch<T> powerOfTwo(Batch<T> x) {
+  using Bits = xsimd::as_integer_t<T>;
+  constexpr int mantissa = std::numeric_limits<T>::digits - 1;
+  constexpr T cutoff = std::is_same_v<T, float> ? -26 : -900;
+  // Adding 1.5 × 2^mantissa leaves the nearest integer in the low bits.
+  const Batch<T> shifter(static_cast<T>(Bits{3} << (mantissa - 1)));
+  const Batch<T> shifted = x + shifter;
+  const Batch<T> fraction = x - (shifted - shifter);
+  constexpr auto& coefficients = powerCoefficients<T>;
+  Batch<T> power(coefficients[0]);
+  unrolled<coefficients.size() - 1>(
+      [&](int i) { power = multiplyAdd(power, fraction, Batch<T>(coefficients[i + 1])); });
+  power = multiplyAdd(power, fraction, Batch<T>(1));
+  const auto bits = xsimd::bitwise_cast<Bits>(power) + (xsimd::bitwise_cast<Bits>(shifted) << mantissa);
+  return xsimd::bitwise_cast<T>(bits) & Batch<T>((x > Batch<T>(cutoff)).data);
+}
+
+}  // namespace mixwell

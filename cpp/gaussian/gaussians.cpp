@@ -56,6 +56,10 @@ std::optional<Gaussians> Gaussians::from(Matrix means, Matrix covariances) {
   return result;
 }
 
+Gaussians Gaussians::alike(const Matrix& means, const Matrix& covariance) {
+  return from(means, covariance.reshaped().replicate(1, means.cols())).value();
+}
+
 void Gaussians::colour(int j, Vector& z) const {
   // Uᵀ (x − μ) = z, by forward substitution.
   const ConstSquare u = whitener(j);

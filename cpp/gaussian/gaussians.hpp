@@ -23,6 +23,9 @@ struct Gaussians {
   /// Nothing unless every covariance is positive definite.
   static std::optional<Gaussians> from(Matrix means, Matrix covariances);
 
+  /// Gaussians at `means`, all with one positive definite covariance.
+  static Gaussians alike(const Matrix& means, const Matrix& covariance);
+
   [[nodiscard]] int count() const { return static_cast<int>(means.cols()); }
   [[nodiscard]] int width() const { return static_cast<int>(means.rows()); }
   [[nodiscard]] ConstSquare covariance(int j) const { return square(covariances, j, width()); }

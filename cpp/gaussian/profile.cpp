@@ -11,7 +11,6 @@ namespace {
 
 /// Scales are order statistics of about this many rows.
 constexpr int rowsForScales = 1024;
-constexpr int mostDistinctRows = 300;
 /// The floor, as a share of a cluster's typical variance: a standard deviation 10,000 times smaller.
 constexpr double floorShare = 1e-8;
 /// With fewer rows than columns, most directions have no data, and the floor is all that is known of them.
@@ -84,17 +83,6 @@ struct Tally {
   }
 };
 
-int countDistinctRows(const Records& sample) {
-  std::vector<int> distinct;
-  const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
-  for (int i = 0; i < sample.size() && std::ssize(distinct) < mostDistinctRows; ++i) {
-    const double* row = sample.row(i).data();
-    const auto repeats = [&](int other) { return std::equal(row, row + sample.width, sample.row(other).data(), same); };
-    if (std::ranges::none_of(distinct, repeats)) distinct.push_back(i);
-  }
-  return static_cast<int>(distinct.size());
-}
-
 /// The moments of the sample's first rows, in the frame. With `completeOnly`, rows with a missing cell
 /// are left out; otherwise such a cell counts as the median.
 Moments sampleMoments(const Records& sample, const Frame& frame, bool completeOnly) {
@@ -155,11 +143,11 @@ void measureColumns(Profile& profile, const Records& sample) {
 
 Profile Profile::of(Survey survey, const Records& sample) {
   const int d = sample.width;
-  Profile profile{.survey = std::move(survey), .distinctRows = countDistinctRows(sample)};
+  Profile profile{.survey = std::move(survey)};
   measureColumns(profile, sample);
 
   Moments moments = sampleMoments(sample, profile.frame, true);
-  if (moments.counts[0] > d + 1 && profile.distinctRows > d + 1) {
+  if (moments.counts[0] > d + 1 && profile.survey.distinctRows() > d + 1) {
     profile.dependentColumns = findDependentColumns(moments.scatter(0));
   }
   if (std::ranges::any_of(sample.values, [](double cell) { return std::isnan(cell); })) {

@@ -23,8 +23,6 @@ struct Profile {
   Matrix covariance;
   /// Columns that follow from earlier ones.
   std::vector<int> dependentColumns;
-  /// In the sample. The count stops soon after the limit on k.
-  int distinctRows = 0;
 
   /// `sample` is all the rows, or a random part of them.
   static Profile of(Survey survey, const Records& sample);
@@ -36,7 +34,7 @@ struct Profile {
   /// The least variance of a component along each column.
   [[nodiscard]] Vector floor() const;
 
-  auto fields() { return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, distinctRows); }
+  auto fields() { return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns); }
 };
 
 }  // namespace mixwell

@@ -1,8 +1,35 @@
 #include "gaussian/survey.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "numeric/random.hpp"
 
 namespace mixwell {
+namespace {
+
+constexpr std::size_t mostFingerprints = 300;
+
+void remember(std::vector<double>& fingerprints, double fingerprint) {
+  const auto place = std::ranges::lower_bound(fingerprints, fingerprint);
+  if (place == fingerprints.end() || *place != fingerprint) fingerprints.insert(place, fingerprint);
+}
+
+void rememberRows(std::vector<double>& fingerprints, const Block& block, int width) {
+  for (int r = 0; r < block.rows && fingerprints.size() < mostFingerprints; ++r) {
+    if (block.weights != nullptr && block.weights[r] == 0) continue;
+    Seed hash = 0;
+    for (int c = 0; c < width; ++c) {
+      // Adding 0 makes the two zeros one.
+      const double cell = block.column(c)[r] + 0.0;
+      hash = deriveSeed(hash + std::bit_cast<std::uint64_t>(std::isnan(cell) ? infinity : cell), c);
+    }
+    remember(fingerprints, static_cast<double>(hash));
+  }
+}
+
+}  // namespace
 
 Survey Survey::of(const Rows& rows, int width) {
   Survey survey{.lowest = Vector::Constant(width, infinity), .highest = Vector::Constant(width, -infinity)};
@@ -25,6 +52,7 @@ Survey Survey::of(const Rows& rows, int width) {
         highest = std::max(highest, cells[r]);
       }
     }
+    rememberRows(survey.fingerprints, block, width);
     const auto countOf = [&](const int* labels) { return labels != nullptr ? *std::max_element(labels, labels + block.rows) + 1 : 0; };
     survey.labelCount = std::max(survey.labelCount, countOf(block.labels));
     survey.startLabelCount = std::max(survey.startLabelCount, countOf(block.startLabels));
@@ -39,6 +67,7 @@ Survey& Survey::operator+=(const Survey& other) {
   highest = highest.cwiseMax(other.highest);
   labelCount = std::max(labelCount, other.labelCount);
   startLabelCount = std::max(startLabelCount, other.startLabelCount);
+  for (const double fingerprint : other.fingerprints) remember(fingerprints, fingerprint);
   return *this;
 }
 

@@ -19,13 +19,17 @@ struct Survey {
   int labelCount = 0;
   int startLabelCount = 0;
 
+  /// A fingerprint of each different row, ascending. Collecting stops soon after the limit on k.
+  std::vector<double> fingerprints;
+
+  [[nodiscard]] int distinctRows() const { return static_cast<int>(fingerprints.size()); }
   /// What counts as one row: less than 1 where weights are shares rather than frequencies.
   [[nodiscard]] double unit() const { return std::min(1.0, rowCount / rows); }
 
   static Survey of(const Rows& rows, int width);
   Survey& operator+=(const Survey& other);
 
-  auto fields() { return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount); }
+  auto fields() { return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount, fingerprints); }
 };
 
 }  // namespace mixwell

@@ -107,6 +107,16 @@ std::vector<int> ascendingOrder(const std::vector<double>& values) {
   return order;
 }
 
+std::vector<int> cheapestPairing(const Matrix& costs) {
+  const auto size = static_cast<int>(costs.rows());
+  std::vector<int> columns(size, -1);
+  std::vector<int> taken(size);
+  for (const int cell : ascendingOrder({costs.data(), costs.data() + costs.size()})) {
+    if (columns[cell % size] < 0 && std::exchange(taken[cell / size], 1) == 0) columns[cell % size] = cell / size;
+  }
+  return columns;
+}
+
 double quantile(std::vector<double> values, double share) {
   const double place = share * static_cast<double>(values.size() - 1);
   const auto below = values.begin() + static_cast<Index>(place);

@@ -53,6 +53,8 @@ double quadraticForm(const ConstSquare& a, const Vector& x);
 
 /// The indices of `values` from least to greatest. Ties keep their order.
 std::vector<int> ascendingOrder(const std::vector<double>& values);
+/// For each row of a square matrix of costs, a column of its own. The cheapest pairs are taken first.
+std::vector<int> cheapestPairing(const Matrix& costs);
 /// The value with `share` of the others below it, interpolated.
 double quantile(std::vector<double> values, double share);
 

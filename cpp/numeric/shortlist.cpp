@@ -4,15 +4,16 @@
 
 namespace mixwell {
 
-Shortlist Shortlist::draw(const Rows& rows, int width, int capacity, Seed seed) {
+Shortlist Shortlist::draw(const Rows& rows, int width, int capacity, Seed seed, bool labelledOnly) {
   Shortlist list(width, capacity);
   // Without weights the bar is known closely in advance, which spares copying rows only to drop them.
-  if (rows.size() > capacity && rows.blocks().front().weights == nullptr) {
+  if (!labelledOnly && rows.size() > capacity && rows.blocks().front().weights == nullptr) {
     list.bar_ = (capacity + 6 * std::sqrt(capacity)) / rows.size();
   }
   std::uint64_t index = 0;
   for (const Block& block : rows.blocks()) {
     for (int r = 0; r < block.rows; ++r) {
+      if (labelledOnly && block.labels[r] < 0) continue;
       const double uniform = static_cast<double>(static_cast<std::int64_t>(deriveSeed(seed, index++) + 1)) * 0x1p-53;
       list.offer(block.weights != nullptr ? uniform / block.weights[r] : uniform, block, r);
     }

@@ -16,7 +16,7 @@ class Shortlist {
 
   /// A priority sample (Duffield, Lund and Thorup 2007): a row's key is a uniform number over its weight.
   /// Each of its prefixes is a sample too, and none misses a very heavy row.
-  static Shortlist draw(const Rows& rows, int width, int capacity, Seed seed);
+  static Shortlist draw(const Rows& rows, int width, int capacity, Seed seed, bool labelledOnly = false);
 
   void offer(double key, const Block& block, int row) {
     if (key < bar_) take(key, block, row);

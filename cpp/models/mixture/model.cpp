@@ -9,9 +9,6 @@
 namespace mixwell {
 namespace {
 
-/// An empty component keeps this weight, so that its logarithm stays a number.
-constexpr double leastWeight = 1e-300;
-
 std::vector<int> complement(const std::vector<int>& listed, int count) {
   std::vector<int> others;
   for (int j = 0; j < count; ++j) {
@@ -117,14 +114,6 @@ double MixtureModel::expectedObjective(const Statistics& statistics, const Param
   for (int j = 0; j < candidate_.k; ++j) total += statistics.moments.counts[j] * std::log(parameters.weights[j]);
   if (candidate_.noise) total += statistics.noiseCount * (std::log(parameters.noise) - parameters.box.logWidths.sum());
   return total;
-}
-
-int MixtureModel::parameterCount() const {
-  const int d = settings_.profile.width();
-  const auto free = [&](const std::vector<int>& fixed) { return candidate_.k - static_cast<int>(fixed.size()); };
-  // Noise adds its weight and, as in mclust, the volume of its box.
-  return std::max(0, free(settings_.fixed.weights) - 1) + d * free(settings_.fixed.means) +
-         candidate_.structure.parameterCount(d, free(settings_.fixed.covariances)) + (candidate_.noise ? 2 : 0);
 }
 
 std::optional<MixtureParameters> MixtureModel::escape(const Statistics& statistics, const Parameters& parameters) const {

@@ -21,7 +21,7 @@ class MixtureModel {
   [[nodiscard]] Parameters estimate(const Statistics& statistics, const Parameters* previous) const;
   /// The closest parameters that have the model's structure and respect its floor.
   [[nodiscard]] Parameters conform(const Parameters& parameters) const;
-  [[nodiscard]] int parameterCount() const;
+  [[nodiscard]] std::string_view objectiveName() const { return prior_ ? "logPosterior" : "logLikelihood"; }
 
   Task<Parameters> maximize(const Statistics& statistics, const Parameters& parameters, const Pass<MixtureModel>& pass) const;
   [[nodiscard]] double objective(const Statistics& statistics, const Parameters& parameters) const;

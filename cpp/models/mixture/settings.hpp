@@ -43,6 +43,8 @@ struct Candidate {
   auto fields() { return std::tie(k, structure, noise); }
 };
 
+int parameterCount(const Candidate& candidate, int width, const Fixed& fixed);
+
 /// What every run of one fit has in common.
 struct Settings {
   Profile profile;
@@ -52,6 +54,9 @@ struct Settings {
   Precision precision = Precision::automatic;
   Fixed fixed;
   std::optional<MixturePrior> prior;
+
+  /// Without a `leastVariance`, the floor follows the data.
+  static Settings of(Profile profile, std::optional<double> leastVariance);
 
   [[nodiscard]] PassRules passRules(const Structure& structure) const {
     return {.frame = profile.frame, .precision = precision, .crossProducts = !structure.diagonal()};

@@ -15,7 +15,7 @@ double quantileOf(const Vector& values, double share) { return quantile({values.
 
 /// Equal components of one covariance, under which the likeliest is the nearest.
 MixtureParameters nearestOf(const Matrix& means, const Matrix& covariance) {
-  return {Vector::Ones(means.cols()), Gaussians::from(means, covariance.reshaped().replicate(1, means.cols())).value()};
+  return {Vector::Ones(means.cols()), Gaussians::alike(means, covariance)};
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ Gaussians Seeder::metric(int recipe) const {
   Matrix covariance = (recipe % 3 == 1 ? profile.frame.scale : profile.localScale).cwiseAbs2().asDiagonal();
   // Whitening finds clusters that lie side by side along their length. The ridge keeps it from magnifying dust.
   if (recipe % 3 == 2) covariance = profile.covariance + 0.01 * Matrix(profile.covariance.diagonal().asDiagonal());
-  return Gaussians::from(profile.frame.centre, covariance.reshaped()).value();
+  return Gaussians::alike(profile.frame.centre, covariance);
 }
 
 /// Each seed is the best of `trials` rows, drawn by their squared distance from the seeds so far.

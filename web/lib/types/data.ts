@@ -10,6 +10,8 @@ export interface Matrix {
   readonly width: number;
   /** The number of rows. */
   readonly length: number;
+  /** The columns' names, where they are known. */
+  readonly columns?: readonly string[];
   row(index: number): Float64Array;
   toArray(): number[][];
 }

@@ -50,6 +50,13 @@ export interface Bootstrap {
   readonly upper: Estimates;
 }
 
+/** Where the noise component lies. Its density is the product of `densities` over a row's observed columns. */
+export interface NoiseBox {
+  readonly lowest: number[];
+  readonly highest: number[];
+  readonly densities: number[];
+}
+
 /** The saved form of a model, as `docs/format.md` describes it. */
 export interface SavedMixture {
   readonly formatVersion: number;
@@ -66,6 +73,7 @@ export interface Mixture extends Estimates, Scores {
   readonly transform: Readonly<Record<string, Transform>>;
   /** The noise component's weight. With `weights` it sums to 1. */
   readonly noise: number;
+  readonly noiseBox?: NoiseBox;
   readonly family: 'gaussian' | 't';
   readonly degreesOfFreedom?: number[];
   /** The number of rows fitted, counting their weights. */
@@ -127,6 +135,7 @@ export interface StepRecord {
 
 export interface Snapshot extends StepRecord, Estimates {
   readonly noise: number;
+  readonly noiseBox?: NoiseBox;
   readonly degreesOfFreedom?: number[];
 }
 

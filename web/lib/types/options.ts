@@ -19,6 +19,8 @@ export interface MixtureParameters {
   readonly means: readonly Numbers[];
   /** k × d × d. */
   readonly covariances?: readonly (readonly Numbers[])[];
+  /** The noise component's weight. */
+  readonly noise?: number;
   /** One for each Student-t component. */
   readonly degreesOfFreedom?: Numbers;
 }

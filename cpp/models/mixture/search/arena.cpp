@@ -23,12 +23,18 @@ Arena::Arena(Crew& crew, const Plan& plan, Observer observer)
 
 void Arena::moveTo(int rows, double from, double to) {
   rows_ = rows;
+  onShards_ = rows > crew_.store().sample().records().size();
   workDone_ = 0;
   fraction_ = from;
   lastFraction_ = to;
   // On the shards a pass is dear, and a run that had to be restarted to finish would waste several.
   const double loose = racingTolerance * settings().profile.survey.unit();
   terms_.run.tolerance = onShards() && plan_.run.tolerance > 0 ? plan_.run.tolerance : std::max(plan_.run.tolerance, loose);
+}
+
+void Arena::moveToShards() {
+  moveTo(settings().profile.survey.rows, 0, 1);
+  onShards_ = true;
 }
 
 double Arena::workOfPass(const Candidate& candidate) const {

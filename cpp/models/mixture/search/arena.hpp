@@ -20,8 +20,9 @@ class Arena {
   /// From now on entries run on the first `rows` rows of the sample, or on the shards if that is too few.
   /// The search is `from` done, and will be `to` done when it has finished with these rows.
   void moveTo(int rows, double from, double to);
-  /// Races the entries.
-  /// Returns their last standings, and records their results.
+  /// From now on entries run on the shards, even if the sample holds every row.
+  void moveToShards();
+  /// Races the entries. Returns their last standings, and records their results.
   Task<std::vector<Standing>> race(std::vector<Entry> entries, RaceRules rules);
   /// Runs leaders on until one has finished and still leads.
   Task<> settle();
@@ -33,7 +34,7 @@ class Arena {
   [[nodiscard]] Board& board() { return board_; }
   [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] bool onAllRows() const { return rows_ == settings().profile.survey.rows; }
-  [[nodiscard]] bool onShards() const { return rows_ > crew_.store().sample().records().size(); }
+  [[nodiscard]] bool onShards() const { return onShards_; }
   /// The work done on these rows, and that of one pass, in rough floating-point operations.
   [[nodiscard]] double workDone() const { return workDone_; }
   [[nodiscard]] double workOfPass(const Candidate& candidate) const;
@@ -50,6 +51,7 @@ class Arena {
   Terms terms_;
   Board board_;
   int rows_ = 0;
+  bool onShards_ = false;
   double workDone_ = 0;
   double fraction_ = 0;
   double lastFraction_ = 0;

@@ -10,7 +10,15 @@ namespace {
 constexpr double worthWaking = 5e8;
 constexpr double worthMessage = 1.5e7;
 
+/// A worker takes about as much memory as this many values.
+constexpr double valuesPerWorker = 2e6;
+
 }  // namespace
+
+Staffing Staffing::of(int available, bool given, double values, double pass, int shards) {
+  const int workers = given ? available : std::min(available, 2 + static_cast<int>(values / valuesPerWorker));
+  return {workers, static_cast<int>(std::clamp<double>(pass / worthMessage, 1, std::min(workers, shards)))};
+}
 
 Pass<MixtureModel> Crew::pass(PassRules rules) const {
   return [this, rules = std::move(rules)](const MixtureParameters& parameters) { return checkedPass(parameters, rules); };

@@ -7,15 +7,24 @@
 
 namespace mixwell {
 
+struct Staffing {
+  int workers = 1;
+  /// The first so many workers hold the shards: shard s is with worker s mod `holders`.
+  int holders = 1;
+
+  /// For data of so many `values`, and a `pass` of so much work. Unless the user has `given` the number
+  /// that is `available`, it shrinks to what the data's own memory pays for.
+  static Staffing of(int available, bool given, double values, double pass, int shards);
+};
+
 /// The leading worker's view of all the workers. Where a job is done never changes its result, and results
 /// are put together in the order of the jobs. So one worker and many give the same model, to the bit.
 class Crew {
  public:
   /// A crew of one.
   explicit Crew(Store& store) : store_(store) {}
-  /// Of the `workers`, the first `holders` hold the shards: shard s is with worker s mod `holders`.
-  Crew(Store& store, Dispatch& dispatch, int workers, int holders)
-      : store_(store), dispatch_(&dispatch), workers_(workers), holders_(holders) {}
+  Crew(Store& store, Dispatch& dispatch, Staffing staffing)
+      : store_(store), dispatch_(&dispatch), workers_(staffing.workers), holders_(staffing.holders) {}
 
   [[nodiscard]] Store& store() const { return store_; }
 

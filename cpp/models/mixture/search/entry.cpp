@@ -22,7 +22,7 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
   const auto& [parameters, statistics, objective] = entry.state.point;
   const MixtureModel model(settings, entry.candidate);
   const double logPrior = model.objective(statistics, parameters) - statistics.logLikelihood;
-  entry.scores = {objective - logPrior, statistics.ambiguity, model.parameterCount(), statistics.rowCount()};
+  entry.scores = {objective - logPrior, statistics.ambiguity, parameterCount(entry.candidate, parameters.width(), settings.fixed), statistics.rowCount()};
   entry.standing = {.flaws = countFlaws(parameters, statistics, entry.candidate.structure, settings),
                     .score = entry.scores.value(terms.criterion) - (terms.rankByObjective ? 2 * logPrior : 0),
                     .pace = paceOf(entry.state.trace),

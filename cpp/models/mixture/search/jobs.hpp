@@ -5,6 +5,7 @@
 
 #include "gaussian/transform.hpp"
 #include "models/mixture/search/store.hpp"
+#include "numeric/archive.hpp"
 
 // The pieces of a fit that any worker can do. A job on a shard gives a result that adds with +=.
 
@@ -20,8 +21,9 @@ struct DrawJob {
   using Result = Shortlist;
   int rows = 0;
   Seed seed = 0;
+  bool labelledOnly = false;
   Task<Result> run(Store& store, int shard) const;
-  auto fields() { return std::tie(rows, seed); }
+  auto fields() { return std::tie(rows, seed, labelledOnly); }
 };
 
 /// Transforms the columns in place, and gives the sum of the log Jacobians.

@@ -28,7 +28,7 @@ Moves::Moves(const Entry& fit, const Settings& settings, const Records& rows, Ra
     : fit_(fit), settings_(settings), rows_(rows), random_(random) {
   Matrix covariance = fit.parameters().gaussians.pooledCovariance(fit.parameters().weights);
   covariance.diagonal() *= 1 + 1e-6;
-  pooled_ = Gaussians::from(Vector::Zero(covariance.rows()), covariance.reshaped()).value();
+  pooled_ = Gaussians::alike(Vector::Zero(covariance.rows()), covariance);
 }
 
 /// By Ward's cost of merging them, in the pooled metric. A collapsed component is the first to go.

@@ -42,13 +42,9 @@ class Search {
   }
 
   Task<Outcome> runFrom(std::vector<Entry> starts) {
-    arena_.moveTo(store_.settings.profile.survey.rows, 0, 1);
-    Entry best;
-    for (Entry& start : starts) {
-      Entry entry = co_await arena_.finish(std::move(start));
-      if (best.stage != Entry::Stage::running || entry.standing.beats(best.standing)) best = std::move(entry);
-    }
-    co_return Outcome{std::move(best)};
+    arena_.moveToShards();
+    for (Entry& start : starts) board().record(co_await arena_.finish(std::move(start)));
+    co_return outcome();
   }
 
  private:
@@ -196,9 +192,13 @@ class Search {
       finished.push_back(board().leader().candidate);
       board().record(co_await arena_.finish(board().take(finished.back())));
     }
+    co_return outcome();
+  }
+
+  Outcome outcome() {
     Entry winner = board().take(board().leader().candidate);
     std::vector<Trial> trials = plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
-    co_return Outcome{std::move(winner), std::move(trials)};
+    return {std::move(winner), std::move(trials)};
   }
 
   const Store& store_;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "api/service.hpp"
+#include "models/mixture/search/crew.hpp"
+
+namespace mixwell {
+
+struct BootstrapRequest {
+  int resamples = 200;
+  double level = 0.95;
+  Seed seed = 0;
+
+  static BootstrapRequest read(const Field& options);
+};
+
+/// Refits `fit` to resamples of the crew's rows, and gives standard errors and percentile intervals.
+/// The rows are left with the weights of the last resample.
+Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const RunOptions& options, Crew& crew, Channel& channel);
+
+}  // namespace mixwell

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "api/mixture/request.hpp"
+#include "models/mixture/search/crew.hpp"
+
+// Where a single run begins, when there is no search.
+
+namespace mixwell {
+
+/// The request's `init` made whole for a candidate, or one seeded start if it has none.
+Task<MixtureParameters> firstStart(const MixtureRequest& request, Candidate candidate, Crew& crew);
+
+/// Given parameters, with what they leave out taken from the data.
+Task<MixtureParameters> completeStart(GivenStart given, Candidate candidate, Store& store);
+
+}  // namespace mixwell

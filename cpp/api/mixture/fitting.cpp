@@ -1,0 +1,220 @@
+#include "api/mixture/fitting.hpp"
+
+#include <cmath>
+
+#include "api/mixture/bootstrap.hpp"
+#include "api/mixture/first_start.hpp"
+#include "api/mixture/saved.hpp"
+#include "api/mixture/warnings.hpp"
+#include "models/mixture/search/labelling.hpp"
+
+namespace mixwell {
+namespace {
+
+Layout layoutFor(double rows, int width) {
+  checkSize(rows, width);
+  return Layout::of(rows, width);
+}
+
+Staffing staffingFor(const Field& input, const MixtureRequest& request, const Layout& layout) {
+  const double rows = input["rows"].number();
+  const int k = request.counts.empty() ? 4 : request.counts.back();
+  const double pass = rows * workPerRow(request.width(), k, request.structures.back().diagonal());
+  return Staffing::of(input["workers"].integer(1), input["workersGiven"].flag(), rows * request.width(), pass, layout.shards);
+}
+
+/// In order of their means in the first column that varies.
+void sortComponents(Entry& entry, const Profile& profile) {
+  int column = 0;
+  while (column + 1 < profile.width() && profile.isConstant(column)) ++column;
+  Point<MixtureModel>& point = entry.state.point;
+  const Vector means = point.parameters.gaussians.means.row(column);
+  const std::vector<int> order = ascendingOrder({means.begin(), means.end()});
+  point.parameters = point.parameters.select(order);
+  point.statistics.moments = point.statistics.moments.select(order);
+}
+
+/// Near a maximum the errors of 32 bits cancel. Far from one, or on data that does not suit them, they add up.
+bool needsRescoring(const Entry& entry, const Settings& settings, double tolerance) {
+  const MixtureStatistics& statistics = entry.statistics();
+  if (statistics.rounding == 0) return false;
+  const std::vector<double>& trace = entry.state.trace;
+  const double rows = statistics.rowCount();
+  const bool moving = trace.size() < 2 || trace.back() - trace[trace.size() - 2] > 1e-4 * rows;
+  return moving || (tolerance > 0 && statistics.rounding > 2 * tolerance) ||
+         !settings.profile.frame.suitsSinglePrecision(entry.parameters().gaussians);
+}
+
+}  // namespace
+
+Fitting::Fitting(const Field& input, Channel& channel)
+    : channel_(channel),
+      request_(MixtureRequest::read(input.root("options", "invalid-option"), readColumns(input["columns"]), input["stepped"].flag())),
+      options_(input["options"].value()),
+      observed_(input["observed"].flag()),
+      layout_(layoutFor(input["rows"].number(), request_.width())),
+      staffing_(staffingFor(input, request_, layout_)),
+      crew_(store_, channel.dispatch, staffing_) {
+  store_.width = request_.width();
+  store_.shards.resize(layout_.shards);
+}
+
+Value Fitting::opened() const {
+  Value answer = Value::record();
+  answer.setNumber("chunkRows", layout_.chunkRows);
+  answer.setNumber("shards", layout_.shards);
+  answer.setNumber("holders", staffing_.holders);
+  answer.setNumber("workers", staffing_.workers);
+  return answer;
+}
+
+Task<Value> Fitting::call(const std::string& command, Value& input) {
+  const Field field(input, "invalid-option");
+  if (command == "append") {
+    store_.shards.at(field["shard"].integer(0)).append(takeRecords(input, request_.columns));
+    co_return Value();
+  }
+  if (command == "jobs") co_return co_await doJobs(input);
+  if (command == "fit") co_return co_await fit();
+  if (command == "bootstrap") co_return co_await resample(field);
+  if (command == "evaluate") co_return co_await evaluate(field);
+  co_return co_await drive(command, field);
+}
+
+Task<Value> Fitting::doJobs(Value& packets) {
+  Value answers = Value::list();
+  for (const Value& packet : packets.items()) answers.add({co_await perform(store_, packet.numbers()), Value::Kind::bulk});
+  co_return answers;
+}
+
+Task<Value> Fitting::fit() {
+  prepared_ = co_await prepare(request_, crew_);
+  const Plan& plan = prepared_.plan;
+  if (request_.hasStart()) co_return co_await conclude(co_await finishFrom(co_await firstStarts(), crew_, plan, observer()));
+  co_return co_await conclude(co_await obeyLabels(co_await search(crew_, plan, observer()), crew_, plan));
+}
+
+Task<std::vector<Entry>> Fitting::firstStarts() {
+  const Plan& plan = prepared_.plan;
+  std::vector<Entry> starts;
+  for (const Structure& structure : plan.structures) {
+    for (const bool noise : {false, true}) {
+      if (plan.noise == (noise ? NoiseUse::never : NoiseUse::always)) continue;
+      const Candidate candidate{plan.counts[0], structure, noise};
+      starts.push_back(Entry::from(candidate, co_await firstStart(request_, candidate, crew_)));
+    }
+  }
+  co_return starts;
+}
+
+Task<Value> Fitting::resample(const Field& options) {
+  const BootstrapRequest request = BootstrapRequest::read(options);
+  prepared_ = co_await prepare(request_, crew_);
+  const std::vector<Entry> starts = co_await firstStarts();
+  co_return co_await bootstrap(request, starts[0], prepared_.plan.run, crew_, channel_);
+}
+
+Candidate Fitting::onlyCandidate() const {
+  const Plan& plan = prepared_.plan;
+  return {plan.counts[0], plan.structures[0], plan.noise == NoiseUse::always};
+}
+
+Pass<MixtureModel> Fitting::exactPass(const Structure& structure) const {
+  PassRules rules = store_.settings.passRules(structure);
+  rules.precision = Precision::float64;
+  return crew_.pass(rules);
+}
+
+Task<MixtureParameters> Fitting::givenStart(const Field& parameters) {
+  const Candidate candidate = onlyCandidate();
+  return completeStart(GivenStart::read(parameters, request_.width(), candidate.k), candidate, store_);
+}
+
+Task<Value> Fitting::drive(const std::string& command, const Field& input) {
+  const Settings& settings = store_.settings;
+  if (command == "start") {
+    prepared_ = co_await prepare(request_, crew_);
+    const Candidate candidate = onlyCandidate();
+    run_.emplace(MixtureModel(settings, candidate), crew_.pass(settings.passRules(candidate.structure)), prepared_.plan.run);
+  }
+  Run<MixtureModel>& run = run_.value();
+  if (command == "start") co_await run.begin(co_await firstStart(request_, onlyCandidate(), crew_));
+  if (command == "moveTo") co_await run.begin(co_await givenStart(input));
+  if (command == "expect") run.expect();
+  if (command == "step") co_await run.step();
+  if (command == "finish") co_await run.advance();
+
+  Entry entry{.candidate = onlyCandidate(), .stage = Entry::Stage::running, .state = {.point = run.state().point}};
+  judge(entry, settings, {});
+  const double shift = prepared_.logJacobian;
+  Value snapshot = describeStep(run, run.model().objectiveName(), entry.scores.logLikelihood, shift);
+  describeParameters(entry.parameters(), snapshot);
+  Value answer = stepAnswer(std::move(snapshot), run.finished());
+  if (command == "finish") {
+    entry.state = run.state();
+    answer.set("model", co_await conclude({std::move(entry)}));
+  }
+  co_return answer;
+}
+
+Task<Value> Fitting::evaluate(const Field& input) {
+  const MixtureModel& model = run_.value().model();
+  const Pass<MixtureModel> pass = exactPass(onlyCandidate().structure);
+  const MixtureParameters at = co_await givenStart(input["at"]);
+  const MixtureStatistics statistics = co_await pass(at);
+  const double entropy = model.objective(statistics, at) - model.expectedObjective(statistics, at);
+  std::vector<double> likelihoods;
+  std::vector<double> bounds;
+  for (int i = 0; i < input["others"].size(); ++i) {
+    const MixtureParameters other = co_await givenStart(input["others"][i]);
+    likelihoods.push_back(model.objective(co_await pass(other), other) + prepared_.logJacobian);
+    bounds.push_back(model.expectedObjective(statistics, other) + entropy + prepared_.logJacobian);
+  }
+  Value answer = Value::record();
+  answer.set("logLikelihood", std::move(likelihoods));
+  answer.set("lowerBound", std::move(bounds));
+  co_return answer;
+}
+
+Observer Fitting::observer() {
+  if (!observed_) return {};
+  return [this](double fraction, const Entry& best) {
+    if (channel_.progressIsDue()) channel_.report(fraction, describe({best}));
+  };
+}
+
+Task<Value> Fitting::conclude(Outcome outcome) {
+  Entry& winner = outcome.winner;
+  if (needsRescoring(winner, store_.settings, prepared_.plan.run.tolerance)) {
+    winner.scores.logLikelihood = (co_await exactPass(winner.candidate.structure)(winner.parameters())).logLikelihood;
+  }
+  co_return describe(std::move(outcome));
+}
+
+Value Fitting::describe(Outcome outcome) const {
+  auto& [entry, trials] = outcome;
+  const Settings& settings = store_.settings;
+  const Survey& survey = settings.profile.survey;
+  if (!std::isfinite(entry.scores.logLikelihood)) {
+    fail("collapsed", {"The likelihood of these parameters is too small to compute. Start nearer to the data."});
+  }
+  if (!request_.hasStart() && !request_.stepped && survey.labelCount == 0) sortComponents(entry, settings.profile);
+
+  // Scores on a subsample are scaled up to all the rows.
+  const bool partial = entry.scores.rowCount < 0.999 * survey.rowCount;
+  const double growth = partial ? survey.rowCount / entry.scores.rowCount : 1;
+  const auto restate = [&](Scores& scores) {
+    scores = {growth * scores.logLikelihood + prepared_.logJacobian, growth * scores.ambiguity, scores.parameterCount, survey.rowCount};
+  };
+  for (Trial& trial : trials) {
+    if (trial.candidate == entry.candidate) trial.scores = entry.scores;
+    restate(trial.scores);
+  }
+  restate(entry.scores);
+  for (double& objective : entry.state.trace) objective = growth * objective + prepared_.logJacobian;
+  return save({{entry.parameters(), prepared_.transforms}, request_.columns},
+              {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations, entry.state.converged && !partial,
+               std::move(trials), warningsFor(entry, request_, settings, prepared_.plan.run), options_});
+}
+
+}  // namespace mixwell

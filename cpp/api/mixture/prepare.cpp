@@ -1,0 +1,142 @@
+#include "api/mixture/prepare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "api/mixture/skew.hpp"
+
+namespace mixwell {
+namespace {
+
+/// Enough to measure scales and to pick seeds, where there is no search.
+constexpr int leastSample = 1024;
+constexpr int usualMostCount = 9;
+
+void checkColumns(const Survey& survey, const MixtureRequest& request) {
+  if (survey.rows == 0) fail("invalid-option", {"Every one of `rowWeights` is 0, so there are no rows to fit."});
+  for (int c = 0; c < request.width(); ++c) {
+    const std::string& name = request.columns[c];
+    if (std::isinf(survey.lowest[c])) fail("invalid-data", {"Column '", name, "' has no values. Leave it out with `columns`."});
+    if (survey.lowest[c] <= lowerLimit(request.transforms[c])) {
+      fail("invalid-data", {"Column '", name, "' has the value ", survey.lowest[c], ", but the `transform` '",
+                            transformNames.at(static_cast<int>(request.transforms[c])), "' needs values above ",
+                            lowerLimit(request.transforms[c]), ". Use 'asinh', which takes any."});
+    }
+  }
+}
+
+/// A variance is a square, and so must lie within the square root of a double's range.
+void checkSpreads(const Survey& survey, const Names& columns) {
+  for (int c = 0; c < std::ssize(columns); ++c) {
+    const double range = survey.highest[c] - survey.lowest[c];
+    if (range == 0 || (range > 1e-120 && range < 1e120)) continue;
+    fail("limit-exceeded", {"The values of column '", columns[c], "' span ", range,
+                            ", and the limits are 1e-120 and 1e120. Change its unit, or make a far value missing."});
+  }
+}
+
+std::vector<int> countsFor(const MixtureRequest& request, const Survey& survey) {
+  std::vector<int> counts = request.counts;
+  if (request.startsFromLabels) {
+    if (survey.startLabelCount == 0) fail("invalid-option", {"`init.labels` labels no row."});
+    if (!counts.empty() && counts != std::vector{survey.startLabelCount}) {
+      fail("incompatible-options", {"`init.labels` has ", survey.startLabelCount, " components, which is not `k`. Leave `k` out."});
+    }
+    counts = {survey.startLabelCount};
+  }
+  for (int k = 1; request.counts.empty() && !request.hasStart() && k <= std::max(usualMostCount, survey.labelCount); ++k) counts.push_back(k);
+  const int most = counts.back();
+  std::erase_if(counts, [&](int k) { return k < survey.labelCount; });
+  if (counts.empty()) {
+    fail("incompatible-options", {"`labels` names component ", survey.labelCount - 1, ", but `k` is ", most, ". Labels count from 0."});
+  }
+  if (request.hasStart()) return counts;
+  // There can be no more components than different rows.
+  const int limit = std::max(survey.distinctRows(), survey.labelCount);
+  std::erase_if(counts, [&](int k) { return k > limit; });
+  return counts.empty() ? std::vector{limit} : counts;
+}
+
+Plan planFor(const MixtureRequest& request, const Survey& survey) {
+  Plan plan{.counts = countsFor(request, survey),
+            .structures = request.structures,
+            .noise = request.noise,
+            .criterion = request.criterion,
+            .restarts = request.run.restarts,
+            .seed = request.run.seed,
+            .run = request.run.options(survey.rowCount)};
+  // Weights that are shares make a log-likelihood that is small, and no less in need of converging.
+  if (!request.run.tolerance) plan.run.tolerance *= survey.unit();
+  const bool open = request.counts.empty() && !request.hasStart();
+  plan.mostCount = open ? std::min(mostComponents, survey.distinctRows()) : plan.counts.back();
+  return plan;
+}
+
+Task<> drawSample(Crew& crew, const Survey& survey, int size, Seed seed) {
+  const auto shards = static_cast<int>(crew.store().shards.size());
+  const int each = survey.rows <= size ? size : (size + shards - 1) / shards;
+  crew.store().setSample(co_await crew.onShards(DrawJob{each, deriveSeed(seed, 1)}));
+}
+
+MixturePrior priorFor(const GivenPrior& given, const Profile& profile) {
+  MixturePrior prior{given.components, given.concentration, given.components.scale.size() == 0};
+  GaussianPrior& components = prior.components;
+  // The defaults are mclust's (Fraley and Raftery 2007).
+  if (components.mean.size() == 0) components.mean = profile.mean;
+  if (components.shrinkage == 0) components.shrinkage = 0.01;
+  if (components.degreesOfFreedom == 0) components.degreesOfFreedom = profile.width() + 2;
+  if (prior.scaleFollowsCount) components.scale = profile.covariance;
+  return prior;
+}
+
+Precision precisionFor(const MixtureRequest& request, const Plan& plan, const Profile& profile) {
+  if (request.precision != Precision::automatic) return request.precision;
+  const Survey& survey = profile.survey;
+  const double tolerance = plan.run.tolerance / survey.unit();
+  const bool exacting = tolerance > 0 && tolerance < 0.99 * defaultTolerance(survey.rowCount);
+  // Where each step is looked at and a pass costs next to nothing, the numbers shown should be exact.
+  const bool watched = request.stepped && survey.rows * profile.width() < 100'000;
+  const bool farFlung = (survey.highest - survey.lowest).cwiseQuotient(profile.frame.scale).maxCoeff() > 1e6;
+  return exacting || watched || farFlung || survey.unit() < 1e-6 ? Precision::float64 : Precision::automatic;
+}
+
+}  // namespace
+
+Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
+  Store& store = crew.store();
+  Survey survey = co_await crew.onShards(SurveyJob{});
+  checkColumns(survey, request);
+  Prepared prepared{planFor(request, survey), request.transforms};
+  Plan& plan = prepared.plan;
+
+  if (request.chooseTransforms) {
+    co_await drawSample(crew, survey, leastSample, plan.seed);
+    prepared.transforms = co_await chooseTransforms(store.sample().subsample(leastSample), survey, plan.seed);
+  }
+  if (std::ranges::count(prepared.transforms, Transform::none) < request.width()) {
+    prepared.logJacobian = co_await crew.onShards(TransformJob{prepared.transforms});
+    survey = co_await crew.onShards(SurveyJob{});
+  }
+  checkSpreads(survey, request.columns);
+
+  const bool searches = !request.hasStart() && !request.stepped;
+  const int size = searches ? plan.levels(survey.rows, request.width()).back() : std::max(leastSample, 32 * plan.counts[0]);
+  co_await drawSample(crew, survey, size, plan.seed);
+  const Records sample = store.sample().subsample(size);
+  Profile profile = Profile::of(survey, sample);
+  // With a component for each different row, each is a spike, whatever the rounding.
+  if (!request.hasStart() && !plan.choosesCount() && plan.counts[0] >= survey.distinctRows()) {
+    profile.step.setZero();
+    if (plan.noise == NoiseUse::automatic) plan.noise = NoiseUse::never;
+    if (Survey::of(Rows(sample), sample.width).distinctRows() == survey.distinctRows()) plan.restarts = 1;
+  }
+
+  store.settings = Settings::of(std::move(profile), request.regularization);
+  store.settings.precision = precisionFor(request, plan, store.settings.profile);
+  store.settings.fixed = request.fixed;
+  if (request.prior) store.settings.prior = priorFor(*request.prior, store.settings.profile);
+  co_return prepared;
+}
+
+}  // namespace mixwell

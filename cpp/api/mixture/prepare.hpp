@@ -1,0 +1,19 @@
+#pragma once
+
+#include "api/mixture/request.hpp"
+#include "models/mixture/search/crew.hpp"
+
+namespace mixwell {
+
+/// What a request comes to, once the data is known.
+struct Prepared {
+  Plan plan;
+  std::vector<Transform> transforms;
+  /// Added to a log-likelihood of the transformed rows, it gives that of the original ones.
+  double logJacobian = 0;
+};
+
+/// Surveys and transforms the crew's rows, and gives its store the settings and the sample for a search.
+Task<Prepared> prepare(const MixtureRequest& request, Crew& crew);
+
+}  // namespace mixwell

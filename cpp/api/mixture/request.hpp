@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "api/chunks.hpp"
+#include "api/runs.hpp"
+#include "gaussian/transform.hpp"
+#include "models/mixture/search/plan.hpp"
+
+namespace mixwell {
+
+/// Starting parameters. All but the means may be empty.
+struct GivenStart {
+  Vector weights;
+  Matrix means;
+  Matrix covariances;
+  double noise = 0;
+
+  /// Of `count` components, or of as many as there are means.
+  static GivenStart read(const Field& parameters, int width, int count = Field::anySize);
+};
+
+/// The prior's parameters. What is empty or 0 follows from the data.
+struct GivenPrior {
+  GaussianPrior components;
+  double concentration = 1;
+};
+
+/// The options of `fit` and `start`, checked as far as they can be without the data.
+struct MixtureRequest {
+  Names columns;
+  RunRequest run;
+  /// Ascending, and empty for 'auto'.
+  std::vector<int> counts;
+  std::vector<Structure> structures;
+  Criterion criterion = Criterion::bic;
+  NoiseUse noise = NoiseUse::automatic;
+  std::vector<Transform> transforms;
+  bool chooseTransforms = false;
+  std::optional<GivenStart> start;
+  bool startsFromLabels = false;
+  /// Empty for 'auto'.
+  std::optional<double> regularization;
+  Precision precision = Precision::automatic;
+  Fixed fixed;
+  std::optional<GivenPrior> prior;
+  /// The caller drives one run.
+  bool stepped = false;
+
+  static MixtureRequest read(const Field& options, Names columns, bool stepped);
+
+  [[nodiscard]] int width() const { return static_cast<int>(columns.size()); }
+  [[nodiscard]] bool hasStart() const { return start.has_value() || startsFromLabels; }
+};
+
+Structure readStructure(const Field& name, int width);
+/// `{ column: 'log', … }`, as a transform for each column.
+std::vector<Transform> readTransforms(const Field& transforms, const Names& columns);
+
+}  // namespace mixwell

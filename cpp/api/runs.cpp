@@ -1,0 +1,49 @@
+#include "api/runs.hpp"
+
+#include <array>
+
+namespace mixwell {
+
+Seed readSeed(const Field& options) {
+  constexpr double largest = 0x1p53 - 1;
+  const Field seed = options["seed"];
+  return seed.exists() ? static_cast<Seed>(seed.whole(0, largest)) : 0;
+}
+
+RunRequest RunRequest::read(const Field& options, bool stepped) {
+  constexpr int mostRestarts = 10'000;
+  RunRequest request{.seed = readSeed(options), .acceleration = stepped ? Acceleration::none : Acceleration::fastest};
+  if (const Field restarts = options["restarts"]; restarts.exists() && !restarts.is("auto")) {
+    request.restarts = restarts.integer(1, mostRestarts, ", or 'auto'");
+  }
+  if (const Field most = options["maxIterations"]; most.exists()) request.maxIterations = most.integer(0);
+  if (const Field tolerance = options["tolerance"]; tolerance.exists()) request.tolerance = tolerance.number(0);
+
+  const Field accelerate = options["accelerate"];
+  if (accelerate.is(Value::Kind::flag)) {
+    request.acceleration = accelerate.flag() ? Acceleration::fastest : Acceleration::none;
+  } else if (accelerate.is("squarem")) {
+    request.acceleration = Acceleration::squarem;
+  } else if (accelerate.exists()) {
+    accelerate.refuse({"true, false or 'squarem'"});
+  }
+  return request;
+}
+
+void checkFormat(const Field& saved, std::string_view kind, int version) {
+  const int found = saved["formatVersion"].integer(1);
+  if (found > version) {
+    fail("unsupported-version", {"The model has `formatVersion` ", found, ", but this Mixwell reads up to version ",
+                                 version, ". Upgrade Mixwell to open it."});
+  }
+  if (!saved["kind"].is(kind)) saved["kind"].refuse({"'", kind, "'"});
+}
+
+Value stepAnswer(Value snapshot, bool finished) {
+  Value answer = Value::record();
+  answer.set("snapshot", std::move(snapshot));
+  answer.set("finished", finished);
+  return answer;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,144 @@
+// All that JavaScript sees of a module: sessions, and calls on them that advance in short turns.
+
+#include <emscripten/bind.h>
+#include <emscripten/val.h>
+
+#include <new>
+
+#include "api/service.hpp"
+
+namespace mixwell {
+namespace {
+
+using emscripten::val;
+using Kind = Value::Kind;
+
+/// The caller has made the value plain: JSON's kinds, and Float64Arrays.
+Value fromJs(const val& value) {
+  if (value.isNumber()) return value.as<double>();
+  if (value.isString()) return value.as<std::string>();
+  if (value.isTrue() || value.isFalse()) return value.isTrue();
+  if (value.isNull() || value.isUndefined()) return Value();
+  if (value.isArray()) {
+    Value list = Value::list();
+    for (int i = 0, size = value["length"].as<int>(); i < size; ++i) list.add(fromJs(value[i]));
+    return list;
+  }
+  if (val::global("ArrayBuffer").call<bool>("isView", value)) {
+    return emscripten::convertJSArrayToNumberVector<double>(value);
+  }
+  Value record = Value::record();
+  const val names = val::global("Object").call<val>("keys", value);
+  for (int i = 0, size = names["length"].as<int>(); i < size; ++i) {
+    const val member = value[names[i]];
+    if (!member.isUndefined()) record.set(names[i].as<std::string>(), fromJs(member));
+  }
+  return record;
+}
+
+val toJs(const Value& value) {
+  switch (value.kind()) {
+    case Kind::null: return val::null();
+    case Kind::flag: return val(value.number() != 0);
+    case Kind::number: return val(value.number());
+    case Kind::text: return val(value.text());
+    case Kind::numbers:
+    case Kind::bulk: {
+      // A view is detached when memory grows, so it is copied at once.
+      const val view(emscripten::typed_memory_view(value.numbers().size(), value.numbers().data()));
+      return value.kind() == Kind::bulk ? view.call<val>("slice") : val::global("Array").call<val>("from", view);
+    }
+    default: break;
+  }
+  val items = val::array();
+  for (std::size_t i = 0; i < value.items().size(); ++i) {
+    val item = toJs(value.items()[i]);
+    items.set(i, value.kind() == Kind::list ? item : val::global("Array").call<val>("of", value.names()[i], item));
+  }
+  // Unlike assignment, this takes a column named __proto__ as it does any other.
+  return value.kind() == Kind::list ? items : val::global("Object").call<val>("fromEntries", items);
+}
+
+/// One caller's service. The first command names it.
+class Session {
+ public:
+  Channel channel;
+
+  Task<Value> call(std::string command, val argument) {
+    Value input = fromJs(std::exchange(argument, val::undefined()));
+    if (service_) co_return co_await service_->call(command, input);
+    service_ = openService(command, Field(input, "invalid-data"), channel);
+    if (!service_) fail("disposed", {"The computation has ended."});
+    co_return service_->opened();
+  }
+
+ private:
+  std::unique_ptr<Service> service_;
+};
+
+/// A command in progress. Deleting it cancels it, and must come before deleting its session.
+class Call {
+ public:
+  Call(Session& session, std::string command, val input)
+      : channel_(session.channel), task_(session.call(std::move(command), std::move(input))), fiber_(task_.fiber()) {}
+
+  /// Works for about that long. Gives a record with `value` or `error` at the end, and before that
+  /// with `orders` if it must wait for their answers. Any of them may have `progress`.
+  val advance(double milliseconds) {
+    Value turn = Value::record();
+    try {
+      if (fiber_.advance(milliseconds)) turn.set("value", task_.await_resume());
+      if (auto progress = channel_.takeProgress()) turn.set("progress", std::move(*progress));
+      addOrders(turn);
+    } catch (const Error& error) {
+      turn = failure(error.code(), error.what());
+    } catch (const std::bad_alloc&) {
+      turn = failure("out-of-memory", "There is not enough memory. Use fewer rows, columns or components.");
+    }
+    return toJs(turn);
+  }
+
+  void answer(const val& packets) {
+    std::vector<Packet> answers;
+    const Value list = fromJs(packets);
+    for (const Value& packet : list.items()) answers.push_back(packet.numbers());
+    channel_.dispatch.answer(std::move(answers));
+  }
+
+ private:
+  static Value failure(const char* code, const char* message) {
+    Value error = Value::record();
+    error.set("code", code);
+    error.set("message", message);
+    Value turn = Value::record();
+    turn.set("error", std::move(error));
+    return turn;
+  }
+
+  void addOrders(Value& turn) {
+    Value orders = Value::list();
+    for (Order& order : channel_.dispatch.takeOrders()) {
+      Value record = Value::record();
+      record.setNumber("seat", order.worker);
+      record.set("packet", {std::move(order.packet), Kind::bulk});
+      orders.add(std::move(record));
+    }
+    if (!orders.items().empty()) turn.set("orders", std::move(orders));
+  }
+
+  Channel& channel_;
+  Task<Value> task_;
+  Fiber fiber_;
+};
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(mixwell) {
+  emscripten::class_<Session>("Session").constructor<>();
+  emscripten::class_<Call>("Call")
+      .constructor<Session&, std::string, val>()
+      .function("advance", &Call::advance)
+      .function("answer", &Call::answer);
+}
+
+}  // namespace mixwell

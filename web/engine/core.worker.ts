@@ -1,0 +1,4 @@
+import glue from 'virtual:glue/core';
+import { serve } from './host.js';
+
+serve(glue);

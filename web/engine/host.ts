@@ -1,0 +1,127 @@
+// Holds one instance of a WebAssembly module, and gives its calls short turns in rotation.
+import { joinParent, nextTask } from './platform.js';
+import type { Packet, Reply, Request, Send, Turn } from './protocol.js';
+
+/** Messages are heard at least this often. */
+const turnMilliseconds = 8;
+
+interface Native {
+  delete(): void;
+}
+
+interface NativeCall extends Native {
+  advance(milliseconds: number): Turn;
+  answer(packets: Packet[]): void;
+}
+
+/** What cpp/bindings/session.cpp exports. */
+interface Bindings {
+  Session: new () => Native;
+  Call: new (session: Native, command: string, input: unknown) => NativeCall;
+}
+
+export type Glue = (options: object) => Promise<unknown>;
+
+interface Task {
+  readonly id: number;
+  readonly native: NativeCall;
+  waiting: boolean;
+}
+
+interface Session {
+  readonly native: Native;
+  /** Carried out in order, except that one which waits for answers lets the next go ahead. */
+  readonly tasks: Task[];
+}
+
+export class Host {
+  readonly #glue: Glue;
+  readonly #send: Send<Reply>;
+  readonly #sessions = new Map<number, Session>();
+  #bindings!: Bindings;
+  #working = false;
+
+  constructor(glue: Glue, send: Send<Reply>) {
+    this.#glue = glue;
+    this.#send = send;
+  }
+
+  /** The first request is `load`, and the next may come once it is answered. */
+  receive(request: Request): void {
+    this.#handle(request).catch((error: unknown) => {
+      this.#sessions.clear();
+      this.#send({ kind: 'crash', cause: String(error) });
+    });
+  }
+
+  async #handle(request: Request): Promise<void> {
+    if (request.kind === 'load') return this.#load(request.module);
+    if (request.kind === 'close') return this.#close(request.session);
+    if (request.kind === 'call') {
+      const session = this.#sessions.get(request.session) ?? { native: new this.#bindings.Session(), tasks: [] };
+      this.#sessions.set(request.session, session);
+      const native = new this.#bindings.Call(session.native, request.command, request.input);
+      session.tasks.push({ id: request.call, native, waiting: false });
+    } else {
+      const task = [...this.#sessions.values()].flatMap(({ tasks }) => tasks).find(({ id }) => id === request.call);
+      if (!task) return;
+      task.native.answer(request.packets);
+      task.waiting = false;
+    }
+    if (!this.#working) return this.#work();
+  }
+
+  async #load(module: WebAssembly.Module): Promise<void> {
+    this.#bindings = (await new Promise<unknown>((resolve, reject) => {
+      const instantiateWasm = (imports: WebAssembly.Imports, done: Send<WebAssembly.Instance>): void =>
+        void WebAssembly.instantiate(module, imports).then(done).catch(reject);
+      this.#glue({ instantiateWasm }).then(resolve, reject);
+    })) as Bindings;
+    this.#send({ kind: 'ready' });
+  }
+
+  #close(id: number): void {
+    const session = this.#sessions.get(id);
+    this.#sessions.delete(id);
+    for (const task of session?.tasks ?? []) task.native.delete();
+    session?.native.delete();
+  }
+
+  async #work(): Promise<void> {
+    this.#working = true;
+    for (let deadline = performance.now() + turnMilliseconds; this.#takeTurn(deadline); ) {
+      if (performance.now() < deadline) continue;
+      await nextTask();
+      deadline = performance.now() + turnMilliseconds;
+    }
+    this.#working = false;
+  }
+
+  /** Advances the session that has waited longest. Returns false if none has anything to do. */
+  #takeTurn(deadline: number): boolean {
+    for (const [id, session] of this.#sessions) {
+      const task = session.tasks.find(({ waiting }) => !waiting);
+      if (!task) continue;
+      this.#sessions.delete(id);
+      this.#sessions.set(id, session);
+      const turn = task.native.advance(deadline - performance.now());
+      task.waiting = 'orders' in turn;
+      if ('value' in turn || 'error' in turn) {
+        session.tasks.splice(session.tasks.indexOf(task), 1);
+        task.native.delete();
+      }
+      if (Object.keys(turn).length > 0) this.#send({ kind: 'turn', call: task.id, turn });
+      return true;
+    }
+    return false;
+  }
+}
+
+/** The whole of a worker's program. */
+export function serve(glue: Glue): void {
+  const send: Send<Reply> = joinParent(
+    (request: Request) => host.receive(request),
+    () => send({ kind: 'crash', cause: 'a message could not be read' }),
+  );
+  const host = new Host(glue, send);
+}

@@ -1,0 +1,39 @@
+import { chooseFeatures } from './data/features.js';
+import { openFitting } from './fitting.js';
+import { mixtureOf, type Saved } from './mixture.js';
+import { placementOf, plain } from './options.js';
+import { firstStep, SessionStepper } from './stepper.js';
+import type { Data } from './types/data.js';
+import type { Mixture, Run, Snapshot } from './types/mixture.js';
+import type { FitOptions, MixtureParameters } from './types/options.js';
+
+async function open(data: Data, options: FitOptions, stepped: boolean): ReturnType<typeof openFitting> {
+  placementOf(options).signal?.throwIfAborted();
+  return openFitting(await chooseFeatures(data, options.columns), options, stepped);
+}
+
+/** Fits a Gaussian mixture. With no options, it chooses the number of components and their covariance structure. */
+export async function fit(data: Data, options: FitOptions = {}): Promise<Mixture> {
+  const session = await open(data, options, false);
+  const onProgress = ({ fraction, best }: { fraction: number; best: Saved }): void =>
+    options.onProgress?.({ fraction, best: mixtureOf(best) });
+  const model = mixtureOf(await session.use(() => session.call<Saved>('fit', undefined, { onProgress })));
+  options.onProgress?.({ fraction: 1, best: model });
+  return model;
+}
+
+class MixtureRun extends SessionStepper<Snapshot, Mixture> implements Run {
+  async moveTo(parameters: MixtureParameters): Promise<Snapshot> {
+    return (await this.move('moveTo', plain(parameters))).snapshot;
+  }
+
+  evaluate(at: MixtureParameters, others: readonly MixtureParameters[]): ReturnType<Run['evaluate']> {
+    return this.ask('evaluate', plain({ at, others }));
+  }
+}
+
+/** Begins one run of EM that the caller steps through. It needs `k` or `init`. */
+export async function start(data: Data, options: FitOptions = {}): Promise<Run> {
+  const session = await open(data, options, true);
+  return new MixtureRun(session, await firstStep<Snapshot>(session), mixtureOf);
+}

@@ -1,0 +1,37 @@
+// Opens a session of the core's fitting service, and sends it the rows.
+import { core } from '../engine/core.js';
+import { Session } from '../engine/session.js';
+import type { Features } from './data/features.js';
+import { upload, type Layout } from './data/transfer.js';
+import { forCore, isRecord, placementOf } from './options.js';
+import type { FitOptions } from './types/options.js';
+
+/** The caller closes the session. */
+export async function openFitting(features: Features, options: FitOptions, stepped = false): Promise<Session> {
+  const placement = placementOf(options);
+  // What has a number for each row travels with the rows, and is never saved with the model.
+  const { rowWeights, labels, init, ...rest } = options;
+  const startLabels = isRecord(init) && 'labels' in init ? init.labels : undefined;
+  const session = new Session<Layout & { workers: number }>(core, placement, 'fitting', {
+    columns: features.names,
+    rows: features.length,
+    options: forCore({ ...rest, init: startLabels === undefined ? init : { ...init, labels: true } }),
+    stepped,
+    observed: options.onProgress !== undefined,
+    workers: Math.max(1, placement.workers),
+    workersGiven: typeof options.workers === 'number',
+  });
+  try {
+    const layout = await session.opened;
+    session.workers = layout.workers;
+    await upload(session, layout, features, [
+      { member: 'rowWeights', option: 'rowWeights', cells: rowWeights },
+      { member: 'labels', option: 'labels', cells: labels },
+      { member: 'startLabels', option: 'init.labels', cells: startLabels },
+    ]);
+    return session;
+  } catch (error) {
+    session.close();
+    throw error;
+  }
+}

@@ -1,0 +1,8 @@
+export { MixwellError, type ErrorCode } from '../engine/errors.js';
+export { toMatrix } from './data/features.js';
+export { fit, start } from './fit.js';
+export { createMixture, load } from './mixture.js';
+export { principalAxes, project } from './projection.js';
+export type * from './types/data.js';
+export type * from './types/mixture.js';
+export type * from './types/options.js';

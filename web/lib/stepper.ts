@@ -1,0 +1,75 @@
+// A run of any model that the caller drives.
+import type { Session } from '../engine/session.js';
+import { frozen } from './options.js';
+import type { Stepper, StepRecord } from './types/mixture.js';
+
+/** The core's answer to a command that moves a run. Only `finish` gives the model. */
+export interface StepAnswer<State> {
+  readonly snapshot: State;
+  readonly finished: boolean;
+  readonly model?: unknown;
+}
+
+/** Frees the rows of a run that was dropped without `dispose`. */
+const abandoned = new FinalizationRegistry<Session>((session) => session.close());
+
+export class SessionStepper<State extends StepRecord, Model> implements Stepper<State, Model> {
+  readonly #session: Session;
+  readonly #toModel: (saved: never) => Model;
+  #latest: StepAnswer<State>;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(session: Session, first: StepAnswer<State>, toModel: (saved: never) => Model) {
+    this.#session = session;
+    this.#latest = frozen(first);
+    this.#toModel = toModel;
+    abandoned.register(this, session);
+  }
+
+  get snapshot(): State {
+    return this.#latest.snapshot;
+  }
+
+  async expect(): Promise<State> {
+    return (await this.move('expect')).snapshot;
+  }
+
+  maximize(): Promise<State> {
+    return this.step();
+  }
+
+  async step(): Promise<State> {
+    return (await this.move('step')).snapshot;
+  }
+
+  async finish(): Promise<Model> {
+    return this.#toModel((await this.move('finish')).model as never);
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<State> {
+    while (!this.#latest.finished) yield await this.step();
+  }
+
+  dispose(): void {
+    this.#session.close();
+  }
+
+  /** Sends a command once those before it have ended. */
+  protected ask<Answer>(command: string, input?: unknown): Promise<Answer> {
+    const answer = this.#queue.then(() => this.#session.call<Answer>(command, input));
+    this.#queue = answer.catch(() => undefined);
+    return answer;
+  }
+
+  protected async move(command: string, input?: unknown): Promise<StepAnswer<State>> {
+    return (this.#latest = frozen(await this.ask<StepAnswer<State>>(command, input)));
+  }
+}
+
+/** Makes a run's first pass. The session is closed if that fails. */
+export function firstStep<State>(session: Session): Promise<StepAnswer<State>> {
+  return session.call<StepAnswer<State>>('start').catch((error: unknown) => {
+    session.close();
+    throw error;
+  });
+}

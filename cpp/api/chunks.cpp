@@ -11,14 +11,17 @@ namespace {
 /// A count of copies that a double still holds exactly.
 constexpr double greatestWeight = 1e15;
 
-double rowNumber(const Value& chunk, std::size_t row) { return chunk.find("first")->number() + static_cast<double>(row); }
+double rowNumber(const Value& chunk, std::size_t row) {
+  return chunk.find("first")->number() + static_cast<double>(row);
+}
 
 std::vector<int> takeLabels(Value& chunk, std::string_view member, std::string_view option) {
   std::vector<int> labels;
   for (const double label : chunk.takeNumbers(member)) {
     if (!std::isnan(label) && (label < -1 || label >= mostComponents || label != std::floor(label))) {
-      fail("invalid-option", {"`", option, "[", rowNumber(chunk, labels.size()), "]` must be a component's index, from 0 to ",
-                              mostComponents - 1, ", or -1 or null for none, but is ", label, "."});
+      fail("invalid-option",
+           {"`", option, "[", rowNumber(chunk, labels.size()), "]` must be a component's index, from 0 to ",
+            mostComponents - 1, ", or -1 or null for none, but is ", label, "."});
     }
     labels.push_back(std::isnan(label) ? -1 : static_cast<int>(label));
   }
@@ -35,7 +38,8 @@ Names readColumns(const Field& columns) {
   if (columns.size() == 0) columns.refuse({"a list of at least one name"});
   Names names;
   for (int c = 0; c < columns.size(); ++c) {
-    if (std::ranges::find(names, columns[c].text()) != names.end()) columns[c].refuse({"a name that is not repeated"});
+    if (std::ranges::find(names, columns[c].text()) != names.end())
+      columns[c].refuse({"a name that is not repeated"});
     names.push_back(columns[c].text());
   }
   return names;
@@ -56,30 +60,33 @@ Value describeColumns(const Names& columns) {
 void checkSize(double rows, int width) {
   if (rows == 0) fail("invalid-data", {"The data has no rows."});
   if (rows * width > mostValues) {
-    fail("limit-exceeded", {"There are ", rows * width, " values (", rows, " rows of ", width, "), and the limit is ",
-                            mostValues, ". Use fewer rows, or `fitStream`."});
+    fail("limit-exceeded", {"There are ", rows * width, " values (", rows, " rows of ", width,
+                            "), and the limit is ", mostValues, ". Use fewer rows, or `fitStream`."});
   }
 }
 
-void refuseCell(const Value& chunk, const Names& columns, std::size_t cell, std::initializer_list<Phrase> cause) {
-  fail("invalid-data", {"Row ", rowNumber(chunk, cell / columns.size()), ", column '", columns[cell % columns.size()], "' ",
-                        sentence(cause)});
+void refuseCell(const Value& chunk, const Names& columns, std::size_t cell,
+                std::initializer_list<Phrase> cause) {
+  fail("invalid-data", {"Row ", rowNumber(chunk, cell / columns.size()), ", column '",
+                        columns[cell % columns.size()], "' ", sentence(cause)});
 }
 
 Records takeRecords(Value& chunk, const Names& columns) {
-  Records records{static_cast<int>(columns.size()), chunk.takeNumbers("values"), chunk.takeNumbers("rowWeights"),
-                  takeLabels(chunk, "labels", "labels"), takeLabels(chunk, "startLabels", "init.labels")};
+  Records records{static_cast<int>(columns.size()), chunk.takeNumbers("values"),
+                  chunk.takeNumbers("rowWeights"), takeLabels(chunk, "labels", "labels"),
+                  takeLabels(chunk, "startLabels", "init.labels")};
   const std::vector<double>& values = records.values;
   // A finite sum clears every cell at once.
   if (!std::isfinite(Eigen::Map<const Vector>(values.data(), std::ssize(values)).sum())) {
     for (std::size_t i = 0; i < values.size(); ++i) {
-      if (std::isinf(values[i])) refuseCell(chunk, columns, i, {"is infinite. Use NaN or null for a missing cell."});
+      if (std::isinf(values[i]))
+        refuseCell(chunk, columns, i, {"is infinite. Use NaN or null for a missing cell."});
     }
   }
   for (std::size_t i = 0; i < records.weights.size(); ++i) {
     if (records.weights[i] >= 0 && records.weights[i] <= greatestWeight) continue;
-    fail("invalid-option", {"`rowWeights[", rowNumber(chunk, i), "]` must be a number from 0 to ", greatestWeight,
-                            ", but is ", records.weights[i], "."});
+    fail("invalid-option", {"`rowWeights[", rowNumber(chunk, i), "]` must be a number from 0 to ",
+                            greatestWeight, ", but is ", records.weights[i], "."});
   }
   return records;
 }

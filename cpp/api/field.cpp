@@ -124,12 +124,14 @@ Matrix Field::covariance(int d) const {
   for (int c = 0; c < d; ++c) {
     for (int r = 0; r < c; ++r) {
       const double size = std::sqrt(std::abs(matrix(r, r))) * std::sqrt(std::abs(matrix(c, c)));
-      if (std::abs(matrix(r, c) - matrix(c, r)) > 1e-6 * size) fail(code_, {"`", path_, "` must be symmetric."});
+      if (std::abs(matrix(r, c) - matrix(c, r)) > 1e-6 * size)
+        fail(code_, {"`", path_, "` must be symmetric."});
       matrix(r, c) = matrix(c, r);
     }
   }
   if (!invertPositive(matrix)) {
-    fail(code_, {"`", path_, "` must be positive definite: variances above 0, and correlations between -1 and 1."});
+    fail(code_,
+         {"`", path_, "` must be positive definite: variances above 0, and correlations between -1 and 1."});
   }
   return matrix;
 }
@@ -144,10 +146,13 @@ void Field::allow(std::string_view names, std::string_view more) const {
   if (!is(Kind::record)) refuse({"an object"});
   const std::string known = sentence({" ", names, more.empty() ? "" : " ", more, " "});
   for (const std::string& name : value_->names()) {
-    if (name.find(' ') == std::string::npos && known.find(sentence({" ", name, " "})) != std::string::npos) continue;
+    if (name.find(' ') == std::string::npos && known.find(sentence({" ", name, " "})) != std::string::npos)
+      continue;
     std::string listed;
-    for (const char letter : known.substr(1, known.size() - 2)) listed += letter == ' ' ? ", " : std::string(1, letter);
-    fail("unknown-option", {"There is no option `", (*this)[name].path_, "`. The options are: ", listed, "."});
+    for (const char letter : known.substr(1, known.size() - 2))
+      listed += letter == ' ' ? ", " : std::string(1, letter);
+    fail("unknown-option",
+         {"There is no option `", (*this)[name].path_, "`. The options are: ", listed, "."});
   }
 }
 
@@ -155,11 +160,16 @@ std::string Field::found() const {
   if (!exists()) return "missing";
   if (isList()) return sentence({"a list of ", size()});
   switch (value().kind()) {
-    case Kind::flag: return value().number() != 0 ? "true" : "false";
-    case Kind::number: return sentence({value().number()});
-    case Kind::text: return value().text().size() > 60 ? "text" : sentence({"'", value().text(), "'"});
-    case Kind::record: return "an object";
-    default: return "null";
+    case Kind::flag:
+      return value().number() != 0 ? "true" : "false";
+    case Kind::number:
+      return sentence({value().number()});
+    case Kind::text:
+      return value().text().size() > 60 ? "text" : sentence({"'", value().text(), "'"});
+    case Kind::record:
+      return "an object";
+    default:
+      return "null";
   }
 }
 

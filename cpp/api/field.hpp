@@ -46,7 +46,8 @@ class Field {
   [[nodiscard]] double positive() const;
   /// `otherwise` names what else the place may hold, as in " or 'auto'".
   [[nodiscard]] double whole(double least, double most, std::string_view otherwise = "") const;
-  [[nodiscard]] int integer(int least, int most = std::numeric_limits<int>::max(), std::string_view otherwise = "") const;
+  [[nodiscard]] int integer(int least, int most = std::numeric_limits<int>::max(),
+                            std::string_view otherwise = "") const;
   [[nodiscard]] const std::string& text() const;
   /// The index of the text among `names`.
   [[nodiscard]] int choice(std::span<const std::string_view> names) const;

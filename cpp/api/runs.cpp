@@ -12,12 +12,14 @@ Seed readSeed(const Field& options) {
 
 RunRequest RunRequest::read(const Field& options, bool stepped) {
   constexpr int mostRestarts = 10'000;
-  RunRequest request{.seed = readSeed(options), .acceleration = stepped ? Acceleration::none : Acceleration::fastest};
+  RunRequest request{.seed = readSeed(options),
+                     .acceleration = stepped ? Acceleration::none : Acceleration::fastest};
   if (const Field restarts = options["restarts"]; restarts.exists() && !restarts.is("auto")) {
     request.restarts = restarts.integer(1, mostRestarts, ", or 'auto'");
   }
   if (const Field most = options["maxIterations"]; most.exists()) request.maxIterations = most.integer(0);
-  if (const Field tolerance = options["tolerance"]; tolerance.exists()) request.tolerance = tolerance.number(0);
+  if (const Field tolerance = options["tolerance"]; tolerance.exists())
+    request.tolerance = tolerance.number(0);
 
   const Field accelerate = options["accelerate"];
   if (accelerate.is(Value::Kind::flag)) {
@@ -33,8 +35,9 @@ RunRequest RunRequest::read(const Field& options, bool stepped) {
 void checkFormat(const Field& saved, std::string_view kind, int version) {
   const int found = saved["formatVersion"].integer(1);
   if (found > version) {
-    fail("unsupported-version", {"The model has `formatVersion` ", found, ", but this Mixwell reads up to version ",
-                                 version, ". Upgrade Mixwell to open it."});
+    fail("unsupported-version",
+         {"The model has `formatVersion` ", found, ", but this Mixwell reads up to version ", version,
+          ". Upgrade Mixwell to open it."});
   }
   if (!saved["kind"].is(kind)) saved["kind"].refuse({"'", kind, "'"});
 }

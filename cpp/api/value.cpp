@@ -10,14 +10,17 @@ Value::Value(bool flag) : kind_(Kind::flag), number_(flag ? 1 : 0) {}
 Value::Value(double number) : kind_(Kind::number), number_(number) {}
 Value::Value(std::string_view text) : kind_(Kind::text), text_(text) {}
 Value::Value(std::vector<double> numbers, Kind kind) : kind_(kind), numbers_(std::move(numbers)) {}
-Value::Value(const Vector& numbers) : kind_(Kind::numbers), numbers_(numbers.data(), numbers.data() + numbers.size()) {}
+Value::Value(const Vector& numbers)
+    : kind_(Kind::numbers), numbers_(numbers.data(), numbers.data() + numbers.size()) {}
 Value::Value(const Value& other) = default;
 Value::Value(Value&& other) noexcept = default;
 Value& Value::operator=(const Value& other) = default;
 Value& Value::operator=(Value&& other) noexcept = default;
 Value::~Value() = default;
 
-Value Value::bulk(const Matrix& matrix) { return {{matrix.data(), matrix.data() + matrix.size()}, Kind::bulk}; }
+Value Value::bulk(const Matrix& matrix) {
+  return {{matrix.data(), matrix.data() + matrix.size()}, Kind::bulk};
+}
 
 Value Value::ofColumns(const Matrix& matrix) {
   Value columns = list();

@@ -11,7 +11,8 @@ namespace {
 /// The eigenvectors of the correlation matrix, greatest first, as axes in the columns' own units.
 Value principalAxes(const Records& rows) {
   Survey survey = Survey::of(Rows(rows), rows.width);
-  if (!survey.lowest.allFinite()) fail("invalid-data", {"A column has no values, so there are no principal axes."});
+  if (!survey.lowest.allFinite())
+    fail("invalid-data", {"A column has no values, so there are no principal axes."});
   const Profile profile = Profile::of(std::move(survey), rows);
   Vector factors = profile.covariance.diagonal().cwiseSqrt().cwiseInverse();
   Matrix correlation = profile.covariance.cwiseProduct(factors.lazyProduct(factors.transpose()));

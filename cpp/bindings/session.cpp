@@ -38,22 +38,29 @@ Value fromJs(const val& value) {
 
 val toJs(const Value& value) {
   switch (value.kind()) {
-    case Kind::null: return val::null();
-    case Kind::flag: return val(value.number() != 0);
-    case Kind::number: return val(value.number());
-    case Kind::text: return val(value.text());
+    case Kind::null:
+      return val::null();
+    case Kind::flag:
+      return val(value.number() != 0);
+    case Kind::number:
+      return val(value.number());
+    case Kind::text:
+      return val(value.text());
     case Kind::numbers:
     case Kind::bulk: {
       // A view is detached when memory grows, so it is copied at once.
       const val view(emscripten::typed_memory_view(value.numbers().size(), value.numbers().data()));
-      return value.kind() == Kind::bulk ? view.call<val>("slice") : val::global("Array").call<val>("from", view);
+      return value.kind() == Kind::bulk ? view.call<val>("slice")
+                                        : val::global("Array").call<val>("from", view);
     }
-    default: break;
+    default:
+      break;
   }
   val items = val::array();
   for (std::size_t i = 0; i < value.items().size(); ++i) {
     val item = toJs(value.items()[i]);
-    items.set(i, value.kind() == Kind::list ? item : val::global("Array").call<val>("of", value.names()[i], item));
+    items.set(
+        i, value.kind() == Kind::list ? item : val::global("Array").call<val>("of", value.names()[i], item));
   }
   // Unlike assignment, this takes a column named __proto__ as it does any other.
   return value.kind() == Kind::list ? items : val::global("Object").call<val>("fromEntries", items);
@@ -80,7 +87,9 @@ class Session {
 class Call {
  public:
   Call(Session& session, std::string command, val input)
-      : channel_(session.channel), task_(session.call(std::move(command), std::move(input))), fiber_(task_.fiber()) {}
+      : channel_(session.channel),
+        task_(session.call(std::move(command), std::move(input))),
+        fiber_(task_.fiber()) {}
 
   /// Works for about that long. Gives a record with `value` or `error` at the end, and before that
   /// with `orders` if it must wait for their answers. Any of them may have `progress`.

@@ -40,7 +40,8 @@ class Accelerator {
   void setSlowness(double slowness) { slowness_ = slowness; }
 
   /// Evaluates `target`, or the first valid point on the way back from it to EM's own.
-  static Task<std::optional<Point<M>>> evaluateToward(const Step<M>& step, const Vector& plain, Vector target) {
+  static Task<std::optional<Point<M>>> evaluateToward(const Step<M>& step, const Vector& plain,
+                                                      Vector target) {
     for (int halving = 0; halving < 4; ++halving) {
       if (auto parameters = step.model.restore(target, step.plain)) {
         co_return co_await step.evaluate(std::move(*parameters));

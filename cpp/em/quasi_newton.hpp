@@ -82,7 +82,8 @@ class QuasiNewton final : public Accelerator<M> {
       direction -= shares[i] * changes_[i].emStep;
     }
     for (std::size_t i = 0; i < changes_.size(); ++i) {
-      direction += (shares[i] - changes_[i].gradient.dot(direction) / changes_[i].curvature) * changes_[i].place;
+      direction +=
+          (shares[i] - changes_[i].gradient.dot(direction) / changes_[i].curvature) * changes_[i].place;
     }
     return direction;
   }

@@ -52,7 +52,8 @@ Task<std::vector<Standing>> race(int count, RaceRules rules, Round round) {
 }
 
 int leaderOf(const std::vector<Standing>& standings) {
-  const auto best = std::ranges::min_element(standings, [](const auto& a, const auto& b) { return a.beats(b); });
+  const auto best =
+      std::ranges::min_element(standings, [](const auto& a, const auto& b) { return a.beats(b); });
   return static_cast<int>(best - standings.begin());
 }
 

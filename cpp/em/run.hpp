@@ -93,7 +93,9 @@ class Run {
     while (!finished() && state_.iterations - first < passes) co_await step();
   }
 
-  [[nodiscard]] bool finished() const { return state_.converged || state_.iterations >= options_.maxIterations; }
+  [[nodiscard]] bool finished() const {
+    return state_.converged || state_.iterations >= options_.maxIterations;
+  }
   [[nodiscard]] const M& model() const { return model_; }
   [[nodiscard]] const RunState<M>& state() const { return state_; }
   [[nodiscard]] RunState<M> release() { return std::move(state_); }
@@ -111,7 +113,8 @@ class Run {
   /// An accelerated point, if one is offered that does at least as well as EM is sure to.
   Task<std::optional<Point<M>>> proposal(const Parameters& plain, double bound, const Pass<M>& pass) {
     if (!accelerator_) co_return std::nullopt;
-    const double guaranteed = std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
+    const double guaranteed =
+        std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
     const Step<M> step{model_, state_.point, plain, guaranteed,
                        [&](Parameters parameters) { return evaluateIfSpare(std::move(parameters), pass); }};
     auto point = co_await accelerator_->propose(step);

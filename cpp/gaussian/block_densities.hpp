@@ -61,7 +61,9 @@ class BlockDensities {
   [[nodiscard]] const Vector& biases() const { return biases_; }
 
   /// The last block in the frame, with Gaussian `j`'s expectations in its missing cells.
-  [[nodiscard]] const T* cells(int j) const { return incomplete_ ? &completed_[j * cells_.size()] : cells_.data(); }
+  [[nodiscard]] const T* cells(int j) const {
+    return incomplete_ ? &completed_[j * cells_.size()] : cells_.data();
+  }
   [[nodiscard]] const Completion& completion() const { return completion_; }
 
   /// A log density that stands for zero, and from which others can still be subtracted.
@@ -120,7 +122,8 @@ class BlockDensities {
         for (const int c : gap.columns) {
           const double centre = frame_.centre[c];
           const double factor = 1 / frame_.scale[c];
-          for (int r = gap.first; r < gap.last; ++r) to[c * blockRows + r] = static_cast<T>((expected[r] - centre) * factor);
+          for (int r = gap.first; r < gap.last; ++r)
+            to[c * blockRows + r] = static_cast<T>((expected[r] - centre) * factor);
           expected += blockRows;
         }
       }
@@ -133,8 +136,9 @@ class BlockDensities {
     const T* x = cells(j);
     for (int first = 0; first < width_; first += tileRows) {
       withSize<tileRows>(width_ - first, [&](auto size) {
-        coefficients = gaussians_.diagonal ? measureTile<size, false>(coefficients, x, first, rows, constants_[j], out)
-                                           : measureTile<size, true>(coefficients, x, first, rows, constants_[j], out);
+        coefficients = gaussians_.diagonal
+                           ? measureTile<size, false>(coefficients, x, first, rows, constants_[j], out)
+                           : measureTile<size, true>(coefficients, x, first, rows, constants_[j], out);
       });
     }
   }

@@ -40,7 +40,8 @@ class BlockMoments {
   void add(const Block& block, const BlockDensities<T>& densities, const T* responsibilities) {
     for (int j = 0; j < gaussians_.count(); ++j) {
       const T* shares = responsibilities + j * blockRows;
-      if (!cross_ || width_ < leastWidthToGather || !gather(j, densities.cells(j), shares, block.paddedRows())) {
+      if (!cross_ || width_ < leastWidthToGather ||
+          !gather(j, densities.cells(j), shares, block.paddedRows())) {
         accumulate(j, densities.cells(j), shares, block.paddedRows());
       }
     }
@@ -61,7 +62,8 @@ class BlockMoments {
         moments.means(c, j) = frame_.centre[c] + frame_.scale[c] * (origins_[j * width_ + c] + sum[c]);
         for (int b = cross_ ? 0 : c; b <= c; ++b) {
           Square scatter = moments.scatter(j);
-          scatter(b, c) = scatter(c, b) = (scatter(c, b) - count * sum[b] * sum[c]) * frame_.scale[b] * frame_.scale[c];
+          scatter(b, c) = scatter(c, b) =
+              (scatter(c, b) - count * sum[b] * sum[c]) * frame_.scale[b] * frame_.scale[c];
         }
       }
     }
@@ -76,7 +78,9 @@ class BlockMoments {
   /// From here, copying a row costs much less than its products.
   static constexpr int leastWidthToGather = 8;
 
-  static constexpr int triangleSums(int size, bool cross) { return 1 + size + (cross ? size * (size + 1) / 2 : size); }
+  static constexpr int triangleSums(int size, bool cross) {
+    return 1 + size + (cross ? size * (size + 1) / 2 : size);
+  }
 
   /// Visits the scatter's lower half in the order of the sums: each triangle on the diagonal, and then the
   /// rectangles to its left.
@@ -101,14 +105,16 @@ class BlockMoments {
             } else if (width_ <= tileSize) {
               addTriangle<fixed, true, false>(cells, origin, shares, rows, nullptr, sums);
             } else {
-              addTriangle<fixed, true, true>(cells, origin + first, shares, rows, centred + 2 * first * blockRows, sums);
+              addTriangle<fixed, true, true>(cells, origin + first, shares, rows,
+                                             centred + 2 * first * blockRows, sums);
             }
           });
           sums += triangleSums(size, cross_);
         },
         [&](int first, int size, int left) {
           withSize<tileSize>(size, [&](auto fixed) {
-            addRectangle<fixed>(centred + (2 * first + 1) * blockRows, centred + 2 * left * blockRows, rows, sums);
+            addRectangle<fixed>(centred + (2 * first + 1) * blockRows, centred + 2 * left * blockRows, rows,
+                                sums);
           });
           sums += size * tileSize;
         });
@@ -147,7 +153,8 @@ class BlockMoments {
   }
 
   template <int Size>
-  [[gnu::always_inline]] static void addRectangle(const T* weighted, const T* z, int rows, Batch<T>* __restrict sums) {
+  [[gnu::always_inline]] static void addRectangle(const T* weighted, const T* z, int rows,
+                                                  Batch<T>* __restrict sums) {
     std::array<Batch<T>, Size * tileSize> sum;
     unrolled<sum.size()>([&](int s) { sum[s] = sums[s]; });
     for (const T* const end = z + rows; z != end; z += lanes<T>, weighted += lanes<T>) {
@@ -155,7 +162,8 @@ class BlockMoments {
       unrolled<tileSize>([&](int b) { left[b] = load(z + 2 * b * blockRows); });
       unrolled<Size>([&](int c) {
         const Batch<T> cell = load(weighted + 2 * c * blockRows);
-        unrolled<tileSize>([&](int b) { sum[c * tileSize + b] = multiplyAdd(cell, left[b], sum[c * tileSize + b]); });
+        unrolled<tileSize>(
+            [&](int b) { sum[c * tileSize + b] = multiplyAdd(cell, left[b], sum[c * tileSize + b]); });
       });
     }
     unrolled<sum.size()>([&](int s) { sums[s] = sum[s]; });
@@ -195,7 +203,8 @@ class BlockMoments {
   }
 
   /// A missing cell adds its conditional covariance to the scatter of its conditional mean.
-  [[gnu::noinline]] void addUncertainty(const Block& block, const Completion& completion, const T* responsibilities) {
+  [[gnu::noinline]] void addUncertainty(const Block& block, const Completion& completion,
+                                        const T* responsibilities) {
     if (uncertainty_.size() == 0) uncertainty_.setZero(gaussians_.covariances.rows(), gaussians_.count());
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
       const auto& [first, last, columns] = block.gaps[g];
@@ -211,7 +220,8 @@ class BlockMoments {
   }
 
   [[gnu::noinline]] void flush() {
-    for (std::size_t s = 0; s < sums_.size(); ++s) totals_[s] += xsimd::reduce_add(std::exchange(sums_[s], Batch<T>(0)));
+    for (std::size_t s = 0; s < sums_.size(); ++s)
+      totals_[s] += xsimd::reduce_add(std::exchange(sums_[s], Batch<T>(0)));
   }
 
   /// Sorts Gaussian `j`'s totals into Σ r z and the lower half of Σ r z zᵀ, and returns Σ r.

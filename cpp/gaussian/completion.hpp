@@ -26,7 +26,9 @@ class Completion {
     return square(conditionals_[g].covariances, j, std::ssize(conditionals_[g].columns));
   }
   /// What turns the full log density at the conditional mean into that of the observed cells.
-  [[nodiscard]] double logCorrection(std::size_t g, int j) const { return conditionals_[g].logCorrections[j]; }
+  [[nodiscard]] double logCorrection(std::size_t g, int j) const {
+    return conditionals_[g].logCorrections[j];
+  }
 
  private:
   struct Conditional {

@@ -28,11 +28,13 @@ void Completion::condition(Conditional& conditional) {
     std::optional<double> logDeterminant;
     // A part of a precision matrix is positive definite, but rounding can hide that at the very limit.
     for (double ridge = 1e-14; ridge < 1; ridge *= 10) {
-      logDeterminant = invertPositive(scratch_.data(), m, &scratch_[m * m], conditional.covariances.col(j).data());
+      logDeterminant =
+          invertPositive(scratch_.data(), m, &scratch_[m * m], conditional.covariances.col(j).data());
       if (logDeterminant) break;
       for (Index a = 0; a < m; ++a) scratch_[a * m + a] *= 1 + ridge;
     }
-    conditional.logCorrections[j] = 0.5 * (static_cast<double>(m) * logTwoPi - logDeterminant.value_or(missingCell));
+    conditional.logCorrections[j] =
+        0.5 * (static_cast<double>(m) * logTwoPi - logDeterminant.value_or(missingCell));
   }
 }
 
@@ -41,7 +43,8 @@ const double* Completion::expectedCells(const Block& block, std::size_t g, int j
   const Index m = std::ssize(columns);
   const double* mean = gaussians_.means.col(j).data();
   for (Index a = 0; a < m; ++a) {
-    std::fill(expected_.data() + a * blockRows + first, expected_.data() + a * blockRows + last, mean[columns[a]]);
+    std::fill(expected_.data() + a * blockRows + first, expected_.data() + a * blockRows + last,
+              mean[columns[a]]);
   }
   if (gaussians_.diagonal) return expected_.data();
 

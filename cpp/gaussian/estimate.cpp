@@ -61,7 +61,9 @@ std::optional<Gaussians> onFloor(Moments moments, const Constraints& constraints
   Matrix covariances = pooled ? Matrix(moments.scatters.rowwise().sum() / moments.counts.sum())
                               : Matrix(moments.scatters * moments.counts.cwiseInverse().asDiagonal());
   for (int j = 0; j < k; ++j) {
-    held[j] = pooled && j > 0 ? held[0] : static_cast<int>(raise(square(covariances, j, moments.width()), structure, floor));
+    held[j] = pooled && j > 0
+                  ? held[0]
+                  : static_cast<int>(raise(square(covariances, j, moments.width()), structure, floor));
     moments.scatters.col(j) = moments.counts[j] * covariances.col(pooled ? 0 : j);
   }
   auto gaussians = Gaussians::from(moments.means, likeliestCovariances(structure, moments, previous));
@@ -79,8 +81,10 @@ std::optional<Gaussians> onFloor(Moments moments, const Constraints& constraints
 }
 
 /// The likeliest Gaussians with no floor, if they happen to clear it.
-std::optional<Gaussians> aboveFloor(const Moments& moments, const Constraints& constraints, const Gaussians* previous) {
-  auto gaussians = Gaussians::from(moments.means, likeliestCovariances(constraints.structure, moments, previous));
+std::optional<Gaussians> aboveFloor(const Moments& moments, const Constraints& constraints,
+                                    const Gaussians* previous) {
+  auto gaussians =
+      Gaussians::from(moments.means, likeliestCovariances(constraints.structure, moments, previous));
   for (int j = 0; gaussians && constraints.floor.size() > 0 && j < moments.count(); ++j) {
     if (shortfall(*gaussians, j, constraints.floor) > 1) return std::nullopt;
   }
@@ -94,7 +98,8 @@ std::optional<Gaussians> spheres(const Moments& moments, const Vector& floor) {
 
 }  // namespace
 
-std::optional<Gaussians> estimateGaussians(Moments moments, const Constraints& constraints, const Gaussians* previous) {
+std::optional<Gaussians> estimateGaussians(Moments moments, const Constraints& constraints,
+                                           const Gaussians* previous) {
   const bool textbook = constraints.floor.size() == 0;
   for (int j = 0; j < moments.count(); ++j) {
     if (moments.counts[j] >= leastCount) continue;
@@ -113,12 +118,14 @@ std::optional<Gaussians> estimateGaussians(Moments moments, const Constraints& c
   if (previous == nullptr) return gaussians ? gaussians : spheres(moments, constraints.floor);
   Gaussians moved = *previous;
   moved.means = moments.means;
-  if (gaussians && moments.expectedLogDensity(*gaussians) >= moments.expectedLogDensity(moved)) return gaussians;
+  if (gaussians && moments.expectedLogDensity(*gaussians) >= moments.expectedLogDensity(moved))
+    return gaussians;
   if (gaussians) moved.held = gaussians->held;
   return moved;
 }
 
-std::optional<Gaussians> projectGaussians(Moments moments, const Constraints& constraints, const Gaussians* nearby) {
+std::optional<Gaussians> projectGaussians(Moments moments, const Constraints& constraints,
+                                          const Gaussians* nearby) {
   if (std::ranges::count(nearby->held, 1) == 0) return aboveFloor(moments, constraints, nearby);
   auto gaussians = onFloor(std::move(moments), constraints, nearby);
   for (int j = 0; gaussians && j < nearby->count(); ++j) {

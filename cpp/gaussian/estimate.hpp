@@ -16,10 +16,12 @@ struct Constraints {
 /// The Gaussians' M-step: the likeliest for `moments` under the constraints. A fit that is above the floor
 /// is not touched by it. Given `previous`, the result is never less likely than that.
 /// Nothing is returned if a covariance is singular and there is no floor.
-std::optional<Gaussians> estimateGaussians(Moments moments, const Constraints& constraints, const Gaussians* previous);
+std::optional<Gaussians> estimateGaussians(Moments moments, const Constraints& constraints,
+                                           const Gaussians* previous);
 
 /// The Gaussians of that structure that are closest to those with these `moments`, for an extrapolation
 /// from `nearby`. Nothing is returned if the jump itself would bring one down to the floor.
-std::optional<Gaussians> projectGaussians(Moments moments, const Constraints& constraints, const Gaussians* nearby);
+std::optional<Gaussians> projectGaussians(Moments moments, const Constraints& constraints,
+                                          const Gaussians* nearby);
 
 }  // namespace mixwell

@@ -16,7 +16,8 @@ constexpr double mostInflation = 1000;
 Frame Frame::around(const Gaussians& gaussians, const Vector& weights) {
   Index heaviest = 0;
   weights.maxCoeff(&heaviest);
-  return {gaussians.means.col(heaviest), gaussians.covariance(static_cast<int>(heaviest)).diagonal().cwiseSqrt()};
+  return {gaussians.means.col(heaviest),
+          gaussians.covariance(static_cast<int>(heaviest)).diagonal().cwiseSqrt()};
 }
 
 bool Frame::suitsSinglePrecision(const Gaussians& gaussians) const {

@@ -36,8 +36,13 @@ std::optional<Gaussians> Gaussians::from(Matrix means, Matrix covariances) {
   const Index k = means.cols();
   const Index cells = covariances.rows();
   const bool diagonal = allDiagonal(covariances, d);
-  Gaussians result{std::move(means),       std::move(covariances), Matrix::Zero(cells, k), Matrix::Zero(cells, k),
-                   Vector(k),              std::vector<int>(k),    diagonal};
+  Gaussians result{std::move(means),
+                   std::move(covariances),
+                   Matrix::Zero(cells, k),
+                   Matrix::Zero(cells, k),
+                   Vector(k),
+                   std::vector<int>(k),
+                   diagonal};
   for (Index j = 0; j < k; ++j) {
     const double* covariance = result.covariances.col(j).data();
     double* whitener = result.whiteners.col(j).data();
@@ -63,7 +68,8 @@ Gaussians Gaussians::alike(const Matrix& means, const Matrix& covariance) {
 void Gaussians::colour(int j, Vector& z) const {
   // Uᵀ (x − μ) = z, by forward substitution.
   const ConstSquare u = whitener(j);
-  for (int c = 0; c < width(); ++c) z[c] = (z[c] - (diagonal ? 0 : u.col(c).head(c).dot(z.head(c)))) / u(c, c);
+  for (int c = 0; c < width(); ++c)
+    z[c] = (z[c] - (diagonal ? 0 : u.col(c).head(c).dot(z.head(c)))) / u(c, c);
   z += means.col(j);
 }
 
@@ -85,6 +91,8 @@ Gaussians Gaussians::select(const std::vector<int>& which) const {
   return result;
 }
 
-Matrix selectColumns(const Matrix& matrix, const std::vector<int>& which) { return matrix(Eigen::placeholders::all, which); }
+Matrix selectColumns(const Matrix& matrix, const std::vector<int>& which) {
+  return matrix(Eigen::placeholders::all, which);
+}
 
 }  // namespace mixwell

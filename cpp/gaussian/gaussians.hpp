@@ -34,7 +34,9 @@ struct Gaussians {
   /// The log density at the mean.
   [[nodiscard]] double logPeak(int j) const { return -0.5 * (width() * logTwoPi + logDeterminants[j]); }
   /// The squared Mahalanobis distance of `x`.
-  [[nodiscard]] double distance(int j, const Vector& x) const { return quadraticForm(precision(j), x - means.col(j)); }
+  [[nodiscard]] double distance(int j, const Vector& x) const {
+    return quadraticForm(precision(j), x - means.col(j));
+  }
   /// Turns a standard normal vector into a draw from Gaussian `j`, in place.
   void colour(int j, Vector& z) const;
   /// Σⱼ shareⱼ Σⱼ / Σⱼ shareⱼ.
@@ -42,7 +44,9 @@ struct Gaussians {
   /// The listed Gaussians, in that order.
   [[nodiscard]] Gaussians select(const std::vector<int>& which) const;
 
-  auto fields() { return std::tie(means, covariances, whiteners, precisions, logDeterminants, held, diagonal); }
+  auto fields() {
+    return std::tie(means, covariances, whiteners, precisions, logDeterminants, held, diagonal);
+  }
 };
 
 /// The listed columns of a matrix, in that order.

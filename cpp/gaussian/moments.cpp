@@ -9,7 +9,8 @@ void addOuterProduct(Square matrix, double factor, const Vector& v) {
 }
 
 Moments Moments::zero(int width, int count) {
-  return {Vector::Zero(count), Matrix::Zero(width, count), Matrix::Zero(static_cast<Index>(width) * width, count)};
+  return {Vector::Zero(count), Matrix::Zero(width, count),
+          Matrix::Zero(static_cast<Index>(width) * width, count)};
 }
 
 Moments Moments::of(const Gaussians& gaussians, const Vector& counts) {

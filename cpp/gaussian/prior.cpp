@@ -11,8 +11,8 @@ Moments GaussianPrior::addedTo(Moments moments) const {
 double GaussianPrior::logDensity(const Gaussians& gaussians) const {
   double total = 0;
   for (int j = 0; j < gaussians.count(); ++j) {
-    total += (shrinkage + extraCount()) * gaussians.logDeterminants[j] + shrinkage * gaussians.distance(j, mean) +
-             gaussians.precision(j).cwiseProduct(scale).sum();
+    total += (shrinkage + extraCount()) * gaussians.logDeterminants[j] +
+             shrinkage * gaussians.distance(j, mean) + gaussians.precision(j).cwiseProduct(scale).sum();
   }
   return -0.5 * total;
 }

@@ -17,7 +17,9 @@ struct GaussianPrior {
   /// The moments with the prior added as κ further rows at m, whose scatter is Λ.
   [[nodiscard]] Moments addedTo(Moments moments) const;
   /// The mode divides the scatter by n + ν + d + 2, which is this much more than n + κ.
-  [[nodiscard]] double extraCount() const { return degreesOfFreedom + static_cast<double>(mean.size()) + 2 - shrinkage; }
+  [[nodiscard]] double extraCount() const {
+    return degreesOfFreedom + static_cast<double>(mean.size()) + 2 - shrinkage;
+  }
   /// Up to a constant.
   [[nodiscard]] double logDensity(const Gaussians& gaussians) const;
 

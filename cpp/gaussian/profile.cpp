@@ -51,7 +51,8 @@ struct Tally {
   [[nodiscard]] double spread() const {
     const double reach = at(0.9) > at(0.1) ? at(0.9) - at(0.1) : infinity;
     const double median = at(0.5);
-    const Vector offsets = (Eigen::Map<const Vector>(values.data(), size()).array() - median).min(2 * reach).max(-2 * reach);
+    const Vector offsets =
+        (Eigen::Map<const Vector>(values.data(), size()).array() - median).min(2 * reach).max(-2 * reach);
     const Vector shares = Eigen::Map<const Vector>(weights.data(), size()) / total;
     const double unit = offsets.cwiseAbs().maxCoeff();
     return unit * std::sqrt(shares.dot(((offsets.array() - shares.dot(offsets)) / unit).square().matrix()));
@@ -78,7 +79,8 @@ struct Tally {
     }
     if (gaps.size() < 3 || 2 * (std::ssize(gaps) + 1) < size()) return least;
     const double typical = quantile(gaps, 0.5);
-    const auto regular = std::ranges::count_if(gaps, [&](double gap) { return std::abs(gap / typical - 1) < 0.05; });
+    const auto regular =
+        std::ranges::count_if(gaps, [&](double gap) { return std::abs(gap / typical - 1) < 0.05; });
     return 3 * regular >= 2 * std::ssize(gaps) ? typical : least;
   }
 };
@@ -129,7 +131,8 @@ void measureColumns(Profile& profile, const Records& sample) {
     profile.localScale[c] = tally.size() > 1 ? std::min(tally.localSpread(), profile.frame.scale[c]) : range;
     if (tally.size() > 1) profile.step[c] = tally.step();
   }
-  // Two values alone are no sign of rounding. Beside richer columns they are a flag, which must not split the data.
+  // Two values alone are no sign of rounding. Beside richer columns they are a flag, which must not split the
+  // data.
   if (mostValues <= 2) profile.step.setZero();
   // A constant column has no scale of its own. The smallest other keeps it from lifting a sphere's floor.
   double smallest = (profile.localScale.array() > 0).select(profile.localScale, infinity).minCoeff();

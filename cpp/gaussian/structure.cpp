@@ -46,7 +46,9 @@ std::string Structure::code(int width) const {
 }
 
 int Structure::parameterCount(int width, int count) const {
-  const auto copies = [&](Sharing sharing) { return std::array{0, std::min(count, 1), count}[static_cast<int>(sharing)]; };
+  const auto copies = [&](Sharing sharing) {
+    return std::array{0, std::min(count, 1), count}[static_cast<int>(sharing)];
+  };
   return copies(volume) + copies(shape) * (width - 1) + copies(orientation) * width * (width - 1) / 2;
 }
 

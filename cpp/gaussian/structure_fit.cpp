@@ -15,7 +15,10 @@ constexpr double settled = 1e-9;
 class VolumeAndShape {
  public:
   VolumeAndShape(const Structure& structure, const Moments& moments, const Gaussians* previous)
-      : structure_(structure), counts_(moments.counts), width_(moments.width()), volumes_(Vector::Ones(counts_.size())) {
+      : structure_(structure),
+        counts_(moments.counts),
+        width_(moments.width()),
+        volumes_(Vector::Ones(counts_.size())) {
     if (previous != nullptr && sharesOnlyShape()) {
       volumes_ = ((previous->logDeterminants.array() - previous->logDeterminants[0]) / width_).exp();
     }
@@ -106,7 +109,8 @@ Matrix alongOwnAxes(const Moments& moments, VolumeAndShape& sizes, int rounds) {
   }
   const Matrix variances = sizes.fit(spreads, rounds);
   Matrix covariances(moments.scatters.rows(), moments.count());
-  for (int j = 0; j < moments.count(); ++j) square(covariances, j, moments.width()) = compose(axes[j], variances.col(j));
+  for (int j = 0; j < moments.count(); ++j)
+    square(covariances, j, moments.width()) = compose(axes[j], variances.col(j));
   return covariances;
 }
 

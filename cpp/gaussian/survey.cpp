@@ -35,7 +35,10 @@ Survey Survey::of(const Rows& rows, int width) {
   Survey survey{.lowest = Vector::Constant(width, infinity), .highest = Vector::Constant(width, -infinity)};
   for (const Block& block : rows.blocks()) {
     survey.rowCount += block.weight;
-    survey.rows += block.rows - (block.weights != nullptr ? static_cast<int>(std::count(block.weights, block.weights + block.rows, 0.0)) : 0);
+    survey.rows +=
+        block.rows - (block.weights != nullptr
+                          ? static_cast<int>(std::count(block.weights, block.weights + block.rows, 0.0))
+                          : 0);
     for (int c = 0; c < width; ++c) {
       const Eigen::Map<const Vector> cells(block.column(c), block.rows);
       double& lowest = survey.lowest[c];
@@ -53,7 +56,9 @@ Survey Survey::of(const Rows& rows, int width) {
       }
     }
     rememberRows(survey.fingerprints, block, width);
-    const auto countOf = [&](const int* labels) { return labels != nullptr ? *std::max_element(labels, labels + block.rows) + 1 : 0; };
+    const auto countOf = [&](const int* labels) {
+      return labels != nullptr ? *std::max_element(labels, labels + block.rows) + 1 : 0;
+    };
     survey.labelCount = std::max(survey.labelCount, countOf(block.labels));
     survey.startLabelCount = std::max(survey.startLabelCount, countOf(block.startLabels));
   }

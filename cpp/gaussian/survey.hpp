@@ -29,7 +29,9 @@ struct Survey {
   static Survey of(const Rows& rows, int width);
   Survey& operator+=(const Survey& other);
 
-  auto fields() { return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount, fingerprints); }
+  auto fields() {
+    return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount, fingerprints);
+  }
 };
 
 }  // namespace mixwell

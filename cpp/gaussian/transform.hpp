@@ -14,23 +14,32 @@ inline constexpr std::array<std::string_view, 4> transformNames = {"none", "log"
 
 inline double applyTransform(Transform transform, double x) {
   switch (transform) {
-    case Transform::log: return std::log(x);
-    case Transform::log1p: return std::log1p(x);
-    case Transform::asinh: return std::asinh(x);
-    default: return x;
+    case Transform::log:
+      return std::log(x);
+    case Transform::log1p:
+      return std::log1p(x);
+    case Transform::asinh:
+      return std::asinh(x);
+    default:
+      return x;
   }
 }
 
 inline double undoTransform(Transform transform, double y) {
   switch (transform) {
-    case Transform::log: return std::exp(y);
-    case Transform::log1p: return std::expm1(y);
-    case Transform::asinh: return std::sinh(y);
-    default: return y;
+    case Transform::log:
+      return std::exp(y);
+    case Transform::log1p:
+      return std::expm1(y);
+    case Transform::asinh:
+      return std::sinh(y);
+    default:
+      return y;
   }
 }
 
-/// log dy/dx at the transformed value y, which turns a density of y into one of x. It is 0 for a missing cell.
+/// log dy/dx at the transformed value y, which turns a density of y into one of x. It is 0 for a missing
+/// cell.
 inline double logJacobian(Transform transform, double y) {
   if (transform == Transform::none || std::isnan(y)) return 0;
   return transform == Transform::asinh ? -std::log(std::cosh(y)) : -y;

@@ -24,7 +24,8 @@ class Archive {
   template <class T>
     requires std::is_arithmetic_v<T> || std::is_enum_v<T>
   void operator()(T& value) {
-    using Number = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
+    using Number =
+        typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
     auto number = static_cast<double>(static_cast<Number>(value));
     numbers(&number, 1);
     value = static_cast<T>(static_cast<Number>(number));

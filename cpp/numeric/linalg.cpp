@@ -112,7 +112,8 @@ std::vector<int> cheapestPairing(const Matrix& costs) {
   std::vector<int> columns(size, -1);
   std::vector<int> taken(size);
   for (const int cell : ascendingOrder({costs.data(), costs.data() + costs.size()})) {
-    if (columns[cell % size] < 0 && std::exchange(taken[cell / size], 1) == 0) columns[cell % size] = cell / size;
+    if (columns[cell % size] < 0 && std::exchange(taken[cell / size], 1) == 0)
+      columns[cell % size] = cell / size;
   }
   return columns;
 }

@@ -32,7 +32,8 @@ std::vector<Gap> findGaps(const double* cells, int width, int rows) {
       if (std::isnan(cells[c * blockRows + r])) missing.push_back(c);
     }
     if (missing.empty()) continue;
-    if (gaps.empty() || gaps.back().last != r || gaps.back().columns != missing) gaps.push_back({r, r, missing});
+    if (gaps.empty() || gaps.back().last != r || gaps.back().columns != missing)
+      gaps.push_back({r, r, missing});
     ++gaps.back().last;
   }
   return gaps;
@@ -69,10 +70,12 @@ std::vector<int> Rows::append(const Records& records, Order order) {
   width_ = records.width;
   size_ += records.size();
   // A sum is NaN if any term is, and is far quicker than a test of each.
-  const bool incomplete = std::isnan(Eigen::Map<const Vector>(records.values.data(), std::ssize(records.values)).sum());
+  const bool incomplete =
+      std::isnan(Eigen::Map<const Vector>(records.values.data(), std::ssize(records.values)).sum());
   std::vector<int> origins;
   if (incomplete && order == Order::byPattern) origins = ascendingOrder(patternKeys(records));
-  for (int first = 0; first < records.size(); first += blockRows) addBlock(records, first, origins, incomplete);
+  for (int first = 0; first < records.size(); first += blockRows)
+    addBlock(records, first, origins, incomplete);
   return origins;
 }
 
@@ -81,7 +84,8 @@ void Rows::addBlock(const Records& records, int first, std::span<const int> orde
   const auto gather = [&]<class T>(const std::vector<T>& from, int stride, T padding) {
     std::vector<T> to(from.empty() ? 0 : stride * blockRows, padding);
     for (int r = 0; r < rows && !from.empty(); ++r) {
-      const T* source = from.data() + static_cast<Index>(order.empty() ? first + r : order[first + r]) * stride;
+      const T* source =
+          from.data() + static_cast<Index>(order.empty() ? first + r : order[first + r]) * stride;
       for (int c = 0; c < stride; ++c) to[c * blockRows + r] = source[c];
     }
     return to;
@@ -92,17 +96,19 @@ void Rows::addBlock(const Records& records, int first, std::span<const int> orde
                   .startLabels = gather(records.startLabels, 1, -1)};
   if (incomplete) storage.gaps = findGaps(storage.cells.data(), width_, rows);
   const Storage& kept = storage_.emplace_back(std::move(storage));
-  blocks_.push_back({.rows = rows,
-                     .cells = kept.cells.data(),
-                     .weights = dataOrNull(kept.weights),
-                     .labels = dataOrNull(kept.labels),
-                     .startLabels = dataOrNull(kept.startLabels),
-                     .gaps = kept.gaps,
-                     .weight = kept.weights.empty() ? rows : std::reduce(kept.weights.begin(), kept.weights.end())});
+  blocks_.push_back(
+      {.rows = rows,
+       .cells = kept.cells.data(),
+       .weights = dataOrNull(kept.weights),
+       .labels = dataOrNull(kept.labels),
+       .startLabels = dataOrNull(kept.startLabels),
+       .gaps = kept.gaps,
+       .weight = kept.weights.empty() ? rows : std::reduce(kept.weights.begin(), kept.weights.end())});
 }
 
 std::span<double> Rows::editColumn(std::size_t block, int column) {
-  return std::span(storage_[block].cells).subspan(static_cast<std::size_t>(column) * blockRows, blocks_[block].rows);
+  return std::span(storage_[block].cells)
+      .subspan(static_cast<std::size_t>(column) * blockRows, blocks_[block].rows);
 }
 
 void Rows::reweigh(std::size_t block, const std::function<double(double)>& draw) {

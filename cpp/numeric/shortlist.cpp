@@ -14,7 +14,8 @@ Shortlist Shortlist::draw(const Rows& rows, int width, int capacity, Seed seed, 
   for (const Block& block : rows.blocks()) {
     for (int r = 0; r < block.rows; ++r) {
       if (labelledOnly && block.labels[r] < 0) continue;
-      const double uniform = static_cast<double>(static_cast<std::int64_t>(deriveSeed(seed, index++) + 1)) * 0x1p-53;
+      const double uniform =
+          static_cast<double>(static_cast<std::int64_t>(deriveSeed(seed, index++) + 1)) * 0x1p-53;
       list.offer(block.weights != nullptr ? uniform / block.weights[r] : uniform, block, r);
     }
   }

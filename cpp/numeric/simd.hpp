@@ -73,7 +73,7 @@ template <class T>
 #ifdef __wasm_simd128__
     return wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(low), wasm_f32x4_demote_f64x2_zero(high), 0, 2);
 #else
-    std::array<double, lanes<float>> both{};
+    std::array<double, lanes<float> > both{};
     store(both.data(), low);
     store(both.data() + lanes<double>, high);
     return Batch<float>::load_unaligned(both.data());
@@ -87,7 +87,10 @@ inline constexpr auto powerCoefficients = [] {
   if constexpr (std::is_same_v<T, float>) {
     return std::array<float, 5>{0.00132647084F, 0.00967151393F, 0.0555073381F, 0.240222421F, 0.693146978F};
   } else {
-    return std::array<double, 10>{7.038183678439454e-09, 1.0208323792209512e-07, 1.3215653576687206e-06, 1.5252659423067633e-05, 0.00015403529994264457, 0.0013333558225809333, 0.009618129107983146, 0.05550410866448175, 0.240226506959091, 0.6931471805599492};
+    return std::array<double, 10>{7.038183678439454e-09,  1.0208323792209512e-07, 1.3215653576687206e-06,
+                                  1.5252659423067633e-05, 0.00015403529994264457, 0.0013333558225809333,
+                                  0.009618129107983146,   0.05550410866448175,    0.240226506959091,
+                                  0.6931471805599492};
   }
 }();
 

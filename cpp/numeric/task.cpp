@@ -5,7 +5,8 @@
 namespace mixwell {
 
 double millisecondsNow() {
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())
+      .count();
 }
 
 bool Fiber::advance(double milliseconds) {

@@ -58,12 +58,17 @@ export class Host {
     if (request.kind === 'load') return this.#load(request.module);
     if (request.kind === 'close') return this.#close(request.session);
     if (request.kind === 'call') {
-      const session = this.#sessions.get(request.session) ?? { native: new this.#bindings.Session(), tasks: [] };
+      const session = this.#sessions.get(request.session) ?? {
+        native: new this.#bindings.Session(),
+        tasks: [],
+      };
       this.#sessions.set(request.session, session);
       const native = new this.#bindings.Call(session.native, request.command, request.input);
       session.tasks.push({ id: request.call, native, waiting: false });
     } else {
-      const task = [...this.#sessions.values()].flatMap(({ tasks }) => tasks).find(({ id }) => id === request.call);
+      const task = [...this.#sessions.values()]
+        .flatMap(({ tasks }) => tasks)
+        .find(({ id }) => id === request.call);
       if (!task) return;
       task.native.answer(request.packets);
       task.waiting = false;
@@ -89,7 +94,7 @@ export class Host {
 
   async #work(): Promise<void> {
     this.#working = true;
-    for (let deadline = performance.now() + turnMilliseconds; this.#takeTurn(deadline); ) {
+    for (let deadline = performance.now() + turnMilliseconds; this.#takeTurn(deadline);) {
       if (performance.now() < deadline) continue;
       await nextTask();
       deadline = performance.now() + turnMilliseconds;

@@ -42,7 +42,10 @@ export class Lane {
   release(session: number): void {
     this.send({ kind: 'close', session });
     if (--this.#sessions > 0) return;
-    this.#idle = idleTimer(() => this.#end(new MixwellError('disposed', 'The worker was idle.')), idleMilliseconds);
+    this.#idle = idleTimer(
+      () => this.#end(new MixwellError('disposed', 'The worker was idle.')),
+      idleMilliseconds,
+    );
   }
 
   /** `listener` hears the call's turns until it is forgotten. */
@@ -81,7 +84,10 @@ export class Lane {
     return new Promise((resolve, reject) => {
       let ready = false;
       const onEnd = (cause: string): void => {
-        const error = new MixwellError('worker-failed', `The computation stopped unexpectedly (${cause}). Try it again.`);
+        const error = new MixwellError(
+          'worker-failed',
+          `The computation stopped unexpectedly (${cause}). Try it again.`,
+        );
         if (ready) this.#end(error);
         else reject(error);
       };

@@ -13,7 +13,10 @@ interface NodeWorker extends NodePort {
 }
 
 interface NodeModules {
-  'node:worker_threads': { Worker: new (source: string, options: object) => NodeWorker; parentPort: NodePort };
+  'node:worker_threads': {
+    Worker: new (source: string, options: object) => NodeWorker;
+    parentPort: NodePort;
+  };
   'node:os': { availableParallelism(): number };
 }
 
@@ -37,7 +40,11 @@ export interface Thread<Out> {
 }
 
 /** Starts a worker from the text of a classic script. Where workers are forbidden, it throws or calls `onEnd`. */
-export function startThread<Out, In>(script: string, onMessage: Send<In>, onEnd: (cause: string) => void): Thread<Out> {
+export function startThread<Out, In>(
+  script: string,
+  onMessage: Send<In>,
+  onEnd: (cause: string) => void,
+): Thread<Out> {
   const threads = builtIn('node:worker_threads');
   if (threads) {
     const worker = new threads.Worker(script, { eval: true, execArgv: [] });

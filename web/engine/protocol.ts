@@ -26,9 +26,7 @@ export interface Turn {
 }
 
 export type Reply =
-  | { kind: 'ready' }
-  | { kind: 'turn'; call: number; turn: Turn }
-  | { kind: 'crash'; cause: string };
+  { kind: 'ready' } | { kind: 'turn'; call: number; turn: Turn } | { kind: 'crash'; cause: string };
 
 export type Send<Message> = (message: Message) => void;
 

@@ -43,7 +43,11 @@ export class Session<Opened = unknown> {
   }
 
   /** Calls on one seat are carried out in the order made. `input` must be plain, and gives up arrays that are its own members. */
-  call<Result>(command: string, input?: unknown, { seat = 0, onProgress }: CallOptions = {}): Promise<Result> {
+  call<Result>(
+    command: string,
+    input?: unknown,
+    { seat = 0, onProgress }: CallOptions = {},
+  ): Promise<Result> {
     while (!this.#closed && seat >= this.#lanes.length) void this.#join();
     const result = new Promise<Result>((resolve, reject) => {
       if (this.#closed) throw this.#closed.reason;
@@ -72,7 +76,9 @@ export class Session<Opened = unknown> {
   }
 
   /** Cancels its calls, which reject with `reason` at once, and frees what it holds. */
-  close(reason: unknown = new MixwellError('disposed', 'The run has been disposed of. Start another.')): void {
+  close(
+    reason: unknown = new MixwellError('disposed', 'The run has been disposed of. Start another.'),
+  ): void {
     if (this.#closed) return;
     this.#closed = { reason };
     this.#placement.signal?.removeEventListener('abort', this.#abort);
@@ -101,7 +107,8 @@ export class Session<Opened = unknown> {
   /** Each worker does its own orders in one call, and then takes the others one at a time until none is left. */
   async #place(orders: Order[]): Promise<Packet[]> {
     const answers: Packet[] = [];
-    const indices = (seat: number): number[] => [...orders.keys()].filter((index) => orders[index].seat === seat);
+    const indices = (seat: number): number[] =>
+      [...orders.keys()].filter((index) => orders[index].seat === seat);
     const unplaced = indices(-1);
     const carryOut = async (seat: number, batch: number[]): Promise<void> => {
       const packets = batch.map((index) => orders[index].packet);

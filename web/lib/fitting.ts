@@ -7,7 +7,11 @@ import { forCore, isRecord, placementOf } from './options.js';
 import type { FitOptions } from './types/options.js';
 
 /** The caller closes the session. */
-export async function openFitting(features: Features, options: FitOptions, stepped = false): Promise<Session> {
+export async function openFitting(
+  features: Features,
+  options: FitOptions,
+  stepped = false,
+): Promise<Session> {
   const placement = placementOf(options);
   // What has a number for each row travels with the rows, and is never saved with the model.
   const { rowWeights, labels, init, ...rest } = options;

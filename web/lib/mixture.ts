@@ -17,7 +17,17 @@ const members = [
   'candidates', 'warnings',
 ] as const;
 /** Those that the methods need. */
-const density = ['columns', 'transform', 'family', 'degreesOfFreedom', 'weights', 'means', 'covariances', 'noise', 'noiseBox'] as const;
+const density = [
+  'columns',
+  'transform',
+  'family',
+  'degreesOfFreedom',
+  'weights',
+  'means',
+  'covariances',
+  'noise',
+  'noiseBox',
+] as const;
 
 type Members = Pick<Mixture, (typeof members)[number]>;
 export type Saved = SavedMixture & Members & { readonly options: FitOptions };
@@ -38,7 +48,12 @@ class Methods implements Omit<Mixture, keyof Members> {
 
   async predictProba(data: Data, options: ComputeOptions = {}): Promise<Matrix> {
     const width = this.#saved.k + (this.#saved.noise > 0 ? 1 : 0);
-    const values = await this.#map('predictProba', data, onlyPlacement(options), (rows) => new Float64Array(rows * width));
+    const values = await this.#map(
+      'predictProba',
+      data,
+      onlyPlacement(options),
+      (rows) => new Float64Array(rows * width),
+    );
     return new RowMajor(values, width);
   }
 
@@ -59,7 +74,10 @@ class Methods implements Omit<Mixture, keyof Members> {
     return this.#mapCells(options.inverse ? 'unscale' : 'rescale', data, placement);
   }
 
-  async sample(count: number, options: ComputeOptions & { seed?: number } = {}): ReturnType<Mixture['sample']> {
+  async sample(
+    count: number,
+    options: ComputeOptions & { seed?: number } = {},
+  ): ReturnType<Mixture['sample']> {
     const { columns } = this.#saved;
     return this.#open(onlyPlacement(options, 'seed')).use(async (session) => {
       const draw = (rows: number): Promise<Record<'values' | 'labels', Float64Array>> =>
@@ -79,7 +97,11 @@ class Methods implements Omit<Mixture, keyof Members> {
 
   async condition(row: ArrayLike<Cell> | object, options: ComputeOptions = {}): Promise<Mixture> {
     const blank = Object.fromEntries(this.#saved.columns.map((name) => [name, NaN]));
-    const features = await matchFeatures([isRecord(row) ? { ...blank, ...row } : row], this.#saved.columns, false);
+    const features = await matchFeatures(
+      [isRecord(row) ? { ...blank, ...row } : row],
+      this.#saved.columns,
+      false,
+    );
     return this.#derive('condition', { first: 0, values: features.read(0, 1) }, options);
   }
 
@@ -95,12 +117,20 @@ class Methods implements Omit<Mixture, keyof Members> {
     const session = await openFitting(await this.#features(data), {
       ...{ regularization, precision, tolerance, prior, fixed, algorithm, alpha, rowWeights, labels },
       ...pick(saved, ['covariance', 'transform', 'family']),
-      init: pick(saved, ['weights', 'means', 'covariances', 'degreesOfFreedom', 'noise']) as MixtureParameters,
+      init: pick(saved, [
+        'weights',
+        'means',
+        'covariances',
+        'degreesOfFreedom',
+        'noise',
+      ]) as MixtureParameters,
       workers: options.workers,
       signal: options.signal,
     });
     const { onProgress } = options;
-    const result = await session.use(() => session.call<Bootstrap>('bootstrap', forCore(rest), { onProgress }));
+    const result = await session.use(() =>
+      session.call<Bootstrap>('bootstrap', forCore(rest), { onProgress }),
+    );
     onProgress?.({ fraction: 1 });
     return frozen(result);
   }
@@ -117,20 +147,34 @@ class Methods implements Omit<Mixture, keyof Members> {
     return new Session(core, placement, 'querying', { model: plain(pick(this.#saved, density)) });
   }
 
-  async #map<Results extends Float64Array | Int32Array>(command: string, data: Data, placement: Placement, allocate: (rows: number) => Results): Promise<Results> {
+  async #map<Results extends Float64Array | Int32Array>(
+    command: string,
+    data: Data,
+    placement: Placement,
+    allocate: (rows: number) => Results,
+  ): Promise<Results> {
     const features = await this.#features(data);
     const results = allocate(features.length);
-    return this.#open(placement).use((session) => mapRows(session, command, features, results, { cost: this.#saved.k / 2 }));
+    return this.#open(placement).use((session) =>
+      mapRows(session, command, features, results, { cost: this.#saved.k / 2 }),
+    );
   }
 
   async #mapCells(command: string, data: Data, placement: Placement): Promise<Matrix> {
     const { columns } = this.#saved;
-    const values = await this.#map(command, data, placement, (rows) => new Float64Array(rows * columns.length));
+    const values = await this.#map(
+      command,
+      data,
+      placement,
+      (rows) => new Float64Array(rows * columns.length),
+    );
     return new RowMajor(values, columns.length, columns);
   }
 
   async #derive(command: string, input: unknown, options: ComputeOptions): Promise<Mixture> {
-    return mixtureOf(await this.#open(onlyPlacement(options)).use((session) => session.call<Saved>(command, input)));
+    return mixtureOf(
+      await this.#open(onlyPlacement(options)).use((session) => session.call<Saved>(command, input)),
+    );
   }
 }
 
@@ -146,7 +190,10 @@ export async function load(saved: string | object, options: ComputeOptions = {})
 }
 
 /** The mixture with these parameters, or those of a snapshot. It was fitted to no rows. */
-export async function createMixture(parameters: MixtureParameters, options: ComputeOptions = {}): Promise<Mixture> {
+export async function createMixture(
+  parameters: MixtureParameters,
+  options: ComputeOptions = {},
+): Promise<Mixture> {
   const session = new Session(core, onlyPlacement(options), 'querying', { model: plain(parameters) });
   return mixtureOf(await session.use(() => session.call<Saved>('save')));
 }

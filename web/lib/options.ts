@@ -32,8 +32,10 @@ export function placementOf(options: ComputeOptions): Placement {
   if (workers !== 'auto' && !(Number.isInteger(workers) && workers >= 0 && workers <= mostWorkers)) {
     refuseOption('workers', `a whole number from 0 to ${mostWorkers}, or 'auto'`, workers);
   }
-  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') refuseOption('signal', 'an AbortSignal', signal);
-  if (onProgress !== undefined && typeof onProgress !== 'function') refuseOption('onProgress', 'a function', onProgress);
+  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function')
+    refuseOption('signal', 'an AbortSignal', signal);
+  if (onProgress !== undefined && typeof onProgress !== 'function')
+    refuseOption('onProgress', 'a function', onProgress);
   return { workers: workers === 'auto' ? availableWorkers() : workers, signal };
 }
 
@@ -43,7 +45,10 @@ export function onlyPlacement(options: ComputeOptions, ...others: string[]): Pla
   const known = ['workers', 'signal', ...others];
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown === undefined) return placement;
-  throw new MixwellError('unknown-option', `There is no option \`${unknown}\`. The options are: ${known.join(', ')}.`);
+  throw new MixwellError(
+    'unknown-option',
+    `There is no option \`${unknown}\`. The options are: ${known.join(', ')}.`,
+  );
 }
 
 /** A copy that can be sent to the core: JSON's kinds, and Float64Arrays. Anything else becomes its description. */
@@ -52,10 +57,14 @@ export function plain(value: unknown, depth = 7): unknown {
   if (value === null || value === undefined) return value;
   if (typeof value !== 'object' || depth === 0) return show(value);
   if (!isList(value)) {
-    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, plain(member, depth - 1)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([name, member]) => [name, plain(member, depth - 1)]),
+    );
   }
   const items = Array.from(value);
-  return items.every((item) => typeof item === 'number') ? new Float64Array(items) : items.map((item) => plain(item, depth - 1));
+  return items.every((item) => typeof item === 'number')
+    ? new Float64Array(items)
+    : items.map((item) => plain(item, depth - 1));
 }
 
 /** The options for the core: plain, and without those that `placementOf` has taken. */
@@ -76,8 +85,13 @@ export function parseSaved(saved: unknown): Record<string, unknown> {
     // An editor may have put a byte-order mark first, which `trim` removes.
     if (typeof saved === 'string') model = JSON.parse(saved.trim());
   } catch (cause) {
-    throw new MixwellError('invalid-model', `The saved model is not whole JSON (${String(cause)}).`, { cause });
+    throw new MixwellError('invalid-model', `The saved model is not whole JSON (${String(cause)}).`, {
+      cause,
+    });
   }
   if (isRecord(model)) return typeof model.toJSON === 'function' ? (model.toJSON() as typeof model) : model;
-  throw new MixwellError('invalid-model', `A saved model must be an object or its JSON, but is ${show(model)}.`);
+  throw new MixwellError(
+    'invalid-model',
+    `A saved model must be an object or its JSON, but is ${show(model)}.`,
+  );
 }

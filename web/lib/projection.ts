@@ -22,16 +22,24 @@ export async function principalAxes(data: Data, options: ComputeOptions = {}): P
   return open(features, options).use(async (session) => {
     await session.opened;
     const values = new Float64Array(rows * width);
-    for (let row = 0; row < rows; row++) values.set(features.read(Math.floor((row * features.length) / rows), 1), row * width);
+    for (let row = 0; row < rows; row++)
+      values.set(features.read(Math.floor((row * features.length) / rows), 1), row * width);
     return frozen(await session.call<PrincipalAxes>('principalAxes', { first: 0, values }));
   });
 }
 
 /** Each row's coordinates on the projection's axes. A missing cell counts as the origin's. */
-export async function project(data: Data, projection: Projection, options: ComputeOptions = {}): Promise<Matrix> {
+export async function project(
+  data: Data,
+  projection: Projection,
+  options: ComputeOptions = {},
+): Promise<Matrix> {
   const features = await chooseFeatures(data);
   const width = projection?.axes?.length || 1;
   const results = new Float64Array(features.length * width);
   const extra = { projection: plain(projection) };
-  return new RowMajor(await open(features, options).use((session) => mapRows(session, 'project', features, results, { extra })), width);
+  return new RowMajor(
+    await open(features, options).use((session) => mapRows(session, 'project', features, results, { extra })),
+    width,
+  );
 }

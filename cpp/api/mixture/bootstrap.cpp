@@ -26,13 +26,15 @@ Value describe(const Matrix& estimates, int d) {
   return record;
 }
 
-/// The components of `refit` in the order of those of `original` that are nearest by Kullback-Leibler divergence.
+/// The components of `refit` in the order of those of `original` that are nearest by Kullback-Leibler
+/// divergence.
 MixtureParameters matched(const MixtureParameters& refit, const Gaussians& original) {
   const Gaussians& gaussians = refit.gaussians;
   Matrix costs(original.count(), original.count());
   for (int a = 0; a < original.count(); ++a) {
     for (int b = 0; b < original.count(); ++b) {
-      costs(a, b) = original.distance(a, gaussians.means.col(b)) + original.precisions.col(a).dot(gaussians.covariances.col(b)) +
+      costs(a, b) = original.distance(a, gaussians.means.col(b)) +
+                    original.precisions.col(a).dot(gaussians.covariances.col(b)) +
                     original.logDeterminants[a] - gaussians.logDeterminants[b];
     }
   }
@@ -49,7 +51,8 @@ Task<Value> summarize(const std::vector<Matrix>& draws, double level, int d) {
     for (std::size_t b = 0; b < draws.size(); ++b) values[b] = draws[b](i);
     const Vector offsets = spread.array() - spread[0];
     const double unit = std::max(offsets.cwiseAbs().maxCoeff(), leastWeight);
-    errors(i) = unit * ((offsets.array() - offsets.mean()) / unit).matrix().norm() / std::sqrt(spread.size() - 1);
+    errors(i) =
+        unit * ((offsets.array() - offsets.mean()) / unit).matrix().norm() / std::sqrt(spread.size() - 1);
     lower(i) = quantile(values, (1 - level) / 2);
     upper(i) = quantile(values, (1 + level) / 2);
     co_await Checkpoint(500.0 * static_cast<double>(values.size()));
@@ -76,11 +79,13 @@ BootstrapRequest BootstrapRequest::read(const Field& options) {
   return request;
 }
 
-Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const RunOptions& options, Crew& crew, Channel& channel) {
+Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const RunOptions& options,
+                      Crew& crew, Channel& channel) {
   const MixtureParameters& original = fit.parameters();
   const double values = request.resamples * static_cast<double>(estimatesOf(original).size());
   if (values > mostValues) {
-    fail("limit-exceeded", {"The resamples' parameters come to ", values, " values, and the limit is ", mostValues, ". Use fewer `resamples`."});
+    fail("limit-exceeded", {"The resamples' parameters come to ", values, " values, and the limit is ",
+                            mostValues, ". Use fewer `resamples`."});
   }
   const Settings& settings = crew.store().settings;
   const Ground ground{settings, crew.pass(settings.passRules(fit.candidate.structure))};
@@ -88,10 +93,12 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
   for (int b = 0; b < request.resamples; ++b) {
     if (co_await crew.onShards(ResampleJob{deriveSeed(request.seed, b)}) == 0) continue;
     const Entry refit = co_await advance(fit, ground, {.run = options}, options.maxIterations);
-    if (refit.stage == Entry::Stage::running) draws.push_back(estimatesOf(matched(refit.parameters(), original.gaussians)));
+    if (refit.stage == Entry::Stage::running)
+      draws.push_back(estimatesOf(matched(refit.parameters(), original.gaussians)));
     if (channel.progressIsDue()) channel.report(static_cast<double>(b) / request.resamples);
   }
-  if (draws.size() < 2) fail("collapsed", {"The model collapsed in the resamples. There are too few rows for it."});
+  if (draws.size() < 2)
+    fail("collapsed", {"The model collapsed in the resamples. There are too few rows for it."});
   co_return co_await summarize(draws, request.level, original.width());
 }
 

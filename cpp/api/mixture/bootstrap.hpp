@@ -15,6 +15,7 @@ struct BootstrapRequest {
 
 /// Refits `fit` to resamples of the crew's rows, and gives standard errors and percentile intervals.
 /// The rows are left with the weights of the last resample.
-Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const RunOptions& options, Crew& crew, Channel& channel);
+Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const RunOptions& options,
+                      Crew& crew, Channel& channel);
 
 }  // namespace mixwell

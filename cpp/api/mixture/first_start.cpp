@@ -11,7 +11,8 @@ Ground sampleGround(Store& store, const Candidate& candidate) {
 }
 
 /// Gives the noise component its share, out of the weights that are free.
-MixtureParameters withNoise(MixtureParameters parameters, double noise, const Candidate& candidate, const Settings& settings) {
+MixtureParameters withNoise(MixtureParameters parameters, double noise, const Candidate& candidate,
+                            const Settings& settings) {
   if (candidate.noise) parameters.box = settings.box;
   if (candidate.noise == (noise > 0)) {
     parameters.noise = noise;
@@ -36,12 +37,14 @@ Task<MixtureParameters> startFromLabels(Candidate candidate, Crew& crew) {
   rules.precision = Precision::float64;
   const Pass<MixtureModel> pass = crew.pass(rules);
 
-  MixtureParameters parameters{Vector::Constant(k, 1.0 / k), Gaussians::alike(profile.mean.replicate(1, k), profile.covariance)};
+  MixtureParameters parameters{Vector::Constant(k, 1.0 / k),
+                               Gaussians::alike(profile.mean.replicate(1, k), profile.covariance)};
   for (int round = 0; round < 2; ++round) {
     const MixtureStatistics statistics = co_await pass(parameters);
     for (int j = 0; j < k; ++j) {
       if (statistics.moments.counts[j] > 0) continue;
-      fail("invalid-option", {"`init.labels` gives no row to component ", j, ". Labels count from 0, with no gaps."});
+      fail("invalid-option",
+           {"`init.labels` gives no row to component ", j, ". Labels count from 0, with no gaps."});
     }
     parameters = model.estimate(statistics, nullptr);
   }
@@ -53,7 +56,12 @@ Task<MixtureParameters> startFromLabels(Candidate candidate, Crew& crew) {
 Task<MixtureParameters> completeStart(GivenStart given, Candidate candidate, Store& store) {
   const Settings& settings = store.settings;
   const Frame& frame = settings.profile.frame;
-  if (!((given.means.colwise() - frame.centre).cwiseAbs().rowwise().maxCoeff().cwiseQuotient(frame.scale).maxCoeff() < 1e30)) {
+  if (!((given.means.colwise() - frame.centre)
+            .cwiseAbs()
+            .rowwise()
+            .maxCoeff()
+            .cwiseQuotient(frame.scale)
+            .maxCoeff() < 1e30)) {
     fail("invalid-option", {"A starting mean is more than 1e30 standard deviations from the data."});
   }
   std::optional<Gaussians> gaussians;
@@ -64,18 +72,21 @@ Task<MixtureParameters> completeStart(GivenStart given, Candidate candidate, Sto
     const Ground ground = sampleGround(store, candidate);
     Moments moments = (co_await ground.seeder->partitionAround(given.means, *ground.rows)).moments;
     for (int j = 0; j < candidate.k; ++j) moments.recentre(j, given.means.col(j));
-    Matrix pooled = (moments.scatters.rowwise().sum() / moments.counts.sum()).reshaped(store.width, store.width);
+    Matrix pooled =
+        (moments.scatters.rowwise().sum() / moments.counts.sum()).reshaped(store.width, store.width);
     pooled.diagonal() += 1e-6 * (pooled.diagonal() + settings.profile.localScale.cwiseAbs2());
     gaussians = Gaussians::alike(given.means, pooled);
   }
   const MixtureModel model(settings, candidate);
-  co_return withNoise(model.conform({given.weights, std::move(gaussians).value()}), given.noise, candidate, settings);
+  co_return withNoise(model.conform({given.weights, std::move(gaussians).value()}), given.noise, candidate,
+                      settings);
 }
 
 Task<MixtureParameters> firstStart(const MixtureRequest& request, Candidate candidate, Crew& crew) {
   if (request.start) co_return co_await completeStart(*request.start, candidate, crew.store());
   if (request.startsFromLabels) co_return co_await startFromLabels(candidate, crew);
-  co_return co_await startOf({.candidate = candidate, .seed = request.run.seed}, sampleGround(crew.store(), candidate));
+  co_return co_await startOf({.candidate = candidate, .seed = request.run.seed},
+                             sampleGround(crew.store(), candidate));
 }
 
 }  // namespace mixwell

@@ -20,7 +20,8 @@ Staffing staffingFor(const Field& input, const MixtureRequest& request, const La
   const double rows = input["rows"].number();
   const int k = request.counts.empty() ? 4 : request.counts.back();
   const double pass = rows * workPerRow(request.width(), k, request.structures.back().diagonal());
-  return Staffing::of(input["workers"].integer(1), input["workersGiven"].flag(), rows * request.width(), pass, layout.shards);
+  return Staffing::of(input["workers"].integer(1), input["workersGiven"].flag(), rows * request.width(), pass,
+                      layout.shards);
 }
 
 /// In order of their means in the first column that varies.
@@ -34,7 +35,8 @@ void sortComponents(Entry& entry, const Profile& profile) {
   point.statistics.moments = point.statistics.moments.select(order);
 }
 
-/// Near a maximum the errors of 32 bits cancel. Far from one, or on data that does not suit them, they add up.
+/// Near a maximum the errors of 32 bits cancel. Far from one, or on data that does not suit them, they add
+/// up.
 bool needsRescoring(const Entry& entry, const Settings& settings, double tolerance) {
   const MixtureStatistics& statistics = entry.statistics();
   if (statistics.rounding == 0) return false;
@@ -49,7 +51,8 @@ bool needsRescoring(const Entry& entry, const Settings& settings, double toleran
 
 Fitting::Fitting(const Field& input, Channel& channel)
     : channel_(channel),
-      request_(MixtureRequest::read(input.root("options", "invalid-option"), readColumns(input["columns"]), input["stepped"].flag())),
+      request_(MixtureRequest::read(input.root("options", "invalid-option"), readColumns(input["columns"]),
+                                    input["stepped"].flag())),
       options_(input["options"].value()),
       observed_(input["observed"].flag()),
       layout_(layoutFor(input["rows"].number(), request_.width())),
@@ -83,14 +86,16 @@ Task<Value> Fitting::call(const std::string& command, Value& input) {
 
 Task<Value> Fitting::doJobs(Value& packets) {
   Value answers = Value::list();
-  for (const Value& packet : packets.items()) answers.add({co_await perform(store_, packet.numbers()), Value::Kind::bulk});
+  for (const Value& packet : packets.items())
+    answers.add({co_await perform(store_, packet.numbers()), Value::Kind::bulk});
   co_return answers;
 }
 
 Task<Value> Fitting::fit() {
   prepared_ = co_await prepare(request_, crew_);
   const Plan& plan = prepared_.plan;
-  if (request_.hasStart()) co_return co_await conclude(co_await finishFrom(co_await firstStarts(), crew_, plan, observer()));
+  if (request_.hasStart())
+    co_return co_await conclude(co_await finishFrom(co_await firstStarts(), crew_, plan, observer()));
   co_return co_await conclude(co_await obeyLabels(co_await search(crew_, plan, observer()), crew_, plan));
 }
 
@@ -135,7 +140,8 @@ Task<Value> Fitting::drive(const std::string& command, const Field& input) {
   if (command == "start") {
     prepared_ = co_await prepare(request_, crew_);
     const Candidate candidate = onlyCandidate();
-    run_.emplace(MixtureModel(settings, candidate), crew_.pass(settings.passRules(candidate.structure)), prepared_.plan.run);
+    run_.emplace(MixtureModel(settings, candidate), crew_.pass(settings.passRules(candidate.structure)),
+                 prepared_.plan.run);
   }
   Run<MixtureModel>& run = run_.value();
   if (command == "start") co_await run.begin(co_await firstStart(request_, onlyCandidate(), crew_));
@@ -144,7 +150,8 @@ Task<Value> Fitting::drive(const std::string& command, const Field& input) {
   if (command == "step") co_await run.step();
   if (command == "finish") co_await run.advance();
 
-  Entry entry{.candidate = onlyCandidate(), .stage = Entry::Stage::running, .state = {.point = run.state().point}};
+  Entry entry{
+      .candidate = onlyCandidate(), .stage = Entry::Stage::running, .state = {.point = run.state().point}};
   judge(entry, settings, {});
   const double shift = prepared_.logJacobian;
   Value snapshot = describeStep(run, run.model().objectiveName(), entry.scores.logLikelihood, shift);
@@ -186,7 +193,8 @@ Observer Fitting::observer() {
 Task<Value> Fitting::conclude(Outcome outcome) {
   Entry& winner = outcome.winner;
   if (needsRescoring(winner, store_.settings, prepared_.plan.run.tolerance)) {
-    winner.scores.logLikelihood = (co_await exactPass(winner.candidate.structure)(winner.parameters())).logLikelihood;
+    winner.scores.logLikelihood =
+        (co_await exactPass(winner.candidate.structure)(winner.parameters())).logLikelihood;
   }
   co_return describe(std::move(outcome));
 }
@@ -196,15 +204,18 @@ Value Fitting::describe(Outcome outcome) const {
   const Settings& settings = store_.settings;
   const Survey& survey = settings.profile.survey;
   if (!std::isfinite(entry.scores.logLikelihood)) {
-    fail("collapsed", {"The likelihood of these parameters is too small to compute. Start nearer to the data."});
+    fail("collapsed",
+         {"The likelihood of these parameters is too small to compute. Start nearer to the data."});
   }
-  if (!request_.hasStart() && !request_.stepped && survey.labelCount == 0) sortComponents(entry, settings.profile);
+  if (!request_.hasStart() && !request_.stepped && survey.labelCount == 0)
+    sortComponents(entry, settings.profile);
 
   // Scores on a subsample are scaled up to all the rows.
   const bool partial = entry.scores.rowCount < 0.999 * survey.rowCount;
   const double growth = partial ? survey.rowCount / entry.scores.rowCount : 1;
   const auto restate = [&](Scores& scores) {
-    scores = {growth * scores.logLikelihood + prepared_.logJacobian, growth * scores.ambiguity, scores.parameterCount, survey.rowCount};
+    scores = {growth * scores.logLikelihood + prepared_.logJacobian, growth * scores.ambiguity,
+              scores.parameterCount, survey.rowCount};
   };
   for (Trial& trial : trials) {
     if (trial.candidate == entry.candidate) trial.scores = entry.scores;
@@ -213,8 +224,9 @@ Value Fitting::describe(Outcome outcome) const {
   restate(entry.scores);
   for (double& objective : entry.state.trace) objective = growth * objective + prepared_.logJacobian;
   return save({{entry.parameters(), prepared_.transforms}, request_.columns},
-              {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations, entry.state.converged && !partial,
-               std::move(trials), warningsFor(entry, request_, settings, prepared_.plan.run), options_});
+              {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations,
+               entry.state.converged && !partial, std::move(trials),
+               warningsFor(entry, request_, settings, prepared_.plan.run), options_});
 }
 
 }  // namespace mixwell

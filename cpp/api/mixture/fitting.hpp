@@ -9,7 +9,8 @@
 namespace mixwell {
 
 /// Fits a mixture to rows that it is sent. Each worker that takes part opens one, with the same input:
-/// `{ columns, rows, options, stepped, workers, workersGiven, observed }`. The first leads, and the rest do `jobs`.
+/// `{ columns, rows, options, stepped, workers, workersGiven, observed }`. The first leads, and the rest do
+/// `jobs`.
 class Fitting final : public Service {
  public:
   Fitting(const Field& input, Channel& channel);

@@ -14,14 +14,17 @@ constexpr int leastSample = 1024;
 constexpr int usualMostCount = 9;
 
 void checkColumns(const Survey& survey, const MixtureRequest& request) {
-  if (survey.rows == 0) fail("invalid-option", {"Every one of `rowWeights` is 0, so there are no rows to fit."});
+  if (survey.rows == 0)
+    fail("invalid-option", {"Every one of `rowWeights` is 0, so there are no rows to fit."});
   for (int c = 0; c < request.width(); ++c) {
     const std::string& name = request.columns[c];
-    if (std::isinf(survey.lowest[c])) fail("invalid-data", {"Column '", name, "' has no values. Leave it out with `columns`."});
+    if (std::isinf(survey.lowest[c]))
+      fail("invalid-data", {"Column '", name, "' has no values. Leave it out with `columns`."});
     if (survey.lowest[c] <= lowerLimit(request.transforms[c])) {
-      fail("invalid-data", {"Column '", name, "' has the value ", survey.lowest[c], ", but the `transform` '",
-                            transformNames.at(static_cast<int>(request.transforms[c])), "' needs values above ",
-                            lowerLimit(request.transforms[c]), ". Use 'asinh', which takes any."});
+      fail("invalid-data",
+           {"Column '", name, "' has the value ", survey.lowest[c], ", but the `transform` '",
+            transformNames.at(static_cast<int>(request.transforms[c])), "' needs values above ",
+            lowerLimit(request.transforms[c]), ". Use 'asinh', which takes any."});
     }
   }
 }
@@ -31,8 +34,9 @@ void checkSpreads(const Survey& survey, const Names& columns) {
   for (int c = 0; c < std::ssize(columns); ++c) {
     const double range = survey.highest[c] - survey.lowest[c];
     if (range == 0 || (range > 1e-120 && range < 1e120)) continue;
-    fail("limit-exceeded", {"The values of column '", columns[c], "' span ", range,
-                            ", and the limits are 1e-120 and 1e120. Change its unit, or make a far value missing."});
+    fail("limit-exceeded",
+         {"The values of column '", columns[c], "' span ", range,
+          ", and the limits are 1e-120 and 1e120. Change its unit, or make a far value missing."});
   }
 }
 
@@ -41,15 +45,19 @@ std::vector<int> countsFor(const MixtureRequest& request, const Survey& survey) 
   if (request.startsFromLabels) {
     if (survey.startLabelCount == 0) fail("invalid-option", {"`init.labels` labels no row."});
     if (!counts.empty() && counts != std::vector{survey.startLabelCount}) {
-      fail("incompatible-options", {"`init.labels` has ", survey.startLabelCount, " components, which is not `k`. Leave `k` out."});
+      fail("incompatible-options",
+           {"`init.labels` has ", survey.startLabelCount, " components, which is not `k`. Leave `k` out."});
     }
     counts = {survey.startLabelCount};
   }
-  for (int k = 1; request.counts.empty() && !request.hasStart() && k <= std::max(usualMostCount, survey.labelCount); ++k) counts.push_back(k);
+  for (int k = 1;
+       request.counts.empty() && !request.hasStart() && k <= std::max(usualMostCount, survey.labelCount); ++k)
+    counts.push_back(k);
   const int most = counts.back();
   std::erase_if(counts, [&](int k) { return k < survey.labelCount; });
   if (counts.empty()) {
-    fail("incompatible-options", {"`labels` names component ", survey.labelCount - 1, ", but `k` is ", most, ". Labels count from 0."});
+    fail("incompatible-options", {"`labels` names component ", survey.labelCount - 1, ", but `k` is ", most,
+                                  ". Labels count from 0."});
   }
   if (request.hasStart()) return counts;
   // There can be no more components than different rows.
@@ -121,7 +129,8 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
   checkSpreads(survey, request.columns);
 
   const bool searches = !request.hasStart() && !request.stepped;
-  const int size = searches ? plan.levels(survey.rows, request.width()).back() : std::max(leastSample, 32 * plan.counts[0]);
+  const int size = searches ? plan.levels(survey.rows, request.width()).back()
+                            : std::max(leastSample, 32 * plan.counts[0]);
   co_await drawSample(crew, survey, size, plan.seed);
   const Records sample = store.sample().subsample(size);
   Profile profile = Profile::of(survey, sample);

@@ -24,7 +24,8 @@ void tame(Records& rows, const MixtureParameters& parameters) {
   for (int i = 0; i < rows.size(); ++i) {
     double* row = &rows.values[static_cast<std::size_t>(i) * rows.width];
     for (int c = 0; c < rows.width; ++c) {
-      if (std::abs(row[c] - centre[c]) > reach[c]) row[c] = centre[c] + std::copysign(reach[c], row[c] - centre[c]);
+      if (std::abs(row[c] - centre[c]) > reach[c])
+        row[c] = centre[c] + std::copysign(reach[c], row[c] - centre[c]);
     }
   }
 }
@@ -58,8 +59,10 @@ Records Querying::rescaled(Records rows, const Value& chunk) const {
     const Transform transform = density_.transforms[c];
     for (std::size_t i = c; transform != Transform::none && i < rows.values.size(); i += rows.width) {
       if (rows.values[i] <= lowerLimit(transform)) {
-        refuseCell(chunk, density_.columns, i, {"is ", rows.values[i], ", but the model's transform '",
-                   transformNames.at(static_cast<int>(transform)), "' needs values above ", lowerLimit(transform), "."});
+        refuseCell(chunk, density_.columns, i,
+                   {"is ", rows.values[i], ", but the model's transform '",
+                    transformNames.at(static_cast<int>(transform)), "' needs values above ",
+                    lowerLimit(transform), "."});
       }
       rows.values[i] = applyTransform(transform, rows.values[i]);
     }
@@ -70,7 +73,8 @@ Records Querying::rescaled(Records rows, const Value& chunk) const {
 Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
   Records rows = takeRecords(chunk, density_.columns);
   if (command == "unscale") {
-    for (std::size_t i = 0; i < rows.values.size(); ++i) rows.values[i] = undoTransform(density_.transforms[i % rows.width], rows.values[i]);
+    for (std::size_t i = 0; i < rows.values.size(); ++i)
+      rows.values[i] = undoTransform(density_.transforms[i % rows.width], rows.values[i]);
     co_return Value(std::move(rows.values), Kind::bulk);
   }
   std::vector<double> original = command == "impute" ? rows.values : std::vector<double>{};
@@ -92,7 +96,8 @@ Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
   }
   const Posterior posterior = co_await score(density_, rows);
   if (command == "predict") co_return likeliest(posterior.responsibilities, density_.parameters.count());
-  co_return command == "predictProba" ? Value::bulk(posterior.responsibilities) : Value::bulk(posterior.logDensities);
+  co_return command == "predictProba" ? Value::bulk(posterior.responsibilities)
+                                      : Value::bulk(posterior.logDensities);
 }
 
 Task<Value> Querying::conditioned(const Records& row) {
@@ -100,7 +105,8 @@ Task<Value> Querying::conditioned(const Records& row) {
   for (int c = 0; c < row.width; ++c) {
     if (std::isnan(row.values[c])) columns.push_back(density_.columns[c]);
   }
-  if (columns.empty()) fail("invalid-data", {"`condition` needs a row with a missing cell, such as [2, null]."});
+  if (columns.empty())
+    fail("invalid-data", {"`condition` needs a row with a missing cell, such as [2, null]."});
   co_return save({co_await condition(density_, row), std::move(columns)});
 }
 

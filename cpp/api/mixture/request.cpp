@@ -10,14 +10,16 @@ namespace {
 using Kind = Value::Kind;
 
 constexpr std::string_view optionNames =
-    "k covariance criterion columns transform init regularization precision rowWeights labels fixed prior noise "
+    "k covariance criterion columns transform init regularization precision rowWeights labels fixed prior "
+    "noise "
     "algorithm family";
 
 [[noreturn]] void clash(std::initializer_list<Phrase> message) { fail("incompatible-options", message); }
 
 void checkCount(double count, const Field& place) {
   if (count <= mostComponents) return;
-  fail("limit-exceeded", {"`", place.path(), "` asks for ", count, " components, and the limit is ", mostComponents, "."});
+  fail("limit-exceeded",
+       {"`", place.path(), "` asks for ", count, " components, and the limit is ", mostComponents, "."});
 }
 
 /// Calls `read` with each item of a list, or with the field itself if it is no list.
@@ -90,7 +92,8 @@ void readFixed(const Field& field, MixtureRequest& request) {
   field.allow("weights means covariances");
   const int k = request.start ? request.counts[0] : mostComponents;
   Fixed& fixed = request.fixed;
-  fixed = {readComponents(field["weights"], k), readComponents(field["means"], k), readComponents(field["covariances"], k)};
+  fixed = {readComponents(field["weights"], k), readComponents(field["means"], k),
+           readComponents(field["covariances"], k)};
   if (!fixed.any()) return;
   if (!request.start) clash({"`fixed` keeps the parameters in `init`, so it needs `init` with `means`."});
   if (!fixed.covariances.empty() && request.start->covariances.size() == 0) {
@@ -100,8 +103,11 @@ void readFixed(const Field& field, MixtureRequest& request) {
     clash({"With all of `fixed.weights`, no weight is left for `noise`."});
   }
   const auto shares = [](const Structure& structure) { return structure.has(Sharing::equal); };
-  if (!fixed.covariances.empty() && std::ssize(fixed.covariances) < k && std::ranges::any_of(request.structures, shares)) {
-    clash({"This `covariance` is shared between components, so `fixed.covariances` must be all of them or none."});
+  if (!fixed.covariances.empty() && std::ssize(fixed.covariances) < k &&
+      std::ranges::any_of(request.structures, shares)) {
+    clash(
+        {"This `covariance` is shared between components, so `fixed.covariances` must be all of them or "
+         "none."});
   }
 }
 
@@ -140,7 +146,9 @@ void checkOneRun(const MixtureRequest& request) {
     fail("invalid-option", {"`start` makes one run, so it needs one count as `k`, or `init`."});
   }
   if (request.structures.size() > 1 || request.noise == NoiseUse::automatic || request.run.restarts > 1) {
-    clash({"`start` makes one run, so it cannot choose a `covariance` or `noise`, or make `restarts`. Use `fit`."});
+    clash(
+        {"`start` makes one run, so it cannot choose a `covariance` or `noise`, or make `restarts`. Use "
+         "`fit`."});
   }
 }
 
@@ -152,7 +160,8 @@ GivenStart GivenStart::read(const Field& parameters, int width, int count) {
   if (count == 0) means.refuse({"a list of at least one mean"});
   checkCount(count, means);
   GivenStart start{Vector::Ones(count), means.columns(count, width)};
-  if (parameters["covariances"].exists()) start.covariances = parameters["covariances"].covariances(count, width);
+  if (parameters["covariances"].exists())
+    start.covariances = parameters["covariances"].covariances(count, width);
   if (parameters["noise"].exists()) start.noise = parameters["noise"].number(0, 1);
   if (const Field weights = parameters["weights"]; weights.exists()) {
     start.weights = weights.vector(count, 0, 1e300);
@@ -168,7 +177,8 @@ GivenStart GivenStart::read(const Field& parameters, int width, int count) {
 Structure readStructure(const Field& name, int width) {
   const auto structure = name.is(Kind::text) ? Structure::named(name.text()) : std::nullopt;
   if (!structure) name.refuse({"'full', 'tied', 'diag', 'spherical', or a code from 'EII' to 'VVV'"});
-  if (name.text().size() == 1 && width > 1) name.refuse({"a code of three letters, for more than one column"});
+  if (name.text().size() == 1 && width > 1)
+    name.refuse({"a code of three letters, for more than one column"});
   return structure->forWidth(width);
 }
 
@@ -178,8 +188,10 @@ std::vector<Transform> readTransforms(const Field& transforms, const Names& colu
   if (!transforms.is(Kind::record)) transforms.refuse({"an object such as { income: 'log' }"});
   for (const std::string& name : transforms.value().names()) {
     const auto column = std::ranges::find(columns, name);
-    if (column == columns.end()) transforms[name].refuse({"left out, as the model has no column of that name"});
-    result[column - columns.begin()] = static_cast<Transform>(1 + transforms[name].choice(std::span(transformNames).subspan(1)));
+    if (column == columns.end())
+      transforms[name].refuse({"left out, as the model has no column of that name"});
+    result[column - columns.begin()] =
+        static_cast<Transform>(1 + transforms[name].choice(std::span(transformNames).subspan(1)));
   }
   return result;
 }
@@ -192,7 +204,8 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
                          .counts = readCounts(options["k"]),
                          .stepped = stepped};
   readStart(options["init"], request);
-  request.structures = readStructures(options["covariance"], request.width(), options["k"].is(Kind::number) || request.hasStart() || stepped);
+  request.structures = readStructures(options["covariance"], request.width(),
+                                      options["k"].is(Kind::number) || request.hasStart() || stepped);
   request.noise = readNoise(options["noise"], request);
   readFixed(options["fixed"], request);
   request.prior = readPrior(options["prior"], request.width());
@@ -209,8 +222,13 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
   request.chooseTransforms = options["transform"].is("auto");
   request.transforms = request.chooseTransforms ? std::vector(request.width(), Transform::none)
                                                 : readTransforms(options["transform"], request.columns);
-  if (request.chooseTransforms && (request.start || (request.prior && request.prior->components.mean.size() + request.prior->components.scale.size() > 0))) {
-    clash({"Parameters in `init` or `prior` are on the transformed scale, so `transform` must be named, not 'auto'."});
+  if (request.chooseTransforms &&
+      (request.start ||
+       (request.prior &&
+        request.prior->components.mean.size() + request.prior->components.scale.size() > 0))) {
+    clash(
+        {"Parameters in `init` or `prior` are on the transformed scale, so `transform` must be named, not "
+         "'auto'."});
   }
   if (stepped) checkOneRun(request);
   return request;

@@ -54,7 +54,8 @@ NamedDensity NamedDensity::read(const Field& model) {
   const auto width = static_cast<int>(columns.size());
   const GivenStart given = GivenStart::read(model, width);
   if (given.covariances.size() == 0) model["covariances"].refuse({"a list of matrices"});
-  MixtureParameters parameters{given.weights, Gaussians::from(given.means, given.covariances).value(), given.noise};
+  MixtureParameters parameters{given.weights, Gaussians::from(given.means, given.covariances).value(),
+                               given.noise};
   if (given.noise > 0) parameters.box = readBox(model["noiseBox"], width);
   return {{std::move(parameters), readTransforms(model["transform"], columns)}, std::move(columns)};
 }
@@ -68,7 +69,8 @@ void describeParameters(const MixtureParameters& parameters, Value& record) {
   Value box = Value::record();
   box.set("lowest", parameters.box.lowest);
   box.set("highest", parameters.box.highest);
-  box.set("densities", Vector(parameters.box.logWidths.unaryExpr([](double logWidth) { return std::exp(-logWidth); })));
+  box.set("densities",
+          Vector(parameters.box.logWidths.unaryExpr([](double logWidth) { return std::exp(-logWidth); })));
   record.set("noiseBox", std::move(box));
 }
 
@@ -110,7 +112,8 @@ Value save(const NamedDensity& density, const Provenance& provenance) {
 Value save(const NamedDensity& density) {
   const MixtureParameters& parameters = density.parameters;
   const Candidate candidate{parameters.count(), Structure{}.forWidth(density.width()), parameters.noise > 0};
-  return save(density, {candidate.structure, {.parameterCount = parameterCount(candidate, density.width(), {})}});
+  return save(density,
+              {candidate.structure, {.parameterCount = parameterCount(candidate, density.width(), {})}});
 }
 
 void checkSaved(const Field& saved) {
@@ -122,11 +125,13 @@ void checkSaved(const Field& saved) {
   for (int j = 0; j < k; ++j) {
     // The shorthands of `init` are not part of the format.
     std::ignore = saved["means"][j].size(width);
-    for (int c = 0; c < width && saved["covariances"].size(k) > 0 && saved["covariances"][j].size(width) > 0; ++c) {
+    for (int c = 0; c < width && saved["covariances"].size(k) > 0 && saved["covariances"][j].size(width) > 0;
+         ++c) {
       std::ignore = saved["covariances"][j][c].size(width);
     }
   }
-  if (std::abs(saved["weights"].vector(saved["weights"].size(k), 0, 1).sum() + saved["noise"].number() - 1) > 1e-6) {
+  if (std::abs(saved["weights"].vector(saved["weights"].size(k), 0, 1).sum() + saved["noise"].number() - 1) >
+      1e-6) {
     fail("invalid-model", {"`weights` and `noise` must sum to 1."});
   }
   if (!saved["transform"].exists()) saved["transform"].refuse({"an object"});

@@ -50,7 +50,11 @@ Task<double> bestCriterion(Records cells, Transform transform, Seed seed) {
   const Survey survey = Survey::of(store.shards[0], 1);
   if (survey.highest[0] - survey.lowest[0] > 1e120) co_return infinity;
   store.settings = Settings::of(Profile::of(survey, store.sample().records()), std::nullopt);
-  const Plan plan{.counts = {1, 2, 3, 4, 5, 6}, .structures = Structure::all(1), .restarts = 2, .seed = seed, .run = {.tolerance = 0.5}};
+  const Plan plan{.counts = {1, 2, 3, 4, 5, 6},
+                  .structures = Structure::all(1),
+                  .restarts = 2,
+                  .seed = seed,
+                  .run = {.tolerance = 0.5}};
   Crew crew(store);
   co_return (co_await search(crew, plan, {})).winner.scores.value(Criterion::bic) - 2 * logJacobian;
 }

@@ -18,18 +18,25 @@ void warn(Value& warnings, std::string_view code, std::initializer_list<Phrase> 
 void warnOfData(Value& warnings, const MixtureRequest& request, const Profile& profile) {
   for (int c = 0; c < request.width(); ++c) {
     if (!profile.isConstant(c)) continue;
-    warn(warnings, "constant-column", {"Column '", request.columns[c], "' is constant, so it says nothing about the clusters. Leave it out."});
+    warn(warnings, "constant-column",
+         {"Column '", request.columns[c],
+          "' is constant, so it says nothing about the clusters. Leave it out."});
   }
   for (const int c : profile.dependentColumns) {
-    warn(warnings, "collinear-columns", {"Column '", request.columns[c], "' is collinear: it follows from the columns before it. Leave it out."});
+    warn(warnings, "collinear-columns",
+         {"Column '", request.columns[c],
+          "' is collinear: it follows from the columns before it. Leave it out."});
   }
   if (profile.isScarce()) {
-    warn(warnings, "few-rows", {"There are only ", profile.survey.rows, " rows for ", request.width(),
-                                " columns, too few to estimate how the columns vary together. Use fewer columns, or diagonal covariances."});
+    warn(warnings, "few-rows",
+         {"There are only ", profile.survey.rows, " rows for ", request.width(),
+          " columns, too few to estimate how the columns vary together. Use fewer columns, or diagonal "
+          "covariances."});
   }
   if (!request.hasStart() && !request.counts.empty() && request.counts[0] > profile.survey.distinctRows()) {
-    warn(warnings, "few-distinct-rows", {"There are only ", profile.survey.distinctRows(), " distinct rows, so the model has fewer components than the ",
-                                         request.counts[0], " asked for."});
+    warn(warnings, "few-distinct-rows",
+         {"There are only ", profile.survey.distinctRows(),
+          " distinct rows, so the model has fewer components than the ", request.counts[0], " asked for."});
   }
 }
 
@@ -42,40 +49,53 @@ int roundedColumn(const Gaussians& gaussians, int j, const Settings& settings) {
   return -1;
 }
 
-void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& request, const Settings& settings) {
+void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& request,
+                      const Settings& settings) {
   const Profile& profile = settings.profile;
   const Gaussians& gaussians = fit.parameters().gaussians;
-  const std::vector<Health> health = diagnose(fit.parameters(), fit.statistics(), fit.candidate.structure, settings);
+  const std::vector<Health> health =
+      diagnose(fit.parameters(), fit.statistics(), fit.candidate.structure, settings);
   // A fault of the data puts every component on the floor, and has been named already.
   const bool explained = !warnings.items().empty();
   std::vector<int> rounded;
   for (int j = 0; j < gaussians.count() && !profile.isScarce(); ++j) {
     const double rows = std::round(10 * fit.statistics().moments.counts[j]) / 10;
     const bool held = gaussians.held[j] != 0;
-    if (gaussians.count() > 1 && health[j] == Health::collapsed && std::ranges::count(request.fixed.covariances, j) == 0) {
-      warn(warnings, "collapsed-component", {"Component ", j, " collapsed onto ", rows,
-                                             " rows: too few, or too much alike, to estimate it. Use a smaller k, a prior, or another start."});
+    if (gaussians.count() > 1 && health[j] == Health::collapsed &&
+        std::ranges::count(request.fixed.covariances, j) == 0) {
+      warn(
+          warnings, "collapsed-component",
+          {"Component ", j, " collapsed onto ", rows,
+           " rows: too few, or too much alike, to estimate it. Use a smaller k, a prior, or another start."});
     } else if (health[j] == Health::isolated) {
-      warn(warnings, "small-cluster", {"Component ", j, " is a small group or a repeated value (", rows, " rows) far from the rest. Its spread is ",
-                                       held ? "held at the variance floor." : "uncertain."});
+      warn(warnings, "small-cluster",
+           {"Component ", j, " is a small group or a repeated value (", rows,
+            " rows) far from the rest. Its spread is ", held ? "held at the variance floor." : "uncertain."});
     } else if (held && !explained) {
       const int column = request.regularization ? -1 : roundedColumn(gaussians, j, settings);
-      if (column < 0) warn(warnings, "variance-floor", {"Component ", j, " is held at the variance floor in some direction."});
+      if (column < 0)
+        warn(warnings, "variance-floor",
+             {"Component ", j, " is held at the variance floor in some direction."});
       if (column < 0 || std::ranges::count(rounded, column) > 0) continue;
       rounded.push_back(column);
-      warn(warnings, "rounded-column", {"Column '", request.columns[column], "' is rounded coarsely for the size of the clusters, so its variance is held at a floor."});
+      warn(warnings, "rounded-column",
+           {"Column '", request.columns[column],
+            "' is rounded coarsely for the size of the clusters, so its variance is held at a floor."});
     }
   }
 }
 
 }  // namespace
 
-Value warningsFor(const Entry& fit, const MixtureRequest& request, const Settings& settings, const RunOptions& run) {
+Value warningsFor(const Entry& fit, const MixtureRequest& request, const Settings& settings,
+                  const RunOptions& run) {
   Value warnings = Value::list();
   warnOfData(warnings, request, settings.profile);
   warnOfComponents(warnings, fit, request, settings);
-  if (!fit.state.converged && run.tolerance > 0 && run.maxIterations > 0 && fit.state.iterations >= run.maxIterations) {
-    warn(warnings, "not-converged", {"The fit had not converged after ", fit.state.iterations, " iterations. Raise `maxIterations`."});
+  if (!fit.state.converged && run.tolerance > 0 && run.maxIterations > 0 &&
+      fit.state.iterations >= run.maxIterations) {
+    warn(warnings, "not-converged",
+         {"The fit had not converged after ", fit.state.iterations, " iterations. Raise `maxIterations`."});
   }
   return warnings;
 }

@@ -17,10 +17,12 @@ class BlockPosterior {
   BlockPosterior(const MixtureParameters& parameters, const PassRules& rules)
       : parameters_(parameters),
         rules_(rules),
-        densities_(parameters.gaussians, parameters.weights.unaryExpr([](double w) { return std::log(w); }), rules.frame),
+        densities_(parameters.gaussians, parameters.weights.unaryExpr([](double w) { return std::log(w); }),
+                   rules.frame),
         terms_(parameters.count() + (parameters.box.exists() ? 1 : 0)),
         values_(static_cast<std::size_t>(terms_) * blockRows),
-        logNoise_(parameters.box.exists() ? std::log(parameters.noise) - parameters.box.logWidths.sum() : 0) {}
+        logNoise_(parameters.box.exists() ? std::log(parameters.noise) - parameters.box.logWidths.sum() : 0) {
+  }
 
   void evaluate(const Block& block) {
     densities_.evaluate(block, values_.data());
@@ -30,7 +32,8 @@ class BlockPosterior {
 
     const T* weights = nullptr;
     if (block.weights != nullptr || block.rows < blockRows) {
-      for (int r = 0; r < blockRows; ++r) weights_[r] = block.weights != nullptr ? block.weights[r] : r < block.rows;
+      for (int r = 0; r < blockRows; ++r)
+        weights_[r] = block.weights != nullptr ? block.weights[r] : r < block.rows;
       weights = weights_.data();
     }
     if (rules_.hard) {
@@ -48,7 +51,8 @@ class BlockPosterior {
     double baselines = block.weight * densities_.baseline();
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
       double weight = 0;
-      for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r) weight += block.weights != nullptr ? block.weights[r] : 1;
+      for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r)
+        weight += block.weights != nullptr ? block.weights[r] : 1;
       baselines += weight * (densities_.baseline(g) - densities_.baseline());
     }
     statistics.logLikelihood += baselines + peaks * std::numbers::ln2 + logTotals;
@@ -61,7 +65,8 @@ class BlockPosterior {
     for (int r = 0; r < block.paddedRows(); r += lanes<T>) {
       const Batch<T> share = load(noise + r);
       count += share;
-      squares += block.weights != nullptr ? share * share / xsimd::max(load(&weights_[r]), Batch<T>(1e-30F)) : share * share;
+      squares += block.weights != nullptr ? share * share / xsimd::max(load(&weights_[r]), Batch<T>(1e-30F))
+                                          : share * share;
     }
     statistics.noiseCount += xsimd::reduce_add(count);
     statistics.noiseSquares += xsimd::reduce_add(squares);
@@ -88,17 +93,22 @@ class BlockPosterior {
   /// Writes each row's log density; with hard assignment, that of its likeliest term.
   void logDensities(const Block& block, double* out) const {
     std::array<T, blockRows> logTotals{};
-    for (int r = 0; r < blockRows && !rules_.hard; r += lanes<T>) store(&logTotals[r], xsimd::log(load(&totals_[r])));
-    for (int r = 0; r < block.rows; ++r) out[r] = densities_.baseline() + peaks_[r] * std::numbers::ln2 + logTotals[r];
+    for (int r = 0; r < blockRows && !rules_.hard; r += lanes<T>)
+      store(&logTotals[r], xsimd::log(load(&totals_[r])));
+    for (int r = 0; r < block.rows; ++r)
+      out[r] = densities_.baseline() + peaks_[r] * std::numbers::ln2 + logTotals[r];
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
-      for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r) out[r] += densities_.baseline(g) - densities_.baseline();
+      for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r)
+        out[r] += densities_.baseline(g) - densities_.baseline();
     }
   }
 
  private:
   static constexpr T lowest = BlockDensities<T>::lowest;
 
-  static T inBits(double logDensity) { return static_cast<T>(std::max<double>(logDensity * std::numbers::log2e, lowest)); }
+  static T inBits(double logDensity) {
+    return static_cast<T>(std::max<double>(logDensity * std::numbers::log2e, lowest));
+  }
 
   void addNoise(const Block& block) {
     T* noise = &values_[(terms_ - 1) * blockRows];
@@ -136,7 +146,8 @@ class BlockPosterior {
       for (T* term = first; term != end; term += blockRows) {
         unrolled<batches>([&](int v) {
           const Batch<T> below = load(term + v * lanes<T>) - peak[v];
-          const Batch<T> share = Hard ? xsimd::select(below == Batch<T>(0), Batch<T>(1), Batch<T>(0)) : powerOfTwo(below);
+          const Batch<T> share =
+              Hard ? xsimd::select(below == Batch<T>(0), Batch<T>(1), Batch<T>(0)) : powerOfTwo(below);
           total[v] += share;
           store(term + v * lanes<T>, share);
         });

@@ -28,9 +28,11 @@ Vector MixtureModel::flatten(const Parameters& parameters) const {
   for (const double weight : parameters.weights) *next++ = std::log(weight);
   if (candidate_.noise) *next++ = std::log(parameters.noise);
   for (int j = 0; j < candidate_.k; ++j) {
-    for (int c = 0; c < scale.size(); ++c) *next++ = (parameters.gaussians.means(c, j) - centre[c]) / scale[c];
+    for (int c = 0; c < scale.size(); ++c)
+      *next++ = (parameters.gaussians.means(c, j) - centre[c]) / scale[c];
     const ConstSquare covariance = parameters.gaussians.covariance(j);
-    forEachEntry(candidate_.structure, scale, [&](int r, int c, double unit) { *next++ = covariance(r, c) / unit; });
+    forEachEntry(candidate_.structure, scale,
+                 [&](int r, int c, double unit) { *next++ = covariance(r, c) / unit; });
   }
   return flat;
 }
@@ -74,7 +76,8 @@ Vector MixtureModel::gradient(const Statistics& statistics, const Parameters& pa
     const double count = moments.counts[j];
     offset = moments.means.col(j) - parameters.gaussians.means.col(j);
     for (int c = 0; c < scale.size(); ++c) *next++ = count * precision.col(c).dot(offset) * scale[c];
-    excess = moments.scatter(j) - (count + (prior_ ? prior_->extraCount() : 0)) * parameters.gaussians.covariance(j);
+    excess = moments.scatter(j) -
+             (count + (prior_ ? prior_->extraCount() : 0)) * parameters.gaussians.covariance(j);
     addOuterProduct({excess.data(), excess.rows(), excess.cols()}, count, offset);
     if (candidate_.structure.diagonal()) {
       for (int c = 0; c < scale.size(); ++c) excess(c, c) = excess(c, c) * precision(c, c) * precision(c, c);

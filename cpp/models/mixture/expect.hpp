@@ -39,7 +39,8 @@ struct Posterior {
 Task<Posterior> posterior(const MixtureParameters& parameters, const Rows& rows);
 
 /// The `count` rows that the components explain worst.
-Task<Shortlist> findStrays(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows, int count);
+Task<Shortlist> findStrays(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows,
+                           int count);
 
 /// About how many floating-point operations a pass spends on a row.
 inline double workPerRow(int width, int count, bool diagonal) {

@@ -12,7 +12,8 @@ double workPerBlock(const MixtureParameters& parameters) {
 }
 
 template <class T>
-Task<MixtureStatistics> fusedPass(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows) {
+Task<MixtureStatistics> fusedPass(const MixtureParameters& parameters, const PassRules& rules,
+                                  const Rows& rows) {
   BlockPosterior<T> posterior(parameters, rules);
   BlockMoments<T> moments(parameters.gaussians, rules.frame, rules.crossProducts);
   MixtureStatistics statistics;
@@ -29,7 +30,8 @@ Task<MixtureStatistics> fusedPass(const MixtureParameters& parameters, const Pas
 }
 
 template <class T>
-Task<Shortlist> strayPass(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows, int count) {
+Task<Shortlist> strayPass(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows,
+                          int count) {
   BlockPosterior<T> posterior(parameters, rules);
   Shortlist strays(parameters.width(), count);
   std::array<double, blockRows> logDensities{};
@@ -58,7 +60,8 @@ bool inSinglePrecision(const MixtureParameters& parameters, const PassRules& rul
 
 }  // namespace
 
-Task<MixtureStatistics> expect(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows) {
+Task<MixtureStatistics> expect(const MixtureParameters& parameters, const PassRules& rules,
+                               const Rows& rows) {
   if (inSinglePrecision(parameters, rules)) {
     MixtureStatistics statistics = co_await fusedPass<float>(parameters, rules, rows);
     // Only a row so far out that its square overflows can spoil the sums.
@@ -76,7 +79,8 @@ Task<Posterior> posterior(const MixtureParameters& parameters, const Rows& rows)
     kernel.evaluate(block);
     kernel.logDensities(block, &result.logDensities[first]);
     for (int j = 0; j < kernel.terms(); ++j) {
-      for (int r = 0; r < block.rows; ++r) result.responsibilities(j, first + r) = kernel.responsibilities(j)[r];
+      for (int r = 0; r < block.rows; ++r)
+        result.responsibilities(j, first + r) = kernel.responsibilities(j)[r];
     }
     first += block.rows;
     co_await Checkpoint(workPerBlock(parameters));
@@ -84,11 +88,13 @@ Task<Posterior> posterior(const MixtureParameters& parameters, const Rows& rows)
   co_return result;
 }
 
-Task<Shortlist> findStrays(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows, int count) {
+Task<Shortlist> findStrays(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows,
+                           int count) {
   const MixtureParameters components{parameters.weights, parameters.gaussians};
   PassRules likeliest = rules;
   likeliest.hard = true;
-  if (inSinglePrecision(parameters, rules)) co_return co_await strayPass<float>(components, likeliest, rows, count);
+  if (inSinglePrecision(parameters, rules))
+    co_return co_await strayPass<float>(components, likeliest, rows, count);
   co_return co_await strayPass<double>(components, likeliest, rows, count);
 }
 

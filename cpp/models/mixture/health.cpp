@@ -11,7 +11,8 @@ namespace {
 /// The facts about a fit that the rule looks at.
 class Examination {
  public:
-  Examination(const MixtureParameters& parameters, const MixtureStatistics& statistics, const Settings& settings)
+  Examination(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+              const Settings& settings)
       : gaussians_(parameters.gaussians),
         counts_(statistics.moments.counts / settings.profile.survey.unit()),
         noiseCount_(statistics.noiseCount / settings.profile.survey.unit()),
@@ -42,8 +43,10 @@ class Examination {
       if (other == j) continue;
       // A thin neighbour would put everything far away, so its distance is at most a typical component's.
       const Vector offset = gaussians_.means.col(j) - gaussians_.means.col(other);
-      const double apart = std::min(quadraticForm(gaussians_.precision(other), offset), quadraticForm(typicalPrecision, offset));
-      const double spread = std::min(size, gaussians_.precision(other).cwiseProduct(gaussians_.covariance(j)).sum());
+      const double apart = std::min(quadraticForm(gaussians_.precision(other), offset),
+                                    quadraticForm(typicalPrecision, offset));
+      const double spread =
+          std::min(size, gaussians_.precision(other).cwiseProduct(gaussians_.covariance(j)).sum());
       if (spread > std::max(3.0 * width_, apart / 50)) return false;
       intruders += counts_[other] * chiSquaredTail(apart + spread, width_);
     }
@@ -77,7 +80,9 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
 }
 
 bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics) {
-  if (parameters.noise > 0.4 || statistics.noiseSquares < 0.5 * statistics.noiseCount || statistics.noiseCount == 0) return false;
+  if (parameters.noise > 0.4 || statistics.noiseSquares < 0.5 * statistics.noiseCount ||
+      statistics.noiseCount == 0)
+    return false;
   // Noise takes over where a component's density falls to its level. That must be out in the tails.
   const double level = std::log(parameters.noise) - parameters.box.logWidths.sum();
   double beyond = 0;
@@ -88,8 +93,8 @@ bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics&
   return beyond < std::max(0.002, 0.15 * parameters.noise);
 }
 
-int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics, const Structure& structure,
-               const Settings& settings) {
+int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+               const Structure& structure, const Settings& settings) {
   const std::vector<Health> health = diagnose(parameters, statistics, structure, settings);
   const double unit = settings.profile.survey.unit();
   const double rows = statistics.rowCount() / unit;
@@ -101,7 +106,8 @@ int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& sta
   // Small groups are isolated only next to proper clusters, and shared axes need rows of their own.
   const bool fragmented = inSmallGroups > rows / 2;
   const bool underdetermined = !structure.diagonal() && rows < parameters.count() + parameters.width() + 2;
-  return 2 * static_cast<int>(std::ranges::count(health, Health::collapsed)) + (fragmented || underdetermined ? 1 : 0);
+  return 2 * static_cast<int>(std::ranges::count(health, Health::collapsed)) +
+         (fragmented || underdetermined ? 1 : 0);
 }
 
 }  // namespace mixwell

@@ -25,8 +25,8 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
 bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics);
 
 /// 0 for a proper fit, and more the worse it is.
-int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics, const Structure& structure,
-               const Settings& settings);
+int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+               const Structure& structure, const Settings& settings);
 
 /// The fewest rows from which a component of this structure can be told from an accident.
 double leastRows(const Structure& structure, int width);

@@ -23,7 +23,8 @@ MixtureModel::MixtureModel(const Settings& settings, const Candidate& candidate)
     : settings_(settings), candidate_(candidate), constraints_{candidate.structure, settings.floor} {
   if (!settings.prior) return;
   prior_ = settings.prior->components;
-  if (settings.prior->scaleFollowsCount) prior_->scale /= std::pow(candidate.k, 2.0 / settings.profile.width());
+  if (settings.prior->scaleFollowsCount)
+    prior_->scale /= std::pow(candidate.k, 2.0 / settings.profile.width());
 }
 
 Task<MixtureParameters> MixtureModel::maximize(const Statistics& statistics, const Parameters& parameters,
@@ -46,19 +47,22 @@ MixtureParameters MixtureModel::estimate(const Statistics& statistics, const Par
 
 MixtureParameters MixtureModel::conform(const Parameters& parameters) const {
   const Moments moments = Moments::of(parameters.gaussians, parameters.weights.cwiseMax(1e-30));
-  const auto fitted = fitFree(moments, &parameters, [](Moments free, const Constraints& constraints, const Gaussians*) {
-    return estimateGaussians(std::move(free), constraints, nullptr);
-  });
+  const auto fitted =
+      fitFree(moments, &parameters, [](Moments free, const Constraints& constraints, const Gaussians*) {
+        return estimateGaussians(std::move(free), constraints, nullptr);
+      });
   Parameters result = parameters;
   // Parameters that conform already are returned to the bit.
   const double tolerance = 1e-12 * parameters.width();
-  if (fitted && moments.expectedLogDensity(parameters.gaussians) - moments.expectedLogDensity(*fitted) > tolerance) {
+  if (fitted &&
+      moments.expectedLogDensity(parameters.gaussians) - moments.expectedLogDensity(*fitted) > tolerance) {
     result.gaussians = *fitted;
   }
   return result;
 }
 
-std::optional<Gaussians> MixtureModel::fitFree(Moments moments, const Parameters* previous, Estimator estimator) const {
+std::optional<Gaussians> MixtureModel::fitFree(Moments moments, const Parameters* previous,
+                                               Estimator estimator) const {
   if (settings_.fixed.covariances.empty()) {
     return estimator(std::move(moments), constraints_, previous != nullptr ? &previous->gaussians : nullptr);
   }
@@ -81,12 +85,14 @@ std::optional<Gaussians> MixtureModel::fitFree(Moments moments, const Parameters
 
 Vector MixtureModel::weightCounts(const Statistics& statistics) const {
   Vector counts(terms());
-  counts.head(candidate_.k) = statistics.moments.counts.array() + (prior_ ? settings_.prior->concentration - 1 : 0);
+  counts.head(candidate_.k) =
+      statistics.moments.counts.array() + (prior_ ? settings_.prior->concentration - 1 : 0);
   if (candidate_.noise) counts[candidate_.k] = statistics.noiseCount;
   return counts;
 }
 
-MixtureParameters MixtureModel::withWeights(Vector counts, Gaussians gaussians, const Parameters* previous) const {
+MixtureParameters MixtureModel::withWeights(Vector counts, Gaussians gaussians,
+                                            const Parameters* previous) const {
   double share = 1;
   for (const int j : settings_.fixed.weights) {
     share -= previous->weights[j];
@@ -101,7 +107,8 @@ MixtureParameters MixtureModel::withWeights(Vector counts, Gaussians gaussians, 
 double MixtureModel::logPrior(const Parameters& parameters) const {
   if (!prior_) return 0;
   double total = prior_->logDensity(parameters.gaussians);
-  for (const double weight : parameters.weights) total += (settings_.prior->concentration - 1) * std::log(weight);
+  for (const double weight : parameters.weights)
+    total += (settings_.prior->concentration - 1) * std::log(weight);
   return total;
 }
 
@@ -111,12 +118,15 @@ double MixtureModel::objective(const Statistics& statistics, const Parameters& p
 
 double MixtureModel::expectedObjective(const Statistics& statistics, const Parameters& parameters) const {
   double total = statistics.moments.expectedLogDensity(parameters.gaussians) + logPrior(parameters);
-  for (int j = 0; j < candidate_.k; ++j) total += statistics.moments.counts[j] * std::log(parameters.weights[j]);
-  if (candidate_.noise) total += statistics.noiseCount * (std::log(parameters.noise) - parameters.box.logWidths.sum());
+  for (int j = 0; j < candidate_.k; ++j)
+    total += statistics.moments.counts[j] * std::log(parameters.weights[j]);
+  if (candidate_.noise)
+    total += statistics.noiseCount * (std::log(parameters.noise) - parameters.box.logWidths.sum());
   return total;
 }
 
-std::optional<MixtureParameters> MixtureModel::escape(const Statistics& statistics, const Parameters& parameters) const {
+std::optional<MixtureParameters> MixtureModel::escape(const Statistics& statistics,
+                                                      const Parameters& parameters) const {
   if (!settings_.fixed.means.empty()) return std::nullopt;
   const Gaussians& gaussians = parameters.gaussians;
   for (int a = 0; a < candidate_.k; ++a) {

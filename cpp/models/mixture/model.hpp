@@ -23,10 +23,12 @@ class MixtureModel {
   [[nodiscard]] Parameters conform(const Parameters& parameters) const;
   [[nodiscard]] std::string_view objectiveName() const { return prior_ ? "logPosterior" : "logLikelihood"; }
 
-  Task<Parameters> maximize(const Statistics& statistics, const Parameters& parameters, const Pass<MixtureModel>& pass) const;
+  Task<Parameters> maximize(const Statistics& statistics, const Parameters& parameters,
+                            const Pass<MixtureModel>& pass) const;
   [[nodiscard]] double objective(const Statistics& statistics, const Parameters& parameters) const;
   [[nodiscard]] double expectedObjective(const Statistics& statistics, const Parameters& parameters) const;
-  [[nodiscard]] std::optional<Parameters> escape(const Statistics& statistics, const Parameters& parameters) const;
+  [[nodiscard]] std::optional<Parameters> escape(const Statistics& statistics,
+                                                 const Parameters& parameters) const;
 
   /// Log weights, then each component's mean and covariance in the frame's units.
   [[nodiscard]] Vector flatten(const Parameters& parameters) const;
@@ -40,7 +42,8 @@ class MixtureModel {
   [[nodiscard]] Parameters withWeights(Vector counts, Gaussians gaussians, const Parameters* previous) const;
   /// Fits only the covariances that are not fixed.
   using Estimator = std::optional<Gaussians> (*)(Moments, const Constraints&, const Gaussians*);
-  [[nodiscard]] std::optional<Gaussians> fitFree(Moments moments, const Parameters* previous, Estimator estimator) const;
+  [[nodiscard]] std::optional<Gaussians> fitFree(Moments moments, const Parameters* previous,
+                                                 Estimator estimator) const;
   [[nodiscard]] double logPrior(const Parameters& parameters) const;
   [[nodiscard]] Index flatSize() const;
   [[nodiscard]] int terms() const { return candidate_.k + (candidate_.noise ? 1 : 0); }

@@ -18,7 +18,8 @@ OutlierScorer::OutlierScorer(Density density) : density_(std::move(density)) {
 }
 
 /// Each component is cut into thin shells, whose masses are known, with a point in a random direction
-/// standing for each. That is exact for one Gaussian, and reaches far further into the tails than plain draws.
+/// standing for each. That is exact for one Gaussian, and reaches far further into the tails than plain
+/// draws.
 Task<OutlierScorer::Scale> OutlierScorer::calibrate(const std::vector<int>& columns) const {
   const Density density = marginal(density_, columns);
   const int d = density.width();

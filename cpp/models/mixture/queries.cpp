@@ -16,9 +16,11 @@ double originalMean(Transform transform, double mean, double variance) {
 
 /// The same for a cell that is uniform from `lowest` to `highest`.
 double originalUniformMean(Transform transform, double lowest, double highest) {
-  if (transform == Transform::none || lowest == highest) return undoTransform(transform, std::midpoint(lowest, highest));
+  if (transform == Transform::none || lowest == highest)
+    return undoTransform(transform, std::midpoint(lowest, highest));
   if (transform == Transform::asinh) return (std::cosh(highest) - std::cosh(lowest)) / (highest - lowest);
-  return (std::exp(highest) - std::exp(lowest)) / (highest - lowest) - (transform == Transform::log1p ? 1 : 0);
+  return (std::exp(highest) - std::exp(lowest)) / (highest - lowest) -
+         (transform == Transform::log1p ? 1 : 0);
 }
 
 }  // namespace
@@ -69,8 +71,10 @@ Task<std::vector<double>> expectMissing(const Density& density, const Records& r
             if (shares(j, first + r) == 0) continue;
             cells[static_cast<std::size_t>(origins[first + r]) * rows.width + c] +=
                 shares(j, first + r) *
-                (expected != nullptr ? originalMean(density.transforms[c], expected[a * blockRows + r], completion.covariance(g, j)(a, a))
-                                     : originalUniformMean(density.transforms[c], parameters.box.lowest[c], parameters.box.highest[c]));
+                (expected != nullptr ? originalMean(density.transforms[c], expected[a * blockRows + r],
+                                                    completion.covariance(g, j)(a, a))
+                                     : originalUniformMean(density.transforms[c], parameters.box.lowest[c],
+                                                           parameters.box.highest[c]));
           }
         }
       }
@@ -90,7 +94,8 @@ void sample(const Density& density, int count, Random& random, Records& rows) {
   for (int i = 0; i < count; ++i) {
     const int j = std::min(random.choose(chances), parameters.count() - (parameters.box.exists() ? 0 : 1));
     if (j == parameters.count()) {
-      for (int c = 0; c < d; ++c) row[c] = std::lerp(parameters.box.lowest[c], parameters.box.highest[c], random.uniform());
+      for (int c = 0; c < d; ++c)
+        row[c] = std::lerp(parameters.box.lowest[c], parameters.box.highest[c], random.uniform());
     } else {
       for (double& cell : row) cell = random.normal();
       parameters.gaussians.colour(j, row);
@@ -130,25 +135,33 @@ Density marginal(const Density& density, const std::vector<int>& columns) {
   for (Index a = 0; a < m; ++a) {
     result.transforms.push_back(density.transforms[columns[a]]);
     means.row(a) = whole.gaussians.means.row(columns[a]);
-    for (Index b = 0; b < m; ++b) covariances.row(a * m + b) = whole.gaussians.covariances.row(columns[a] * whole.width() + columns[b]);
+    for (Index b = 0; b < m; ++b)
+      covariances.row(a * m + b) = whole.gaussians.covariances.row(columns[a] * whole.width() + columns[b]);
   }
   result.parameters.gaussians = Gaussians::from(means, covariances).value();
-  if (whole.box.exists()) result.parameters.box = {whole.box.lowest(columns), whole.box.highest(columns), whole.box.logWidths(columns)};
+  if (whole.box.exists())
+    result.parameters.box = {whole.box.lowest(columns), whole.box.highest(columns),
+                             whole.box.logWidths(columns)};
   return result;
 }
 
-std::optional<MixtureParameters> project(const MixtureParameters& parameters, const Vector& origin, const Matrix& axes) {
+std::optional<MixtureParameters> project(const MixtureParameters& parameters, const Vector& origin,
+                                         const Matrix& axes) {
   Matrix covariances(axes.cols() * axes.cols(), parameters.count());
   for (int j = 0; j < parameters.count(); ++j) {
     const Matrix covariance = congruence(parameters.gaussians.covariance(j), axes);
     square(covariances, j, axes.cols()) = (covariance + covariance.transpose()) / 2;
   }
-  auto gaussians = Gaussians::from(product(axes.transpose(), parameters.gaussians.means.colwise() - origin), covariances);
+  auto gaussians =
+      Gaussians::from(product(axes.transpose(), parameters.gaussians.means.colwise() - origin), covariances);
   if (!gaussians) return std::nullopt;
   MixtureParameters result{parameters.weights, std::move(*gaussians), parameters.noise};
   if (!parameters.box.exists()) return result;
-  const Vector middle = product(axes.transpose(), (parameters.box.lowest + parameters.box.highest) / 2 - origin);
-  const Vector widths = product(axes.transpose().cwiseAbs(), (parameters.box.highest - parameters.box.lowest).cwiseMax(parameters.box.logWidths.array().exp().matrix()));
+  const Vector middle =
+      product(axes.transpose(), (parameters.box.lowest + parameters.box.highest) / 2 - origin);
+  const Vector widths =
+      product(axes.transpose().cwiseAbs(), (parameters.box.highest - parameters.box.lowest)
+                                               .cwiseMax(parameters.box.logWidths.array().exp().matrix()));
   result.box = {middle - widths / 2, middle + widths / 2, widths.array().log()};
   return result;
 }

@@ -36,6 +36,7 @@ Density marginal(const Density& density, const std::vector<int>& columns);
 
 /// The mixture of `axes`ᵀ (x − origin). Noise is projected as the box around its own.
 /// Nothing is returned if the axes are not independent.
-std::optional<MixtureParameters> project(const MixtureParameters& parameters, const Vector& origin, const Matrix& axes);
+std::optional<MixtureParameters> project(const MixtureParameters& parameters, const Vector& origin,
+                                         const Matrix& axes);
 
 }  // namespace mixwell

@@ -6,14 +6,16 @@ namespace mixwell {
 
 Settings Settings::of(Profile profile, std::optional<double> leastVariance) {
   const int d = profile.width();
-  Settings settings{.floor = leastVariance ? Vector::Constant(*leastVariance > 0 ? d : 0, *leastVariance) : profile.floor(),
-                    .box = {profile.survey.lowest, profile.survey.highest, Vector(d)}};
+  Settings settings{
+      .floor = leastVariance ? Vector::Constant(*leastVariance > 0 ? d : 0, *leastVariance) : profile.floor(),
+      .box = {profile.survey.lowest, profile.survey.highest, Vector(d)}};
   const Vector narrowest = settings.floor.size() > 0 ? settings.floor : profile.floor();
   for (int c = 0; c < d; ++c) {
     // Where a column has no freedom, noise is as narrow as the components, or it could never compete.
     const bool free = !profile.isConstant(c) && std::ranges::count(profile.dependentColumns, c) == 0;
-    settings.box.logWidths[c] = free ? std::log(settings.box.highest[c] - settings.box.lowest[c] + profile.step[c])
-                                     : 0.5 * (logTwoPi + std::log(narrowest[c]));
+    settings.box.logWidths[c] =
+        free ? std::log(settings.box.highest[c] - settings.box.lowest[c] + profile.step[c])
+             : 0.5 * (logTwoPi + std::log(narrowest[c]));
     if (free) {
       settings.box.lowest[c] -= profile.step[c] / 2;
       settings.box.highest[c] += profile.step[c] / 2;

@@ -27,7 +27,8 @@ struct MixturePrior {
   GaussianPrior components;
   /// Of the Dirichlet prior on the weights.
   double concentration = 1;
-  /// The scale is the whole data's, and is divided by k^(2/d) to be one component's (Fraley and Raftery 2007).
+  /// The scale is the whole data's, and is divided by k^(2/d) to be one component's (Fraley and Raftery
+  /// 2007).
   bool scaleFollowsCount = false;
 
   auto fields() { return std::tie(components, concentration, scaleFollowsCount); }

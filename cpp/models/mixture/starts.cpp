@@ -11,7 +11,9 @@ constexpr int mostSeedRows = 4096;
 /// With noise, this share of the rows is taken to be in clusters when seeds are picked.
 constexpr double trustedShare = 0.9;
 
-double quantileOf(const Vector& values, double share) { return quantile({values.begin(), values.end()}, share); }
+double quantileOf(const Vector& values, double share) {
+  return quantile({values.begin(), values.end()}, share);
+}
 
 /// Equal components of one covariance, under which the likeliest is the nearest.
 MixtureParameters nearestOf(const Matrix& means, const Matrix& covariance) {
@@ -25,7 +27,8 @@ void steady(Moments& moments, double pseudoRows) {
   for (int j = 0; j < moments.count(); ++j) {
     const double count = moments.counts[j];
     moments.counts[j] = std::max(count, 1e-3 * pseudoRows);
-    moments.scatters.col(j) = (moments.scatters.col(j) + pseudoRows * pooled) * (moments.counts[j] / (count + pseudoRows));
+    moments.scatters.col(j) =
+        (moments.scatters.col(j) + pseudoRows * pooled) * (moments.counts[j] / (count + pseudoRows));
   }
 }
 
@@ -58,16 +61,20 @@ Seeder::Seeder(const Records& sample, const Settings& settings)
 Gaussians Seeder::metric(int recipe) const {
   const Profile& profile = settings_.profile;
   Matrix covariance = (recipe % 3 == 1 ? profile.frame.scale : profile.localScale).cwiseAbs2().asDiagonal();
-  // Whitening finds clusters that lie side by side along their length. The ridge keeps it from magnifying dust.
-  if (recipe % 3 == 2) covariance = profile.covariance + 0.01 * Matrix(profile.covariance.diagonal().asDiagonal());
+  // Whitening finds clusters that lie side by side along their length. The ridge keeps it from magnifying
+  // dust.
+  if (recipe % 3 == 2)
+    covariance = profile.covariance + 0.01 * Matrix(profile.covariance.diagonal().asDiagonal());
   return Gaussians::alike(profile.frame.centre, covariance);
 }
 
 /// Each seed is the best of `trials` rows, drawn by their squared distance from the seeds so far.
 /// With `trim`, the farthest rows count as no farther than the trusted ones.
-Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials, bool trim, Random& random) const {
+Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials, bool trim,
+                                  Random& random) const {
   const Matrix whitener = metric.whitener(0);
-  const Matrix points = metric.diagonal ? Matrix(points_ * whitener.diagonal().asDiagonal()) : product(points_, whitener);
+  const Matrix points =
+      metric.diagonal ? Matrix(points_ * whitener.diagonal().asDiagonal()) : product(points_, whitener);
   Seeds seeds{Matrix(points.cols(), count), Vector::Constant(points.rows(), infinity)};
   Vector trial(points.rows());
   const auto measureFrom = [&](const auto& seed) {
@@ -107,7 +114,8 @@ Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials
   co_return seeds;
 }
 
-Task<MixtureStatistics> Seeder::partition(const Candidate& candidate, int recipe, Seed seed, const Rows& rows) const {
+Task<MixtureStatistics> Seeder::partition(const Candidate& candidate, int recipe, Seed seed,
+                                          const Rows& rows) const {
   Random random(seed);
   const int d = settings_.profile.width();
   const Gaussians unit = metric(candidate.noise ? recipe % 2 : recipe);

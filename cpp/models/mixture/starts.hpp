@@ -13,7 +13,8 @@ class Seeder {
 
   /// The statistics of a partition of `rows`. Each `recipe`, from 0, uses another metric or seeding, so that
   /// starts differ in kind as well as by chance. With noise, rows far from every seed are set aside.
-  Task<MixtureStatistics> partition(const Candidate& candidate, int recipe, Seed seed, const Rows& rows) const;
+  Task<MixtureStatistics> partition(const Candidate& candidate, int recipe, Seed seed,
+                                    const Rows& rows) const;
 
   /// The same for given means: each row goes to the nearest.
   Task<MixtureStatistics> partitionAround(const Matrix& means, const Rows& rows) const;

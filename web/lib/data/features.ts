@@ -19,20 +19,25 @@ const pick = (source: Source, columns: readonly number[]): Features => ({
   read: (first, count) => source.read(columns, first, count),
 });
 
-const listed = ({ names }: Source): string => names.slice(0, 20).map(show).join(', ') + (names.length > 20 ? ', …' : '');
+const listed = ({ names }: Source): string =>
+  names.slice(0, 20).map(show).join(', ') + (names.length > 20 ? ', …' : '');
 
 function chosenFrom(source: Source, keys?: readonly ColumnKey[]): Features {
   if (keys === undefined) {
     if (source.numeric.length > 0) return pick(source, source.numeric);
-    refuseData('The data has no column of numbers. Numbers that are held as text must be converted, as `readTable` does.');
+    refuseData(
+      'The data has no column of numbers. Numbers that are held as text must be converted, as `readTable` does.',
+    );
   }
   if (!isList(keys) || keys.length === 0) refuseOption('columns', 'a list of names or indices', keys);
   const columns = Array.from(keys, (key, place) => {
     const column = typeof key === 'number' ? key : source.names.indexOf(key);
-    if (source.names[column] === undefined) refuseOption(`columns[${place}]`, `one of the data's columns (${listed(source)})`, key);
+    if (source.names[column] === undefined)
+      refuseOption(`columns[${place}]`, `one of the data's columns (${listed(source)})`, key);
     return column;
   });
-  if (new Set(columns).size < columns.length) throw new MixwellError('invalid-option', '`columns` has a column twice.');
+  if (new Set(columns).size < columns.length)
+    throw new MixwellError('invalid-option', '`columns` has a column twice.');
   return pick(source, columns);
 }
 
@@ -45,7 +50,11 @@ export async function chooseFeatures(data: unknown, columns?: readonly ColumnKey
  * A model's columns in other data: by name where both have names, and otherwise by position.
  * A model whose columns were `chosen` by index also finds them in rows like those that it was fitted to.
  */
-export async function matchFeatures(data: unknown, names: readonly string[], chosen: boolean): Promise<Features> {
+export async function matchFeatures(
+  data: unknown,
+  names: readonly string[],
+  chosen: boolean,
+): Promise<Features> {
   const source = await sourceOf(data);
   if (source.length === 0) return { length: 0, names, read: () => new Float64Array() };
   const absent = names.find((name) => !source.names.includes(name));
@@ -68,7 +77,10 @@ export function* chunksOf(length: number, width: number): Generator<[first: numb
 }
 
 /** The data's numeric columns, or the listed ones, as a matrix with their names. */
-export async function toMatrix(data: Data, { columns }: { readonly columns?: readonly ColumnKey[] } = {}): Promise<Matrix> {
+export async function toMatrix(
+  data: Data,
+  { columns }: { readonly columns?: readonly ColumnKey[] } = {},
+): Promise<Matrix> {
   const source = await sourceOf(data);
   const { length, names, read } = chosenFrom(source, columns);
   const values = new Float64Array(length * names.length);

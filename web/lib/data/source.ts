@@ -21,7 +21,9 @@ export function refuseData(message: string): never {
 
 function missing(cell: unknown, row: number, column: string): number {
   if (cell === null || cell === undefined) return NaN;
-  refuseData(`Row ${row}, column '${column}' is ${show(cell)}, not a number. Use NaN or null for a missing cell.`);
+  refuseData(
+    `Row ${row}, column '${column}' is ${show(cell)}, not a number. Use NaN or null for a missing cell.`,
+  );
 }
 
 /** Far more than any model takes, and few enough to be named. */
@@ -29,14 +31,25 @@ const mostNames = 1_000_000;
 
 function unnamed(length: number, width: number): Omit<Source, 'read'> {
   if (width > mostNames) {
-    throw new MixwellError('limit-exceeded', `There are ${width} columns, far past the limit. Are rows and columns swapped?`);
+    throw new MixwellError(
+      'limit-exceeded',
+      `There are ${width} columns, far past the limit. Are rows and columns swapped?`,
+    );
   }
   const numeric = Array.from({ length: width }, (_, index) => index);
   return { length, names: numeric.map(String), named: false, numeric };
 }
 
 /** Copies one column, whose cells lie `stride` apart in `cells` from `start`, to its place in `to`. */
-function copyColumn(cells: ArrayLike<unknown>, start: number, stride: number, to: Float64Array, place: number, width: number, name: string): void {
+function copyColumn(
+  cells: ArrayLike<unknown>,
+  start: number,
+  stride: number,
+  to: Float64Array,
+  place: number,
+  width: number,
+  name: string,
+): void {
   for (let from = start; place < to.length; from += stride, place += width) {
     const cell = cells[from];
     to[place] = typeof cell === 'number' ? cell : missing(cell, Math.floor(from / stride), name);
@@ -48,7 +61,9 @@ function fromValues(values: ArrayLike<unknown>, width: unknown, given?: unknown)
     refuseData(`\`width\` must be a whole number of at least 1, but is ${show(width)}.`);
   }
   if (values.length % width !== 0) {
-    refuseData(`There are ${values.length} \`values\`, which is not a whole number of rows of \`width\` ${width}.`);
+    refuseData(
+      `There are ${values.length} \`values\`, which is not a whole number of rows of \`width\` ${width}.`,
+    );
   }
   const shape = unnamed(values.length / width, width);
   const named = Array.isArray(given) && given.length === width;
@@ -60,10 +75,14 @@ function fromValues(values: ArrayLike<unknown>, width: unknown, given?: unknown)
     named,
     read(columns, first, count) {
       if (typed && columns.length === width && columns.every((column, place) => column === place)) {
-        return new Float64Array((values as unknown as Float64Array).subarray(first * width, (first + count) * width));
+        return new Float64Array(
+          (values as unknown as Float64Array).subarray(first * width, (first + count) * width),
+        );
       }
       const to = new Float64Array(count * columns.length);
-      columns.forEach((column, place) => copyColumn(values, first * width + column, width, to, place, columns.length, names[column]));
+      columns.forEach((column, place) =>
+        copyColumn(values, first * width + column, width, to, place, columns.length, names[column]),
+      );
       return to;
     },
   };
@@ -71,7 +90,8 @@ function fromValues(values: ArrayLike<unknown>, width: unknown, given?: unknown)
 
 function fromTable({ rowCount, columns: all }: Table): Source {
   const uneven = all.findIndex((column) => !isList(column?.values) || column.values.length !== rowCount);
-  if (uneven >= 0) refuseData(`Column ${uneven} of the table must have \`values\` for each of its ${rowCount} rows.`);
+  if (uneven >= 0)
+    refuseData(`Column ${uneven} of the table must have \`values\` for each of its ${rowCount} rows.`);
   return {
     length: rowCount,
     names: all.map(({ name }) => name),
@@ -79,7 +99,9 @@ function fromTable({ rowCount, columns: all }: Table): Source {
     numeric: [...all.keys()].filter((column) => all[column].kind === 'number'),
     read(columns, first, count) {
       const to = new Float64Array(count * columns.length);
-      columns.forEach((column, place) => copyColumn(all[column].values, first, 1, to, place, columns.length, all[column].name));
+      columns.forEach((column, place) =>
+        copyColumn(all[column].values, first, 1, to, place, columns.length, all[column].name),
+      );
       return to;
     },
   };
@@ -94,7 +116,9 @@ function fromRows(rows: ArrayLike<unknown>, width: number): Source {
       for (let index = first, place = 0; index < first + count; index++) {
         const row = rows[index];
         if (!isList(row) || row.length !== width) {
-          refuseData(`The rows are ragged: row ${index} is ${show(row)}, but row 0 is a list of ${width}. Use null for a missing cell.`);
+          refuseData(
+            `The rows are ragged: row ${index} is ${show(row)}, but row 0 is a list of ${width}. Use null for a missing cell.`,
+          );
         }
         for (const column of columns) {
           const cell = row[column];
@@ -144,6 +168,9 @@ export async function sourceOf(data: unknown): Promise<Source> {
     return isRecord(data[0]) ? fromRecords(data) : fromValues(data, 1);
   }
   if (isRecord(data) && isList(data.values)) return fromValues(data.values, data.width, data.columns);
-  if (isRecord(data) && Array.isArray(data.columns) && 'rowCount' in data) return fromTable(data as unknown as Table);
-  refuseData(`The data must be a list of numbers, rows or records, { values, width } or a table, but is ${show(data)}.`);
+  if (isRecord(data) && Array.isArray(data.columns) && 'rowCount' in data)
+    return fromTable(data as unknown as Table);
+  refuseData(
+    `The data must be a list of numbers, rows or records, { values, width } or a table, but is ${show(data)}.`,
+  );
 }

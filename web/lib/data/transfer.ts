@@ -4,7 +4,11 @@ import { isList, refuseOption } from '../options.js';
 import { chunksOf, type Features } from './features.js';
 
 /** Runs `task` on each item, keeping `limit` of them going. The first to fail, in order, is the failure. */
-async function pipeline<Item>(items: Iterable<Item>, limit: number, task: (item: Item, index: number) => Promise<unknown>): Promise<void> {
+async function pipeline<Item>(
+  items: Iterable<Item>,
+  limit: number,
+  task: (item: Item, index: number) => Promise<unknown>,
+): Promise<void> {
   const running: Promise<unknown>[] = [];
   let index = 0;
   for (const item of items) {
@@ -35,23 +39,39 @@ function readPerRow({ option, cells }: PerRow, first: number, count: number): Fl
   const numbers = new Float64Array(count);
   for (let index = 0; index < count; index++) {
     const cell = (cells as ArrayLike<unknown>)[first + index] ?? NaN;
-    numbers[index] = typeof cell === 'number' ? cell : refuseOption(`${option}[${first + index}]`, 'a number', cell);
+    numbers[index] =
+      typeof cell === 'number' ? cell : refuseOption(`${option}[${first + index}]`, 'a number', cell);
   }
   return numbers;
 }
 
-export async function upload(session: Session, layout: Layout, features: Features, perRow: readonly PerRow[]): Promise<void> {
+export async function upload(
+  session: Session,
+  layout: Layout,
+  features: Features,
+  perRow: readonly PerRow[],
+): Promise<void> {
   const { length } = features;
   const given = perRow.filter(({ cells }) => cells !== undefined);
   for (const { option, cells } of given) {
-    if (!isList(cells) || cells.length !== length) refuseOption(option, `a list with one number for each of the ${length} rows`, cells);
+    if (!isList(cells) || cells.length !== length)
+      refuseOption(option, `a list with one number for each of the ${length} rows`, cells);
   }
-  const firsts = Array.from({ length: Math.ceil(length / layout.chunkRows) }, (_, index) => index * layout.chunkRows);
+  const firsts = Array.from(
+    { length: Math.ceil(length / layout.chunkRows) },
+    (_, index) => index * layout.chunkRows,
+  );
   await pipeline(firsts, 1 + layout.holders, (first, index) => {
     const count = Math.min(layout.chunkRows, length - first);
     const shard = index % layout.shards;
-    const extras = Object.fromEntries(given.map((option) => [option.member, readPerRow(option, first, count)]));
-    return session.call('append', { first, shard, values: features.read(first, count), ...extras }, { seat: shard % layout.holders });
+    const extras = Object.fromEntries(
+      given.map((option) => [option.member, readPerRow(option, first, count)]),
+    );
+    return session.call(
+      'append',
+      { first, shard, values: features.read(first, count), ...extras },
+      { seat: shard % layout.holders },
+    );
   });
 }
 

@@ -29,7 +29,8 @@ void Arena::moveTo(int rows, double from, double to) {
   lastFraction_ = to;
   // On the shards a pass is dear, and a run that had to be restarted to finish would waste several.
   const double loose = racingTolerance * settings().profile.survey.unit();
-  terms_.run.tolerance = onShards() && plan_.run.tolerance > 0 ? plan_.run.tolerance : std::max(plan_.run.tolerance, loose);
+  terms_.run.tolerance =
+      onShards() && plan_.run.tolerance > 0 ? plan_.run.tolerance : std::max(plan_.run.tolerance, loose);
 }
 
 void Arena::moveToShards() {
@@ -49,7 +50,8 @@ Ground Arena::groundFor(const Candidate& candidate) const {
   return {settings(), crew_.pass(settings().passRules(candidate.structure))};
 }
 
-Task<std::vector<Standing>> Arena::round(std::vector<Entry>& entries, const std::vector<int>& runs, int passes) {
+Task<std::vector<Standing>> Arena::round(std::vector<Entry>& entries, const std::vector<int>& runs,
+                                         int passes) {
   EntriesJob job{.terms = terms_, .rows = rows_, .passes = passes};
   double work = 0;
   for (const int run : runs) {
@@ -121,14 +123,16 @@ Task<Entry> Arena::finish(Entry entry) {
 Task<Shortlist> Arena::strays(const Entry& entry) {
   const PassRules rules = settings().passRules(entry.candidate.structure);
   if (onShards()) co_return co_await crew_.onShards(StrayJob{entry.parameters(), rules, straysKept / 4});
-  co_return co_await findStrays(entry.parameters(), rules, *groundFor(entry.candidate).rows, std::min(straysKept, rows_ / 8 + 1));
+  co_return co_await findStrays(entry.parameters(), rules, *groundFor(entry.candidate).rows,
+                                std::min(straysKept, rows_ / 8 + 1));
 }
 
 void Arena::report(const Entry& latest) {
   // How many rounds are left is not known, so each covers a share of what remains.
   fraction_ += 0.08 * (lastFraction_ - fraction_);
   if (!observer_) return;
-  const Entry& best = board_.empty() || latest.standing.beats(board_.leader().standing) ? latest : board_.leader();
+  const Entry& best =
+      board_.empty() || latest.standing.beats(board_.leader().standing) ? latest : board_.leader();
   if (best.stage == Entry::Stage::running) observer_(fraction_, best);
 }
 

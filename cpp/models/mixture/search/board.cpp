@@ -18,8 +18,9 @@ void Board::record(Entry entry) {
     return;
   }
   // A criterion chooses between candidates. Within one, the higher maximum wins whatever the criterion.
-  const bool better = entry.standing.flaws != rival->standing.flaws ? entry.standing.flaws < rival->standing.flaws
-                                                                    : entry.state.point.objective > rival->state.point.objective;
+  const bool better = entry.standing.flaws != rival->standing.flaws
+                          ? entry.standing.flaws < rival->standing.flaws
+                          : entry.state.point.objective > rival->state.point.objective;
   if (better) *rival = std::move(entry);
 }
 
@@ -58,7 +59,8 @@ double Board::lagAt(const Entry& entry, double rowCount, Criterion criterion) co
   const auto projected = [&](const Scores& scores) {
     const double growth = rowCount / scores.rowCount;
     const double flattery = 0.5 * scores.parameterCount;
-    return Scores{growth * (scores.logLikelihood - flattery) + flattery, growth * scores.ambiguity, scores.parameterCount, rowCount}
+    return Scores{growth * (scores.logLikelihood - flattery) + flattery, growth * scores.ambiguity,
+                  scores.parameterCount, rowCount}
         .value(criterion);
   };
   return projected(entry.scores) - projected(leader().scores);
@@ -69,7 +71,8 @@ void Board::retire(double finalRowCount, Criterion criterion) {
   for (const Entry& entry : entries_) {
     if (entry.standing.flaws > best.flaws) continue;
     std::erase_if(retired_, [&](const Retired& old) { return old.trial.candidate == entry.candidate; });
-    retired_.push_back({trialOf(entry), std::max(entry.standing.score - best.score, lagAt(entry, finalRowCount, criterion))});
+    retired_.push_back({trialOf(entry),
+                        std::max(entry.standing.score - best.score, lagAt(entry, finalRowCount, criterion))});
   }
   entries_.clear();
 }
@@ -82,7 +85,8 @@ std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const
   for (auto [trial, lag] : retired_) {
     if (trial.candidate == winner.candidate || find(trial.candidate) != nullptr) continue;
     trial.converged = false;
-    trial.scores.ambiguity *= winner.scores.rowCount / std::exchange(trial.scores.rowCount, winner.scores.rowCount);
+    trial.scores.ambiguity *=
+        winner.scores.rowCount / std::exchange(trial.scores.rowCount, winner.scores.rowCount);
     trial.scores.logLikelihood += (trial.scores.value(criterion) - winner.scores.value(criterion) - lag) / 2;
     all.push_back(trial);
   }
@@ -90,7 +94,9 @@ std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const
   std::vector<double> places;
   const std::vector<Structure> structures = Structure::all(2);
   for (const Trial& trial : all) {
-    places.push_back(trial.candidate.k * 100.0 + static_cast<double>(std::ranges::find(structures, trial.candidate.structure) - structures.begin()));
+    places.push_back(
+        trial.candidate.k * 100.0 +
+        static_cast<double>(std::ranges::find(structures, trial.candidate.structure) - structures.begin()));
   }
   std::vector<Trial> table;
   double lastPlace = 0;

@@ -21,7 +21,9 @@ Staffing Staffing::of(int available, bool given, double values, double pass, int
 }
 
 Pass<MixtureModel> Crew::pass(PassRules rules) const {
-  return [this, rules = std::move(rules)](const MixtureParameters& parameters) { return checkedPass(parameters, rules); };
+  return [this, rules = std::move(rules)](const MixtureParameters& parameters) {
+    return checkedPass(parameters, rules);
+  };
 }
 
 Task<MixtureStatistics> Crew::onePass(const MixtureParameters& parameters, const PassRules& rules) const {
@@ -32,7 +34,8 @@ Task<MixtureStatistics> Crew::onePass(const MixtureParameters& parameters, const
 Task<MixtureStatistics> Crew::checkedPass(const MixtureParameters& parameters, const PassRules& rules) const {
   MixtureStatistics statistics = co_await onePass(parameters, rules);
   // 32 bits drop the faint responsibilities by which a component far from all the rows finds its way back.
-  for (int j = 0; j < parameters.count() && rules.precision == Precision::automatic && statistics.rounding > 0; ++j) {
+  for (int j = 0;
+       j < parameters.count() && rules.precision == Precision::automatic && statistics.rounding > 0; ++j) {
     if (statistics.moments.counts[j] > 1e-3 * store_.settings.profile.survey.unit()) continue;
     PassRules exact = rules;
     exact.precision = Precision::float64;
@@ -52,8 +55,10 @@ Task<> Crew::brief() {
 Task<std::vector<Entry>> Crew::run(EntriesJob job, double work) {
   workDone_ += work;
   const auto count = static_cast<int>(job.entries.size());
-  const auto parts = static_cast<int>(std::min({work / worthMessage, 4.0 * workers_, static_cast<double>(count)}));
-  if (workers_ < 2 || parts < 2 || (holders_ == 1 && workDone_ < worthWaking)) co_return co_await job.run(store_, 0);
+  const auto parts =
+      static_cast<int>(std::min({work / worthMessage, 4.0 * workers_, static_cast<double>(count)}));
+  if (workers_ < 2 || parts < 2 || (holders_ == 1 && workDone_ < worthWaking))
+    co_return co_await job.run(store_, 0);
 
   if (!briefed_) co_await brief();
   std::vector<Order> orders;

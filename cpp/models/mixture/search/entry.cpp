@@ -15,14 +15,16 @@ Task<MixtureParameters> startOf(const Entry& entry, const Ground& ground) {
   if (entry.stage == Entry::Stage::parameters) co_return entry.parameters();
   const MixtureModel model(ground.settings, entry.candidate);
   if (entry.stage == Entry::Stage::statistics) co_return model.estimate(entry.statistics(), nullptr);
-  co_return model.estimate(co_await ground.seeder->partition(entry.candidate, entry.recipe, entry.seed, *ground.rows), nullptr);
+  co_return model.estimate(
+      co_await ground.seeder->partition(entry.candidate, entry.recipe, entry.seed, *ground.rows), nullptr);
 }
 
 void judge(Entry& entry, const Settings& settings, const Terms& terms) {
   const auto& [parameters, statistics, objective] = entry.state.point;
   const MixtureModel model(settings, entry.candidate);
   const double logPrior = model.objective(statistics, parameters) - statistics.logLikelihood;
-  entry.scores = {objective - logPrior, statistics.ambiguity, parameterCount(entry.candidate, parameters.width(), settings.fixed), statistics.rowCount()};
+  entry.scores = {objective - logPrior, statistics.ambiguity,
+                  parameterCount(entry.candidate, parameters.width(), settings.fixed), statistics.rowCount()};
   entry.standing = {.flaws = countFlaws(parameters, statistics, entry.candidate.structure, settings),
                     .score = entry.scores.value(terms.criterion) - (terms.rankByObjective ? 2 * logPrior : 0),
                     .pace = paceOf(entry.state.trace),

@@ -25,10 +25,14 @@ struct Entry {
   Standing standing;
 
   static Entry from(const Candidate& candidate, MixtureStatistics statistics) {
-    return {.candidate = candidate, .stage = Stage::statistics, .state = {.point = {.statistics = std::move(statistics)}}};
+    return {.candidate = candidate,
+            .stage = Stage::statistics,
+            .state = {.point = {.statistics = std::move(statistics)}}};
   }
   static Entry from(const Candidate& candidate, MixtureParameters parameters) {
-    return {.candidate = candidate, .stage = Stage::parameters, .state = {.point = {.parameters = std::move(parameters)}}};
+    return {.candidate = candidate,
+            .stage = Stage::parameters,
+            .state = {.point = {.parameters = std::move(parameters)}}};
   }
 
   [[nodiscard]] const MixtureParameters& parameters() const { return state.point.parameters; }

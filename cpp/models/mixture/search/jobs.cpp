@@ -29,7 +29,8 @@ Task<Survey> SurveyJob::run(Store& store, int shard) {
 }
 
 Task<Shortlist> DrawJob::run(Store& store, int shard) const {
-  Shortlist sample = Shortlist::draw(store.shards[shard], store.width, rows, deriveSeed(seed, shard), labelledOnly);
+  Shortlist sample =
+      Shortlist::draw(store.shards[shard], store.width, rows, deriveSeed(seed, shard), labelledOnly);
   co_await Checkpoint(30.0 * store.shards[shard].size());
   co_return sample;
 }

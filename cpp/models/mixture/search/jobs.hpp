@@ -55,7 +55,9 @@ struct StrayJob {
   MixtureParameters parameters;
   PassRules rules;
   int count = 0;
-  Task<Result> run(Store& store, int shard) const { return findStrays(parameters, rules, store.shards[shard], count); }
+  Task<Result> run(Store& store, int shard) const {
+    return findStrays(parameters, rules, store.shards[shard], count);
+  }
   auto fields() { return std::tie(parameters, rules, count); }
 };
 
@@ -79,7 +81,8 @@ struct EntriesJob {
   auto fields() { return std::tie(entries, terms, rows, passes); }
 };
 
-using Jobs = std::tuple<SurveyJob, DrawJob, TransformJob, ResampleJob, PassJob, StrayJob, BriefingJob, EntriesJob>;
+using Jobs =
+    std::tuple<SurveyJob, DrawJob, TransformJob, ResampleJob, PassJob, StrayJob, BriefingJob, EntriesJob>;
 
 template <class Job, std::size_t Place = 0>
 constexpr int kindOf() {

@@ -20,7 +20,9 @@ Moments withEmptySlots(const Moments& moments, int count) {
 }
 
 /// The row, with `filler`'s cells where it has none.
-Vector filled(const Eigen::Map<const Vector>& row, const Vector& filler) { return row.array().isNaN().select(filler, row); }
+Vector filled(const Eigen::Map<const Vector>& row, const Vector& filler) {
+  return row.array().isNaN().select(filler, row);
+}
 
 }  // namespace
 
@@ -34,13 +36,16 @@ Moves::Moves(const Entry& fit, const Settings& settings, const Records& rows, Ra
 /// By Ward's cost of merging them, in the pooled metric. A collapsed component is the first to go.
 std::vector<std::pair<int, int>> Moves::closestPairs() const {
   const Moments& moments = fit_.statistics().moments;
-  const Matrix means = product(pooled_.whitener(0).transpose(), moments.means.colwise() - moments.means.col(0));
-  const std::vector<Health> health = diagnose(fit_.parameters(), fit_.statistics(), fit_.candidate.structure, settings_);
+  const Matrix means =
+      product(pooled_.whitener(0).transpose(), moments.means.colwise() - moments.means.col(0));
+  const std::vector<Health> health =
+      diagnose(fit_.parameters(), fit_.statistics(), fit_.candidate.structure, settings_);
   std::vector<std::pair<int, int>> pairs;
   std::vector<double> costs;
   for (int b = 0; b < moments.count(); ++b) {
     for (int a = 0; a < b; ++a) {
-      const double size = moments.counts[a] * moments.counts[b] / (moments.counts[a] + moments.counts[b] + 1e-300);
+      const double size =
+          moments.counts[a] * moments.counts[b] / (moments.counts[a] + moments.counts[b] + 1e-300);
       const bool collapsed = health[a] == Health::collapsed || health[b] == Health::collapsed;
       pairs.emplace_back(a, b);
       costs.push_back(size * (means.col(a) - means.col(b)).squaredNorm() * (collapsed ? 1e-3 : 1));
@@ -54,7 +59,8 @@ std::vector<std::pair<int, int>> Moves::closestPairs() const {
 /// By their total scatter in the pooled metric: one that covers two clusters is both heavy and wide.
 std::vector<int> Moves::widestFirst(const Moments& moments) const {
   std::vector<double> keys;
-  for (int j = 0; j < moments.count(); ++j) keys.push_back(-pooled_.precisions.col(0).dot(moments.scatters.col(j)));
+  for (int j = 0; j < moments.count(); ++j)
+    keys.push_back(-pooled_.precisions.col(0).dot(moments.scatters.col(j)));
   std::vector<int> order = ascendingOrder(keys);
   std::erase_if(order, [&](int j) { return j != order[0] && moments.counts[j] == 0; });
   return order;
@@ -73,7 +79,8 @@ void Moves::addComponent(Moments& moments, int slot, int rank) {
   if (kind < 0.25) {
     split(moments, parent, slot, longestAxis(moments, parent, settings_.profile.frame.scale));
   } else if (kind < 0.5) {
-    split(moments, parent, slot, axisAcross(moments, parent, product(pooled_.whitener(0), random_.normals(moments.width()))));
+    split(moments, parent, slot,
+          axisAcross(moments, parent, product(pooled_.whitener(0), random_.normals(moments.width()))));
   } else if (kind < 0.62 && fit_.candidate.structure.volume == Sharing::variable) {
     splitCore(moments, parent, slot);
   } else {
@@ -91,7 +98,8 @@ void Moves::bear(Moments& moments, int slot) {
   const int parent = ascendingOrder(distances)[0];
   moments.counts[slot] = 0.25 * moments.counts[parent];
   moments.means.col(slot) = row;
-  moments.scatters.col(slot) = 0.25 * std::pow(0.1, 1 / std::sqrt(moments.width())) * moments.scatters.col(parent);
+  moments.scatters.col(slot) =
+      0.25 * std::pow(0.1, 1 / std::sqrt(moments.width())) * moments.scatters.col(parent);
 }
 
 Entry Moves::entryFrom(Moments moments) const {
@@ -104,9 +112,12 @@ Entry Moves::entryFrom(Moments moments) const {
 Entry Moves::rearranged(int rank) {
   Moments moments = fit_.statistics().moments;
   const auto pairs = closestPairs();
-  // The ranks go through the two best pairs with each ranked split. Later pairs are drawn, the closer the likelier.
-  const double drawn = std::pow(random_.uniform(), 2) * std::min<double>(std::ssize(pairs), 1.5 * moments.count());
-  const auto [into, from] = pairs[rank < 6 ? std::min<std::size_t>(rank % 3 / 2, pairs.size() - 1) : static_cast<std::size_t>(drawn)];
+  // The ranks go through the two best pairs with each ranked split. Later pairs are drawn, the closer the
+  // likelier.
+  const double drawn =
+      std::pow(random_.uniform(), 2) * std::min<double>(std::ssize(pairs), 1.5 * moments.count());
+  const auto [into, from] = pairs[rank < 6 ? std::min<std::size_t>(rank % 3 / 2, pairs.size() - 1)
+                                           : static_cast<std::size_t>(drawn)];
   merge(moments, into, from);
   addComponent(moments, from, rank < 6 ? std::array{0, 1, 0, 2, 3, 1}[rank] : rank);
   return entryFrom(std::move(moments));
@@ -145,8 +156,9 @@ Entry Moves::withNoise(double count) const {
   candidate.noise = count > 0;
   const MixtureParameters& fit = fit_.parameters();
   const double noise = std::min(count / fit_.statistics().rowCount(), 0.2);
-  return Entry::from(candidate, MixtureParameters{fit.weights * ((1 - noise) / fit.weights.sum()), fit.gaussians, noise,
-                                                  candidate.noise ? settings_.box : NoiseBox{}});
+  return Entry::from(candidate,
+                     MixtureParameters{fit.weights * ((1 - noise) / fit.weights.sum()), fit.gaussians, noise,
+                                       candidate.noise ? settings_.box : NoiseBox{}});
 }
 
 Moves::Unexplained Moves::unexplained(const Records& strays) const {
@@ -160,7 +172,8 @@ Moves::Unexplained Moves::unexplained(const Records& strays) const {
   for (int i = 0; i < strays.size(); ++i) {
     double expected = 0;
     for (int j = 0; j < gaussians.count(); ++j) {
-      expected += counts[j] * chiSquaredTail(gaussians.distance(j, filled(strays.row(i), gaussians.means.col(j))), d);
+      expected +=
+          counts[j] * chiSquaredTail(gaussians.distance(j, filled(strays.row(i), gaussians.means.col(j))), d);
     }
     if (expected > 0.02 * (1 + result.count * result.count)) break;
     rows.push_back(filled(strays.row(i), settings_.profile.frame.centre));
@@ -169,8 +182,11 @@ Moves::Unexplained Moves::unexplained(const Records& strays) const {
   }
 
   Matrix points(d, rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) points.col(i) = product(pooled_.whitener(0).transpose(), rows[i] - rows[0]);
-  const auto near = [&](Index a, Index b) { return (points.col(a) - points.col(b)).squaredNorm() < 3 * d + 8; };
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    points.col(i) = product(pooled_.whitener(0).transpose(), rows[i] - rows[0]);
+  const auto near = [&](Index a, Index b) {
+    return (points.col(a) - points.col(b)).squaredNorm() < 3 * d + 8;
+  };
   while (result.groups.count() < mostGroups && !rows.empty()) {
     Vector company = Vector::Zero(points.cols());
     for (Index a = 0; a < points.cols(); ++a) {
@@ -182,7 +198,8 @@ Moves::Unexplained Moves::unexplained(const Records& strays) const {
     for (Index b = 0; b < points.cols(); ++b) {
       if (!near(centre, b)) continue;
       const double weight = std::exchange(weights[b], 0);
-      result.groups.absorb(result.groups.count() - 1, {Vector::Constant(1, weight), rows[b], 0.5 * weight * pooled_.covariances}, 0);
+      result.groups.absorb(result.groups.count() - 1,
+                           {Vector::Constant(1, weight), rows[b], 0.5 * weight * pooled_.covariances}, 0);
     }
   }
   return result;

@@ -37,7 +37,9 @@ class Opening {
     const std::vector<Standing> standings = co_await arena_.race(std::move(entries), {.firstPasses = 4});
     if (structure != wanted) co_await handOver(wanted);
     const Standing& best = standings[leaderOf(standings)];
-    const auto agrees = [&](const Standing& other) { return other.flaws == best.flaws && other.score - other.pace < best.score + 1; };
+    const auto agrees = [&](const Standing& other) {
+      return other.flaws == best.flaws && other.score - other.pace < best.score + 1;
+    };
     co_return static_cast<double>(std::ranges::count_if(standings, agrees)) / count;
   }
 
@@ -55,46 +57,61 @@ class Opening {
       const Moves moves(*best, store_.settings, store_.sample().records(), random_);
       for (const Structure& structure : plan_.structures) {
         const Candidate candidate{k, structure, best->candidate.noise};
-        if (candidate != best->candidate && supports(arena_.rows(), candidate, width_)) entries.push_back(moves.restructured(structure));
+        if (candidate != best->candidate && supports(arena_.rows(), candidate, width_))
+          entries.push_back(moves.restructured(structure));
       }
     }
-    co_await arena_.race(std::move(entries), {.firstPasses = 3, .patience = 15, .incumbent = arena_.board().leader().standing});
+    co_await arena_.race(std::move(entries),
+                         {.firstPasses = 3, .patience = 15, .incumbent = arena_.board().leader().standing});
   }
 
  private:
   std::vector<Entry> startsFor(int k, const Structure& structure, int first, int count, int withNoise) {
-    std::vector<Entry> entries = freshStarts({k, structure, plan_.noise == NoiseUse::always}, first, count, random_);
-    if (plan_.noise == NoiseUse::automatic) append(entries, freshStarts({k, structure, true}, first, withNoise, random_));
+    std::vector<Entry> entries =
+        freshStarts({k, structure, plan_.noise == NoiseUse::always}, first, count, random_);
+    if (plan_.noise == NoiseUse::automatic)
+      append(entries, freshStarts({k, structure, true}, first, withNoise, random_));
     return entries;
   }
 
   /// The listed structure nearest to `wanted` that the rows support.
   [[nodiscard]] Structure nearestTo(const Structure& wanted, int k) const {
     const auto distance = [&](const Structure& other) {
-      const auto apart = [](Sharing a, Sharing b) { return std::abs(static_cast<int>(a) - static_cast<int>(b)); };
-      return apart(other.volume, wanted.volume) + apart(other.shape, wanted.shape) + apart(other.orientation, wanted.orientation) +
-             (scoutFor(other, k, arena_.rows(), width_) == other && supports(arena_.rows(), {k, other}, width_) ? 0 : 100);
+      const auto apart = [](Sharing a, Sharing b) {
+        return std::abs(static_cast<int>(a) - static_cast<int>(b));
+      };
+      return apart(other.volume, wanted.volume) + apart(other.shape, wanted.shape) +
+             apart(other.orientation, wanted.orientation) +
+             (scoutFor(other, k, arena_.rows(), width_) == other &&
+                      supports(arena_.rows(), {k, other}, width_)
+                  ? 0
+                  : 100);
     };
     return *std::ranges::min_element(plan_.structures, {}, distance);
   }
 
   std::vector<Entry> scoutsFor(int k) {
     const int each = k == 1 ? 1 : std::max(1, (plan_.restarts + 1) / 2);
-    std::vector<Entry> entries = startsFor(k, nearestTo({Sharing::equal, Sharing::equal, Sharing::equal}, k), 0, each, k % 2);
+    std::vector<Entry> entries =
+        startsFor(k, nearestTo({Sharing::equal, Sharing::equal, Sharing::equal}, k), 0, each, k % 2);
     append(entries, startsFor(k, nearestTo({}, k), 1, each, 1 - k % 2));
     return entries;
   }
 
-  /// Clusters on a lattice look like one blur until k is near their number, so k is doubled before it is given up.
+  /// Clusters on a lattice look like one blur until k is near their number, so k is doubled before it is
+  /// given up.
   Task<> probeFurther() {
     const Structure tied{Sharing::equal, Sharing::equal, width_ > 3 ? Sharing::identity : Sharing::equal};
     double last = infinity;
     for (int k = plan_.counts.back(); k < plan_.mostCount;) {
       const bool rising = arena_.board().leader().candidate.k >= k - 1;
       k = std::min(2 * k, plan_.mostCount);
-      if (arena_.rows() < (rising ? 5 : 12) * k || (!rising && (width_ == 1 || (k > alwaysProbedUpTo && std::isinf(last))))) break;
+      if (arena_.rows() < (rising ? 5 : 12) * k ||
+          (!rising && (width_ == 1 || (k > alwaysProbedUpTo && std::isinf(last)))))
+        break;
       const bool noise = arena_.board().leader().candidate.noise;
-      const std::vector<Standing> probe = co_await arena_.race(freshStarts({k, nearestTo(tied, k), noise}, 0, 1, random_),
+      const std::vector<Standing> probe = co_await arena_.race(
+          freshStarts({k, nearestTo(tied, k), noise}, 0, 1, random_),
           {.firstPasses = 4, .patience = 10, .incumbent = arena_.board().leader().standing});
       const bool improving = probe[0].score < last;
       last = improving ? probe[0].score : infinity;
@@ -107,7 +124,9 @@ class Opening {
     arena_.board() = {};
     Candidate candidate = scout.candidate;
     candidate.structure = wanted;
-    std::vector<Entry> entries{scout.stage == Entry::Stage::failed ? freshStarts(candidate, 0, 1, random_)[0] : Entry::from(candidate, scout.parameters())};
+    std::vector<Entry> entries{scout.stage == Entry::Stage::failed
+                                   ? freshStarts(candidate, 0, 1, random_)[0]
+                                   : Entry::from(candidate, scout.parameters())};
     co_await arena_.race(std::move(entries), {});
   }
 

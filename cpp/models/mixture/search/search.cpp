@@ -49,11 +49,14 @@ class Search {
 
  private:
   [[nodiscard]] Board& board() { return arena_.board(); }
-  [[nodiscard]] Moves movesFrom(const Entry& entry) { return {entry, store_.settings, store_.sample().records(), random_}; }
+  [[nodiscard]] Moves movesFrom(const Entry& entry) {
+    return {entry, store_.settings, store_.sample().records(), random_};
+  }
 
   void checkLeader() {
     if (board().leader().stage != Entry::Stage::failed) return;
-    fail("collapsed", {"A component collapsed in every start: its covariance is singular, so the likelihood has no maximum. "
+    fail("collapsed", {"A component collapsed in every start: its covariance is singular, so the likelihood "
+                       "has no maximum. "
                        "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
   }
 
@@ -65,7 +68,9 @@ class Search {
     const std::vector<const Entry*> ranking = board().ranking();
     std::vector<double> lags;
     for (const Entry* entry : ranking) {
-      lags.push_back(entry->standing.flaws > ranking[0]->standing.flaws ? infinity : board().lagAt(*entry, rowCount, plan_.criterion));
+      lags.push_back(entry->standing.flaws > ranking[0]->standing.flaws
+                         ? infinity
+                         : board().lagAt(*entry, rowCount, plan_.criterion));
     }
     lags[0] = -infinity;
     std::vector<Entry> contenders;
@@ -74,9 +79,13 @@ class Search {
       contenders.push_back(Entry::from(ranking[i]->candidate, ranking[i]->parameters()));
     }
     // Noise that a subsample seemed to need may prove false, and then a fit without it must be at hand.
-    if (std::ranges::all_of(contenders, [](const Entry& entry) { return entry.candidate.noise; }) && plan_.noise == NoiseUse::automatic) {
-      const auto plain = std::ranges::find_if(ranking, [](const Entry* entry) { return !entry->candidate.noise && entry->stage == Entry::Stage::running; });
-      contenders.push_back(plain != ranking.end() ? Entry::from((*plain)->candidate, (*plain)->parameters()) : movesFrom(*ranking[0]).withNoise(0));
+    if (std::ranges::all_of(contenders, [](const Entry& entry) { return entry.candidate.noise; }) &&
+        plan_.noise == NoiseUse::automatic) {
+      const auto plain = std::ranges::find_if(ranking, [](const Entry* entry) {
+        return !entry->candidate.noise && entry->stage == Entry::Stage::running;
+      });
+      contenders.push_back(plain != ranking.end() ? Entry::from((*plain)->candidate, (*plain)->parameters())
+                                                  : movesFrom(*ranking[0]).withNoise(0));
     }
     board().retire(survey.rowCount, plan_.criterion);
     return contenders;
@@ -97,11 +106,13 @@ class Search {
       }
       if (entries.empty()) co_return;
 
-      co_await arena_.race(std::move(entries), {.firstPasses = 5, .patience = effort.patience, .incumbent = leader.standing});
+      co_await arena_.race(std::move(entries),
+                           {.firstPasses = 5, .patience = effort.patience, .incumbent = leader.standing});
       co_await arena_.settle();
       const Entry& next = board().leader();
       if (next.standing.beats(leader.standing, realGain * store_.settings.profile.survey.unit())) {
-        stride = next.candidate.k != leader.candidate.k ? std::abs(next.candidate.k - leader.candidate.k) * 2 : 1;
+        stride =
+            next.candidate.k != leader.candidate.k ? std::abs(next.candidate.k - leader.candidate.k) * 2 : 1;
         rugged_ = rugged_ || next.candidate == leader.candidate;
         failures = rank = 0;
         if (arena_.workDone() > 2 * effort.budget) co_return;
@@ -130,7 +141,10 @@ class Search {
     if (apart) return {.moves = firstLevel && agreement_ < 0.5 ? 3 : 0, .patience = 10, .budget = budget};
     const bool cheap = pass < 5e5;
     if (!firstLevel && !rugged_ && agreement_ >= 0.5) return {.patience = 10, .budget = budget};
-    return {.moves = cheap ? 12 : 8, .rounds = plan_.chooses() ? 1 : (cheap ? 4 : (rugged_ || agreement_ < 0.5 ? 3 : 1)), .patience = 40, .budget = budget};
+    return {.moves = cheap ? 12 : 8,
+            .rounds = plan_.chooses() ? 1 : (cheap ? 4 : (rugged_ || agreement_ < 0.5 ? 3 : 1)),
+            .patience = 40,
+            .budget = budget};
   }
 
   /// Rows that no component accounts for may be a cluster that was missed, or noise.
@@ -165,11 +179,13 @@ class Search {
     }
     const int tries = arena_.onShards() ? 2 : 4;
     for (int rank = 0; rank < tries && plan_.allows(k + 1); ++rank) entries.push_back(moves.grown(rank, 1));
-    for (int rank = 0; rank < std::min(tries / 2, k - 1) && plan_.allows(k - 1) && !arena_.onShards(); ++rank) entries.push_back(moves.shrunk(rank, 1));
+    for (int rank = 0; rank < std::min(tries / 2, k - 1) && plan_.allows(k - 1) && !arena_.onShards(); ++rank)
+      entries.push_back(moves.shrunk(rank, 1));
     // While k keeps moving, it is also moved in longer strides.
     stride = std::max(stride, k / 8);
     if (stride > 1 && plan_.allows(k + stride)) entries.push_back(moves.grown(0, stride));
-    if (stride > 1 && plan_.allows(k - stride) && !arena_.onShards()) entries.push_back(moves.shrunk(0, stride));
+    if (stride > 1 && plan_.allows(k - stride) && !arena_.onShards())
+      entries.push_back(moves.shrunk(0, stride));
   }
 
   /// Other maxima of the leader, and of the candidates close behind it.
@@ -181,7 +197,8 @@ class Search {
       Moves moves = movesFrom(*entry);
       const int share = count / rivals;
       for (int rank = firstRank; rank < firstRank + share; ++rank) entries.push_back(moves.rearranged(rank));
-      for (Entry& start : freshStarts(entry->candidate, 2 + firstRank, share / 3, random_)) entries.push_back(std::move(start));
+      for (Entry& start : freshStarts(entry->candidate, 2 + firstRank, share / 3, random_))
+        entries.push_back(std::move(start));
     }
   }
 
@@ -197,7 +214,8 @@ class Search {
 
   Outcome outcome() {
     Entry winner = board().take(board().leader().candidate);
-    std::vector<Trial> trials = plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
+    std::vector<Trial> trials =
+        plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
     return {std::move(winner), std::move(trials)};
   }
 

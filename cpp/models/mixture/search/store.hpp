@@ -30,7 +30,8 @@ class Store {
   }
   [[nodiscard]] const Shortlist& sample() const { return sample_; }
 
-  /// The first `rows` rows of the sample, for entries of one structure. It lasts until another size is asked for.
+  /// The first `rows` rows of the sample, for entries of one structure. It lasts until another size is asked
+  /// for.
   Ground ground(int rows, const Structure& structure);
 
  private:

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import type { MixwellDemo } from '../../web/element/index.js';
 import {
   centre,
   demo,
@@ -64,7 +65,7 @@ describe('with a mouse', () => {
     await page
       .locator('mixwell-demo')
       .last()
-      .evaluate((element: any, given) => (element.state = given), state);
+      .evaluate((element: MixwellDemo, given) => (element.state = given), state);
     expect(await read(page, 'snapshot', 1)).toEqual(await read(page, 'snapshot'));
     await expect.poll(async () => (await picture(page, 1)) === (await picture(page))).toBe(true);
     expect(await page.locator('mixwell-demo').first().getAttribute('added')).toBeNull();
@@ -104,7 +105,7 @@ describe('with a mouse', () => {
     const end = () =>
       page
         .locator('mixwell-demo')
-        .evaluate(async (element: any) => (await element.complete()).at(-1).logLikelihood);
+        .evaluate(async (element: MixwellDemo) => (await element.complete()).at(-1).logLikelihood);
     const before = await end();
     const [x, y] = await centre(page, 'Mean 1');
     await drag(page, [x, y], [x + 50, y]);
@@ -155,14 +156,14 @@ test('a finger drags, paints and scrubs, and scrolls past a brush that it cannot
   await swipe(page, await place(page, 'convergence', 0.3, 0.5), await place(page, 'convergence', 0.7, 0.5));
   expect((await read(page, 'snapshot')).iteration).toBeGreaterThan(0);
 
-  await page.locator('mixwell-demo').evaluate((element: any) => element.configure({ tool: 'paint' }));
+  await page.locator('mixwell-demo').evaluate((element: MixwellDemo) => element.configure({ tool: 'paint' }));
   await settled(page);
   await swipe(page, await place(page, 'plot', 0.2, 0.6), await place(page, 'plot', 0.2, 0.2));
   const { added } = await read(page, 'state');
   expect(rowsIn(added).length).toBeGreaterThan(2);
   expect(await page.evaluate(() => scrollY)).toBe(0);
 
-  await page.locator('mixwell-demo').evaluate((element: any) => element.configure({ controls: '' }));
+  await page.locator('mixwell-demo').evaluate((element: MixwellDemo) => element.configure({ controls: '' }));
   await settled(page);
   await swipe(page, await place(page, 'plot', 0.8, 0.8), await place(page, 'plot', 0.8, 0.2));
   await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(50);

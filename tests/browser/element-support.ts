@@ -1,6 +1,13 @@
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import type { MixwellDemo } from '../../web/element/index.js';
 import { built, launchChromium, serve, watch } from './support/index.js';
+
+declare global {
+  interface Window {
+    events: { type: string; detail: CustomEventInit['detail'] }[];
+  }
+}
 
 /** The maximum for Old Faithful with two components, from scikit-learn and mclust. */
 export const faithfulMaximum = -1130.264;
@@ -25,13 +32,12 @@ export function embedding() {
     const seen = watch(page);
     // `error` does not bubble, but it can be caught on its way down.
     await page.addInitScript(() => {
-      const events: unknown[] = [];
-      Object.assign(window, { events });
+      window.events = [];
       for (const type of ['step', 'converged', 'change', 'error']) {
         addEventListener(
           type,
-          ({ detail }: any) =>
-            detail && events.push({ type, detail: { ...detail, message: detail.message } }),
+          ({ detail }: CustomEventInit) =>
+            detail && window.events.push({ type, detail: { ...detail, message: detail.message } }),
           true,
         );
       }
@@ -66,11 +72,11 @@ export const read = (page: Page, member: string, index = 0) =>
   page
     .locator('mixwell-demo')
     .nth(index)
-    .evaluate(async (element: any, name) => (await element.ready, element[name]), member);
+    .evaluate(async (element: MixwellDemo, name) => (await element.ready, element[name]), member);
 
-export const events = (page: Page, type: string): Promise<any[]> =>
+export const events = (page: Page, type: string) =>
   page.evaluate(
-    (wanted) => (window as any).events.filter((event) => event.type === wanted).map((event) => event.detail),
+    (wanted) => window.events.filter((event) => event.type === wanted).map((event) => event.detail),
     type,
   );
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
+import type { MixwellDemo } from '../../web/element/index.js';
 import {
   demo,
   drag,
@@ -14,7 +15,7 @@ import {
   settled,
 } from './element-support.js';
 
-const { open, pages } = embedding();
+const { open, visit, pages, address } = embedding();
 const poorStart = 'dataset="faithful" means="2 80; 4 55"';
 const call = (page, method: string, ...values: unknown[]) =>
   page
@@ -71,7 +72,7 @@ test('the worked values come from attributes alone', async () => {
   const labels = await page
     .locator('mixwell-demo')
     .nth(1)
-    .evaluate(async (element: any) => {
+    .evaluate(async (element: MixwellDemo) => {
       const texts: string[] = [];
       const pen = document.createElement('canvas').getContext('2d')!;
       pen.fillText = (text) => texts.push(text);
@@ -165,24 +166,47 @@ test('every data set and every variant runs', async () => {
     ...names.map((dataset) => ({ dataset })),
     ...variants.map((variant) => ({ dataset: 'outliers', ...variant })),
   ]) {
-    await page.locator('mixwell-demo').evaluate((element: any, given) => (element.state = given), state);
+    await page
+      .locator('mixwell-demo')
+      .evaluate((element: MixwellDemo, given) => (element.state = given), state);
     expect.soft((await call(page, 'step'))?.iteration, JSON.stringify(state)).toBeGreaterThan(0);
   }
   expect([...errors, ...(await events(page, 'error'))]).toEqual([]);
 });
 
 test('data and a finished model can be given by script, even before the element is defined', async () => {
-  pages['early.js'] = 'document.querySelector("mixwell-demo").data = [{ a: 0 }, { a: 4 }];';
-  const { page } = await open(demo('k="1" iteration="last"') + '<script src="early.js"></script>');
+  pages['early.html'] = `${demo('k="1" iteration="last"')}
+    <script>document.querySelector('mixwell-demo').data = [{ a: 0 }, { a: 4 }];</script>
+    <script src="embed.js"></script>`;
+  const { page } = await visit(address('early.html'));
+  await settled(page);
   expect(await read(page, 'snapshot')).toMatchObject({ means: [[2]], covariances: [[[4]]] });
   const points = await picture(page);
-  await page.locator('mixwell-demo').evaluate(async (element: any) => {
+  await page.locator('mixwell-demo').evaluate(async (element: MixwellDemo) => {
     const { fit } = await new Function('return import("./index.js")')();
     const data = [0, 1, 2, 10, 11, 12].map((a) => ({ a, b: a % 4, name: 'text' }));
     Object.assign(element, { data, model: await fit(data, { k: 2, covariance: 'spherical' }) });
   });
   await expect.poll(() => page.getByRole('status').textContent()).toBe('Points: 6. Components: 2.');
   expect(await picture(page)).not.toBe(points);
+});
+
+test('a painted frame is the same whether or not it is on screen, and painting moves nothing', async () => {
+  const { page } = await open(demo(`${poorStart} views="plot" controls=""`));
+  const frame = (options: object) =>
+    page.locator('mixwell-demo').evaluate(async (element: MixwellDemo, given) => {
+      const canvas = Object.assign(document.createElement('canvas'), element.size);
+      await element.paint(canvas.getContext('2d')!, given);
+      return canvas.toDataURL();
+    }, options);
+  const [ahead, between] = [
+    await frame({ iteration: 3 }),
+    await frame({ iteration: 3, from: 2, progress: 0.5 }),
+  ];
+  expect((await read(page, 'snapshot')).iteration).toBe(0);
+  expect(new Set([ahead, between, await frame({})]).size).toBe(3);
+  await call(page, 'seek', 3);
+  expect(await frame({})).toBe(ahead);
 });
 
 test('every example in the manual shows without an error', async () => {
@@ -241,7 +265,7 @@ test.each(['light', 'dark'])('axe finds nothing in %s, and 320 pixels are enough
   );
   await page.getByText('More').click();
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => (window as any).axe.run());
+  const { violations } = await page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run());
   expect(violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
   expect(

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import type { MixwellDemo } from '../../web/element/index.js';
 import { demo, embedding, events, reachesMaximum, read, settled } from './element-support.js';
 import { built, serve } from './support/index.js';
 
@@ -111,7 +112,7 @@ test('off screen or removed it costs nothing, and it resumes the same run', asyn
     page.evaluate(async () => {
       let calls = 0;
       const frame = requestAnimationFrame.bind(window);
-      const watched: [any, string][] = [
+      const watched: [object, string][] = [
         [window, 'requestAnimationFrame'],
         [Worker.prototype, 'postMessage'],
         [CanvasRenderingContext2D.prototype, 'clearRect'],
@@ -134,7 +135,7 @@ test('off screen or removed it costs nothing, and it resumes the same run', asyn
     await page
       .locator('mixwell-demo')
       .last()
-      .evaluate((element: any) => element.snapshot),
+      .evaluate((element: MixwellDemo) => element.snapshot),
   ).toBeUndefined();
 
   await page.evaluate(() => scrollTo(0, 2000));
@@ -146,7 +147,7 @@ test('off screen or removed it costs nothing, and it resumes the same run', asyn
   const unbroken = await page
     .locator('mixwell-demo')
     .last()
-    .evaluate((element: any, limit) => element.complete(limit), history.at(-1).iteration);
+    .evaluate((element: MixwellDemo, limit) => element.complete(limit), history.at(-1).iteration);
   expect(unbroken).toEqual(history);
 
   await page
@@ -154,4 +155,22 @@ test('off screen or removed it costs nothing, and it resumes the same run', asyn
     .first()
     .evaluate((element) => element.remove());
   await expect.poll(quiet).toBe(true);
+});
+
+test('removed elements are collected, even in the middle of a run', async () => {
+  const { page } = await open('');
+  const removed = await page.evaluateHandle(async (tag) => {
+    const main = document.querySelector('main')!;
+    main.innerHTML = tag.repeat(10);
+    const elements = [...main.querySelectorAll('mixwell-demo')];
+    await Promise.all(elements.map((element) => element.ready));
+    main.replaceChildren();
+    return elements.map((element) => new WeakRef(element));
+  }, demo('dataset="slow" autoplay loop'));
+  await expect
+    .poll(async () => {
+      await page.requestGC();
+      return removed.evaluate((references) => references.filter((reference) => reference.deref()).length);
+    })
+    .toBe(0);
 });

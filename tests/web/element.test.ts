@@ -10,6 +10,7 @@ import { attributeNames, Reader } from '../../web/element/settings/attributes.js
 import { applyChanges, known } from '../../web/element/settings/changes.js';
 import { readFixed, readParameters, writeParameters } from '../../web/element/settings/parameters.js';
 import { readSettings } from '../../web/element/settings/settings.js';
+import type { StepRecord } from '../../web/lib/types/mixture.js';
 
 test('the entry is safe to import on a server', async () => {
   expect((await import('../../web/element/index.js')).MixwellDemo).toBeTypeOf('function');
@@ -170,11 +171,12 @@ describe('playback', () => {
   /** Plays a source that only counts. `ending` says what its fourth M-step does. */
   function counting(ending: 'converges' | 'stalls' | 'throws' = 'converges') {
     let iteration = 0;
-    const record = (phase: string): any => ({
-      iteration,
-      phase,
-      converged: ending === 'converges' && iteration === 4,
-    });
+    const record = (phase: StepRecord['phase']) =>
+      ({
+        iteration,
+        phase,
+        converged: ending === 'converges' && iteration === 4,
+      }) as StepRecord;
     const maximize = async () => {
       if (ending === 'throws' && iteration === 3) throw new Error('collapsed');
       if (ending === 'converges' || iteration < 3) iteration++;

@@ -1,0 +1,101 @@
+// Python and R, run on the programs that the page writes, give the library's labels.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { programFor } from '../../web/app/your-data/programs/index.js';
+import { TableStore } from '../../web/app/your-data/worker/store.js';
+import { fit } from '../../web/lib/index.js';
+import { customers } from '../fixtures/tables/customers.js';
+
+const languages = [
+  { language: 'python', command: 'python3', probe: ['-c', 'import pandas'], show: 'print(*cluster)' },
+  { language: 'r', command: 'Rscript', probe: ['-e', 'library(jsonlite)'], show: 'cat(cluster)' },
+] as const;
+
+const fixture = (path) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url), 'utf8');
+const faithful = fixture('data/faithful.csv');
+const german = faithful.replaceAll(',', ';').replaceAll('.', ',');
+
+const cases = [
+  {
+    name: 'money, blanks and a transform',
+    text: Papa.unparse(customers(150)),
+    options: {
+      k: 3,
+      columns: ['income', 'balance', 'trend'],
+      transform: { income: 'log', balance: 'asinh' },
+    },
+  },
+  {
+    name: 'noise, and a row with nothing in it',
+    text: `${fixture('cases/noise5.csv').replaceAll('\n', ',a\n')}NA,NA,NA,a\n`,
+    options: { k: 3, noise: true },
+  },
+  {
+    name: 'a title, decimal commas, empty rows and a total',
+    text: `\uFEFFGeysir\n\n${german.replace('\n3,6;', '\n;\n3,6;')}Summe;1\n`,
+    options: { k: 3 },
+  },
+  {
+    name: 'UTF-16, and a name with quotation marks',
+    text: faithful.replaceAll(',', '\t').replace(/"?waiting"?/, '"대기 ""\\"'),
+    encoding: 'utf-16le',
+    options: { k: 3 },
+  },
+  {
+    name: 'spaces, and no header',
+    text: faithful.replace(/.*\n/, '').replaceAll(',', '   '),
+    options: { k: 3 },
+  },
+  {
+    name: 'a paste of one column',
+    text: fixture('data/galaxies.csv').replace(/.*\n/, 'Speeds:\nspeed\n'),
+    isPasted: true,
+    options: { k: 3 },
+  },
+  {
+    name: 'JSON',
+    text: JSON.stringify(Papa.parse(fixture('data/airquality.csv').trim(), { header: true }).data),
+    options: { k: 2 },
+  },
+];
+
+for (const { language, command, probe, show } of languages) {
+  const isMissing = spawnSync(command, probe).status !== 0;
+  if (isMissing) console.warn(`NOT TESTED: the ${language} program. It needs: ${command} ${probe.join(' ')}`);
+
+  describe.skipIf(isMissing)(language, () => {
+    test.each(cases)('$name', async ({ text, options, encoding = 'utf-8', isPasted }) => {
+      const bytes = Buffer.from(text, encoding as BufferEncoding);
+      const store = new TableStore();
+      const { numbers, recipe } = await store.open(bytes, { encoding }, isPasted);
+      const model = await fit(numbers, { ...options, workers: 0 } as never);
+      const { values: probabilities, width } = await model.predictProba(numbers);
+      const logDensity = await model.logDensity(numbers);
+      store.assign({ k: model.k, probabilities, width, logDensity, outlierScore: logDensity });
+
+      const folder = mkdtempSync(join(tmpdir(), 'mixwell-'));
+      onTestFinished(() => rmSync(folder, { recursive: true }));
+      const inputs = {
+        modelFile: 'model.json',
+        tableFile: 'my table.txt',
+        encoding,
+        recipe,
+        columns: model.columns,
+      };
+      const results = new Uint8Array(await store.resultsFile([]).arrayBuffer());
+      writeFileSync(join(folder, inputs.tableFile), recipe.readsResults ? results : bytes);
+      writeFileSync(join(folder, inputs.modelFile), JSON.stringify(model));
+      writeFileSync(join(folder, 'program'), `${programFor(language, inputs)}${show}\n`);
+      const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+      const { stdout, stderr } = spawnSync(command, ['program'], { cwd: folder, env, encoding: 'utf8' });
+
+      expect(stderr).toBe('');
+      const labels = [...(await model.predict(numbers))].map((label) => label + 1);
+      expect(stdout.trim().split('\n').at(-1)).toBe(labels.join(' '));
+    });
+  });
+}

@@ -1,0 +1,189 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import Papa from 'papaparse';
+import { describe, expect, test } from 'vitest';
+import { TableStore } from '../../web/app/your-data/worker/store.js';
+
+const fixture = (path) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url));
+
+async function naturesOf(source) {
+  const { profiles } = await new TableStore().open(source, {});
+  return Object.fromEntries(profiles.map(({ name, nature }) => [name, nature]));
+}
+
+describe('features', () => {
+  // The columns that each data set's source describes as no features.
+  test.each([
+    ['data/iris.csv', ['Species']],
+    ['data/airquality.csv', ['Month', 'Day']],
+    ['data/Nile.csv', ['year']],
+    ['data/diabetes.csv', ['class']],
+    ['data/galaxies.csv', []],
+    ['data/faithful.csv', []],
+    ['data/GvHD.pos.csv', []],
+    ['cases/likert.csv', ['truth']],
+    ['cases/integers.csv', []],
+  ])('%s leaves out %j', async (path, expected) => {
+    const natures = Object.entries(await naturesOf(fixture(path)));
+    expect(natures.filter(([, nature]) => nature !== 'measurement').map(([name]) => name)).toEqual(expected);
+  });
+
+  const scattered = (row) => (row * 7919) % 1009;
+  test.each([
+    ['n', (row) => row + 1, 'rowNumber'],
+    ['n', (row) => (row * 7) % 20, 'rowNumber'],
+    ['n', (row) => 2 * row + (row % 2), 'rowNumber'],
+    ['CustomerID', scattered, 'identifier'],
+    ['store_id', (row) => row % 5, 'identifier'],
+    ['order no', scattered, 'identifier'],
+    ['고객번호', scattered, 'identifier'],
+    ['area', (row) => `0${scattered(row)}`, 'identifier'],
+    ['member', (row) => row % 2, 'flag'],
+    ['member', (row) => (row % 2 ? 'Yes' : 'No'), 'flag'],
+    ['when', (row) => `2024-03-${row + 10}`, 'date'],
+    ['when', (row) => 20240301 + (row % 9), 'date'],
+    ['signup_date', (row) => 45000 + scattered(row), 'date'],
+    ['createdAt', (row) => 1.7e9 + scattered(row), 'date'],
+    ['class', (row) => row % 3, 'category'],
+    ['probability_2', (row) => row / 40, 'result'],
+    ['same', () => 4, 'constant'],
+    ['none', () => '', 'empty'],
+    ['paid', scattered, 'measurement'],
+    ['uric acid', scattered, 'measurement'],
+    ['cups per day', (row) => 1 + (row % 6), 'measurement'],
+    ['spend last year', scattered, 'measurement'],
+    ['days since order', scattered, 'measurement'],
+  ])('"%s" (case %#)', async (name, cell, nature) => {
+    const rows = Array.from({ length: 20 }, (_, row) => `${cell(row)},${row / 8}`);
+    expect((await naturesOf([`${name},x`, ...rows].join('\n')))[name]).toBe(nature);
+  });
+});
+
+/** A store whose rows have these probabilities, with k = 2 and a log-density of −1.5. */
+async function labelled(source, probabilities, outlierScore = probabilities.map(() => 0.5)) {
+  const store = new TableStore();
+  await store.open(source, {});
+  const findings = store.assign({
+    k: 2,
+    width: probabilities[0].length,
+    probabilities: Float64Array.from(probabilities.flat()),
+    logDensity: Float64Array.from(probabilities, () => -1.5),
+    outlierScore: Float64Array.from(outlierScore),
+  });
+  const results = async (names = []) => Buffer.from(await store.resultsFile(names).arrayBuffer()).toString();
+  return { store, findings, results };
+}
+
+describe('the results file', () => {
+  const TWO = [
+    [0.75, 0.25],
+    [0, 1],
+  ];
+
+  test.each([
+    [
+      'spellings and line ends',
+      'id,x\r\n007,"$1,200"\r\n008,(3)\r\n',
+      'id,x,cluster,probability_1,probability_2,log_density\r\n007,"$1,200",1,0.75,0.25,-1.5\r\n008,(3),2,0,1,-1.5\r\n',
+    ],
+    [
+      'semicolons and decimal commas',
+      'n;x\na;1,50\nb;-2\n',
+      'n;x;cluster;probability_1;probability_2;log_density\na;1,50;1;0,75;0,25;-1,5\nb;-2;2;0;1;-1,5\n',
+    ],
+    [
+      'a title, an empty row and a total',
+      'Sales\nn\tx\na\t1\n\nb\t2\nTotal\t3\n',
+      'Sales\nn\tx\tcluster\tprobability_1\tprobability_2\tlog_density\na\t1\t1\t0.75\t0.25\t-1.5\n\nb\t2\t2\t0\t1\t-1.5\nTotal\t3\n',
+    ],
+    [
+      'no header, and one column',
+      '5\n6\n',
+      'column 1,cluster,probability_1,probability_2,log_density\n5,1,0.75,0.25,-1.5\n6,2,0,1,-1.5\n',
+    ],
+    [
+      'a name that is taken, and text beyond ASCII',
+      'cluster,키\na,1\nb,2',
+      '\uFEFFcluster,키,cluster_2,probability_1_2,probability_2_2,log_density_2\na,1,1,0.75,0.25,-1.5\nb,2,2,0,1,-1.5\n',
+    ],
+    [
+      'JSON',
+      '[{"x":1,"n":null},{"x":2,"n":"b"}]',
+      'x,n,cluster,probability_1,probability_2,log_density\r\n1,,1,0.75,0.25,-1.5\r\n2,b,2,0,1,-1.5\r\n',
+    ],
+  ])('keeps %s', async (_, source, expected) => {
+    expect(await (await labelled(source, TWO)).results()).toBe(expected);
+  });
+
+  test('noise is cluster 0, and given names get a column', async () => {
+    const { results } = await labelled('x\n1\n2\n3', [
+      [1, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ]);
+    expect((await results(['=big', ''])).split('\n')).toEqual([
+      'x,cluster,cluster_name,probability_1,probability_2,probability_noise,log_density',
+      "1,1,'=big,1,0,0,-1.5",
+      '2,2,2,0,1,0,-1.5',
+      '3,0,noise,0,0,1,-1.5',
+      '',
+    ]);
+  });
+
+  test.each([
+    ...['=1+1', '+SUM(A1)', '-2+3', '@A1', ' =1', '\t=1', '＝1'].map((cell) => [cell, `'${cell}`]),
+    ...['-3', '-1.5e3', '+4', '-$5', '-12%', '-', 'a=b'].map((cell) => [cell, cell]),
+  ])('%j is written as %j', async (cell, expected) => {
+    const { results } = await labelled(
+      Papa.unparse([
+        ['=n', 'x'],
+        ['a', 1],
+        [cell, 2],
+      ]),
+      TWO,
+    );
+    const { data } = Papa.parse(await results());
+    expect([data[0][0], data[2][0]]).toEqual(["'=n", expected]);
+  });
+
+  test('any text comes back as it was typed', async () => {
+    const cell = fc.string({ unit: fc.constantFrom(...'a1 ,;\t"\n<é'), maxLength: 8 });
+    const property = fc.asyncProperty(
+      fc.array(cell, { minLength: 1 }),
+      fc.constantFrom(',', ';', '\t'),
+      async (cells, delimiter) => {
+        const rows = [['x', 'note', 'y'], ...cells.map((text, row) => [`${row}5`, `n${text}`, '2'])];
+        const { results } = await labelled(
+          Papa.unparse(rows, { delimiter }),
+          cells.map(() => [1, 0]),
+        );
+        const { data } = Papa.parse(await results(), { delimiter, newline: '\r\n', skipEmptyLines: true });
+        expect(data.map((row) => row.slice(0, 3))).toEqual(rows);
+      },
+    );
+    await fc.assert(property, { seed: 1 });
+  });
+});
+
+test('sizes, the listed rows and a cross-table count what they say', async () => {
+  const first = Array.from({ length: 30 }, (_, row) => (row < 20 ? 0.99 - row / 50 : 0));
+  const source = ['kind,x', ...first.map((_, row) => `${row % 3 ? 'b' : 'a'},${row}`)].join('\n');
+  const scores = first.map((_, row) => ((row * 7) % 30) / 30);
+  const { store, findings } = await labelled(
+    source,
+    first.map((share) => [share, 1 - share]),
+    scores,
+  );
+  expect(findings).toMatchObject({ sizes: [20, 10], unsureCount: 10 });
+  expect(findings.leastCertain.map(({ row }) => row)).toEqual([20, 19, 18, 17, 16, 15, 14, 13, 12, 11]);
+  expect(findings.leastCertain[0]).toMatchObject({ cluster: 0, runnerUp: 1, cells: ['b', '19'] });
+  expect(findings.outliers.slice(0, 2).map(({ row }) => row)).toEqual([18, 5]);
+  expect(store.crossTable(0)).toEqual({
+    column: 'kind',
+    levels: ['a', 'b'],
+    counts: [
+      [7, 13],
+      [3, 7],
+    ],
+  });
+});

@@ -1,0 +1,177 @@
+import { LitElement, type TemplateResult, html, nothing } from 'lit';
+import { inheritedLanguage, readPalette } from '../../element/surroundings.js';
+import { download } from '../download.js';
+import { Analysis, type Outcome } from './analysis.js';
+import type { Dataset } from './dataset.js';
+import { fileName, modelFile, resultsName } from './files.js';
+import { textIn } from './messages/index.js';
+import './page.css';
+import { type ProgramLanguage, programFor } from './programs/index.js';
+import { reportOf } from './report.js';
+import './results.css';
+import type { Look } from './views/common.js';
+import { replayView } from './views/figures.js';
+import { resultsView } from './views/results.js';
+import { rowsView } from './views/rows.js';
+import { progressView, sourceView } from './views/source.js';
+import { convergenceOf } from './views/summary.js';
+
+/** The Your data page. Its `data-state` is `empty`, a task's kind, `stopped` or `done`. */
+export class YourData extends LitElement {
+  readonly analysis = new Analysis(() => this.requestUpdate());
+
+  private look?: Look;
+  private listening?: AbortController;
+  private isReplaying = false;
+  private program?: { readonly source: string; readonly isCopied: boolean; readonly model: Outcome['model'] };
+
+  /** With no shadow root, the site's styles apply. */
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.classList.add('your-data');
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    const restyle = (): void => {
+      this.look = undefined;
+      this.requestUpdate();
+    };
+    const root = new MutationObserver(restyle);
+    root.observe(document.documentElement, { attributes: true });
+    signal.addEventListener('abort', () => root.disconnect());
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', restyle, { signal });
+    // On the whole document, so that a drop that misses does not make the browser leave the page.
+    document.addEventListener('dragover', this.dragged, { signal });
+    document.addEventListener('dragleave', this.dragged, { signal });
+    document.addEventListener('drop', this.received, { signal });
+    document.addEventListener('paste', this.received, { signal });
+    restyle();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.listening?.abort();
+  }
+
+  protected override render(): TemplateResult {
+    const look = (this.look ??= { text: textIn(inheritedLanguage(this)), palette: readPalette(this) });
+    const { text } = look;
+    const { analysis } = this;
+    const { dataset, outcome } = analysis;
+    return html`<header>
+        <h1>${text('title')}</h1>
+        <p class="hint">${text('privacy')}</p>
+      </header>
+      ${sourceView(analysis, text)} ${this.exportsView(look)}
+      ${dataset ? resultsView(analysis, dataset, look) : nothing}
+      ${dataset && outcome ? [rowsView(dataset, outcome, look), this.replaySection(dataset, outcome, look)] : nothing}
+      ${progressView(analysis, text)}`;
+  }
+
+  protected override updated(): void {
+    const { task, outcome, dataset } = this.analysis;
+    this.dataset.state = task?.kind ?? (outcome ? 'done' : dataset ? 'stopped' : 'empty');
+  }
+
+  private exportsView({ text }: Look): TemplateResult {
+    const { analysis, program } = this;
+    const button = (label: string, act: Parameters<Analysis['write']>[0], kind = ''): TemplateResult =>
+      html`<button
+        class=${kind}
+        ?disabled=${!analysis.outcome || Boolean(analysis.task)}
+        @click=${() => analysis.write(act)}
+      >
+        ${label}
+      </button>`;
+    return html`<div class="row">
+        ${button(
+          text('downloadResults'),
+          async (dataset, { names }, signal) => {
+            const blob = await dataset.store.resultsFile(names);
+            if (!signal.aborted) download(blob, resultsName(dataset));
+          },
+          analysis.outcome ? 'primary' : '',
+        )}
+        ${button(text('downloadReport'), async (dataset, outcome, signal) => {
+          const report = await reportOf(analysis, dataset, outcome, inheritedLanguage(this));
+          if (!signal.aborted) download(report, fileName(dataset, 'report.html'));
+        })}
+        ${button(text('saveModel'), (dataset, outcome) => download(modelFile(outcome), fileName(dataset, 'model.json')))}
+        ${button(text('copyPython'), (dataset, outcome) => this.copy('python', dataset, outcome))}
+        ${button(text('copyR'), (dataset, outcome) => this.copy('r', dataset, outcome))}
+      </div>
+      ${
+        program && program.model === analysis.outcome?.model
+          ? html`<details class="notice" ?open=${!program.isCopied}>
+              <summary><span role="status">${text(program.isCopied ? 'copied' : 'notCopied')}</span></summary>
+              <pre tabindex="0" role="group" aria-label=${text('program')}>${program.source}</pre>
+            </details>`
+          : nothing
+      }`;
+  }
+
+  private replaySection(dataset: Dataset, { model }: Outcome, { text }: Look): TemplateResult {
+    const toggled = (event: Event): void => {
+      this.isReplaying = (event.target as HTMLDetailsElement).open;
+      this.requestUpdate();
+    };
+    return html`<section>
+      <details ?open=${this.isReplaying} @toggle=${toggled}>
+        <summary><h2>${text('replay')}</h2></summary>
+        <p class="hint">${convergenceOf(model, text)} ${text('replayHelp')}</p>
+        ${this.isReplaying ? replayView(dataset, model) : nothing}
+      </details>
+    </section>`;
+  }
+
+  private async copy(language: ProgramLanguage, dataset: Dataset, { model }: Outcome): Promise<void> {
+    const {
+      recipe,
+      source: { file, options },
+    } = dataset;
+    const source = programFor(language, {
+      modelFile: this.analysis.opened?.fileName ?? fileName(dataset, 'model.json'),
+      tableFile: recipe.readsResults ? resultsName(dataset) : file.name,
+      encoding: options.encoding ?? 'utf-8',
+      recipe,
+      columns: model.columns,
+    });
+    try {
+      await navigator.clipboard.writeText(source);
+      this.program = { source, model, isCopied: true };
+    } catch {
+      // There is no clipboard over plain HTTP, and the user may refuse it.
+      this.program = { source, model, isCopied: false };
+    }
+  }
+
+  private get isShown(): boolean {
+    return this.getClientRects().length > 0;
+  }
+
+  private readonly dragged = (event: DragEvent): void => {
+    if (!this.isShown || !event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    this.classList.toggle('dragging', event.type === 'dragover');
+  };
+
+  private readonly received = (event: DragEvent | ClipboardEvent): void => {
+    this.classList.remove('dragging');
+    const isPaste = 'clipboardData' in event;
+    const content = isPaste ? event.clipboardData : event.dataTransfer;
+    if (!this.isShown || !content) return;
+    if (isPaste && event.target instanceof HTMLInputElement && event.target.type === 'text') return;
+    // A spreadsheet copies a picture of the cells beside their text. A copied file has only its name as text.
+    const cells = isPaste ? content.getData('text/plain') : '';
+    const isPasted = /[\r\n]/.test(cells.trim());
+    const file = isPasted ? new File([cells], 'pasted.txt') : content.files.item(0);
+    if (!file) return;
+    event.preventDefault();
+    void this.analysis.receive({ file, options: {}, isPasted });
+  };
+}
+
+if (!customElements.get('mixwell-your-data')) customElements.define('mixwell-your-data', YourData);

@@ -1,0 +1,102 @@
+import { matchName } from '../names.js';
+import type { Recipe } from '../worker/recipe.js';
+import python from './label.py?raw';
+import r from './label.R?raw';
+
+export type ProgramLanguage = 'python' | 'r';
+
+/** What a program is to read. */
+export interface Inputs {
+  readonly modelFile: string;
+  readonly tableFile: string;
+  /** A label of `TextDecoder`. */
+  readonly encoding: string;
+  readonly recipe: Recipe;
+  /** The model's columns. */
+  readonly columns: readonly string[];
+}
+
+interface Plan extends Inputs {
+  /** Where each of the model's columns lies, unless they can be taken by name. */
+  readonly positions?: readonly number[];
+  /** The number of cells in a row, up to the table's last column. */
+  readonly width: number;
+  readonly decimalCommas: readonly string[];
+}
+
+/** In a browser these labels mean Microsoft's larger sets, which Python and R know by other names. */
+const ENCODINGS: Partial<Record<string, string>> = { 'euc-kr': 'cp949', shift_jis: 'cp932', big5: 'cp950' };
+
+/** A JSON string is also a string in Python and in R, so no name can end its quotes. */
+const literal = (value: string | number): string => JSON.stringify(value);
+const list = (values: readonly (string | number)[]): string => values.map(literal).join(', ');
+
+/** A program that leaves each row's cluster in `cluster`, numbered as in the results. */
+export function programFor(language: ProgramLanguage, inputs: Inputs): string {
+  const { recipe, columns, encoding } = inputs;
+  const found = columns.flatMap((name) => matchName(recipe.columns, name, columns) ?? []);
+  const isByName = recipe.isPlain && found.every(({ name }, index) => name === columns[index]);
+  const plan: Plan = {
+    ...inputs,
+    encoding: recipe.readsResults ? 'utf-8' : (ENCODINGS[encoding] ?? encoding),
+    positions: isByName ? undefined : found.map(({ position }) => position),
+    width: recipe.columns[recipe.columns.length - 1].position + 1,
+    decimalCommas: columns.filter((_, index) => found[index].hasDecimalComma),
+  };
+  const [template, lines] = language === 'python' ? [python, pythonReading(plan)] : [r, rReading(plan)];
+  return template.replace('# READ', () => lines.filter(Boolean).join('\n'));
+}
+
+function pythonReading({
+  modelFile,
+  tableFile,
+  encoding,
+  recipe,
+  positions,
+  width,
+  decimalCommas,
+}: Plan): (string | false | undefined)[] {
+  const separator = recipe.separator === ' ' ? String.raw`r"\s+"` : literal(recipe.separator[0]);
+  const layout = positions
+    ? `header=None, usecols=range(${width}), skiprows=[${list(recipe.skippedRows)}]`
+    : 'index_col=False';
+  return [
+    `with open(${literal(modelFile)}, encoding="utf-8") as file:`,
+    '    model = json.load(file)',
+    `table = pd.read_csv(${literal(tableFile)}, sep=${separator}, encoding=${literal(encoding)}, ${layout},`,
+    '                    dtype=str, keep_default_na=False, na_values=[""], skipinitialspace=True)',
+    recipe.hasEmptyRows && 'table = table.dropna(how="all")',
+    positions && `table = table.rename(columns=dict(zip([${list(positions)}], model["columns"])))`,
+    `decimal_commas = [${list(decimalCommas)}]  # The columns whose decimal mark is a comma.`,
+  ];
+}
+
+function rReading({
+  modelFile,
+  tableFile,
+  encoding,
+  recipe,
+  positions,
+  width,
+  decimalCommas,
+}: Plan): (string | false | undefined)[] {
+  const separator = literal(recipe.separator === ' ' ? '' : recipe.separator[0]);
+  const file = `${literal(tableFile)}, sep = ${separator}, fileEncoding = ${literal(encoding === 'utf-8' ? 'UTF-8-BOM' : encoding.toUpperCase())}`;
+  const fromOne = (indices: readonly number[]): string => `c(${list(indices.map((index) => index + 1))})`;
+  return [
+    `model <- jsonlite::read_json(${literal(modelFile)})`,
+    ...(positions
+      ? [
+          `table <- as.data.frame(scan(${file}, what = rep(list(""), ${width}), quote = '"',`,
+          '  fill = TRUE, flush = TRUE, blank.lines.skip = FALSE, strip.white = TRUE, na.strings = NULL, quiet = TRUE))',
+          recipe.skippedRows.length > 0 && `table <- table[-${fromOne(recipe.skippedRows)}, , drop = FALSE]`,
+          `names(table) <- replace(seq_along(table), ${fromOne(positions)}, unlist(model$columns))`,
+        ]
+      : [
+          `table <- read.csv(${file},`,
+          '  colClasses = "character", check.names = FALSE, flush = TRUE, strip.white = TRUE, na.strings = NULL)',
+        ]),
+    recipe.hasEmptyRows && 'table <- table[rowSums(table != "") > 0, , drop = FALSE]',
+    `decimal_commas <- c(${list(decimalCommas)})  # The columns whose decimal mark is a comma.`,
+  ];
+}

@@ -1,0 +1,82 @@
+import { type TemplateResult, html } from 'lit';
+import { type Palette, componentColor } from '../../../draw/color.js';
+import type { CovarianceCode } from '../../../lib/types/options.js';
+import type { Outcome } from '../analysis.js';
+import type { Text } from '../messages/index.js';
+
+/** The language and colours of a view. */
+export interface Look {
+  readonly text: Text;
+  readonly palette: Palette;
+}
+
+// prettier-ignore
+const STRUCTURES: readonly CovarianceCode[] = [
+  'EII', 'VII', 'EEI', 'VEI', 'EVI', 'VVI', 'EEE', 'VEE', 'EVE', 'VVE', 'EEV', 'VEV', 'EVV', 'VVV',
+];
+
+export const structuresFor = (columnCount: number): readonly CovarianceCode[] =>
+  columnCount === 1 ? ['E', 'V'] : STRUCTURES;
+
+/** A structure's three letters, volume, shape and orientation, in words. */
+export function describeStructure(code: CovarianceCode, text: Text): string {
+  const [volume, shape, orientation] = code;
+  const words = [text(volume === 'E' ? 'sameSize' : 'ownSize')];
+  if (shape === 'I') words.push(text('round'));
+  else if (shape) {
+    words.push(text(shape === 'E' ? 'sameShape' : 'ownShape'));
+    words.push(text(orientation === 'I' ? 'upright' : orientation === 'E' ? 'sameTilt' : 'ownTilt'));
+  }
+  return `${code}: ${words.join(', ')}`;
+}
+
+/** English, Korean and Japanese all write numbers alike. */
+export const count = (value: number): string => Math.round(value).toLocaleString('en');
+
+/** A percentage that says 0% or 100% only when that is exact. */
+export function percent(share: number, decimals = 0): string {
+  const step = 10 ** -decimals;
+  if (share > 0 && 100 * share < step / 2) return `<${step.toFixed(decimals)}%`;
+  if (share < 1 && 100 * share >= 100 - step / 2) return `>${(100 - step).toFixed(decimals)}%`;
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
+export function colorOf(cluster: number, { model }: Outcome, { palette }: Look): string {
+  return cluster === model.k ? palette.noise : componentColor(palette, cluster);
+}
+
+export function swatch(color: string): TemplateResult {
+  return html`<svg class="swatch" viewBox="0 0 2 2" aria-hidden="true">
+    <circle cx="1" cy="1" r="1" fill=${color} />
+  </svg>`;
+}
+
+export function clusterLabel(cluster: number, outcome: Outcome, look: Look): TemplateResult {
+  const { text } = look;
+  const name =
+    cluster === outcome.model.k
+      ? text('noise')
+      : outcome.names[cluster] || text('cluster', { number: cluster + 1 });
+  return html`${swatch(colorOf(cluster, outcome, look))}${name}`;
+}
+
+/** A table that scrolls by itself, by keyboard too, where the page is too narrow for it. */
+export function table(
+  label: string,
+  head: readonly unknown[],
+  rows: readonly unknown[],
+  kind = '',
+): TemplateResult {
+  return html`<div class="scroller" tabindex="0" role="group" aria-label=${label}>
+    <table class=${kind}>
+      <thead>
+        <tr>
+          ${head.map((heading) => html`<th scope="col">${heading}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  </div>`;
+}

@@ -1,0 +1,61 @@
+import { type TemplateResult, html } from 'lit';
+import type { Candidate, Mixture } from '../../../lib/types/mixture.js';
+import type { CovarianceCode } from '../../../lib/types/options.js';
+import type { Text } from '../messages/index.js';
+import { count, describeStructure, structuresFor, table } from './common.js';
+
+/** A cell is shaded by how many of these its BIC lies within, from the best. */
+const SHADES = [0, 10, 50, 250];
+
+/** BIC by k and structure. With `choose`, each cell is a button. */
+export function comparisonView(
+  candidates: readonly Candidate[],
+  shown: Mixture,
+  text: Text,
+  choose?: (k: number, covariance: CovarianceCode) => void,
+): TemplateResult {
+  const structures = structuresFor(shown.columns.length);
+  const ranked = candidates.toSorted((a, b) => a.bic - b.bic);
+  // An estimate from a subsample may lie below the best finished model without being better.
+  const best = ranked.find(({ converged }) => converged) ?? ranked[0];
+  const cell = (k: number, covariance: CovarianceCode): TemplateResult => {
+    const own = ranked.filter((other) => other.k === k && other.covariance === covariance);
+    const candidate = own.find(({ converged }) => converged) ?? own.at(0);
+    const gap = candidate ? candidate.bic - best.bic : Infinity;
+    const figure = !candidate
+      ? '·'
+      : candidate === best
+        ? text('best')
+        : Math.abs(gap) < 10
+          ? gap.toFixed(1)
+          : count(gap);
+    const kind = `shade-${SHADES.filter((bound) => gap <= bound).length} ${candidate?.converged ? '' : 'estimate'}`;
+    const isShown = k === shown.k && covariance === shown.covariance;
+    const label = `${figure}; k = ${k}, ${describeStructure(covariance, text)}; ${candidate ? `BIC ${count(candidate.bic)}` : text('untried')}`;
+    return html`<td class="${kind} ${isShown ? 'shown' : ''}">
+      ${
+        choose
+          ? html`<button
+              aria-label=${label}
+              title=${label}
+              aria-pressed=${isShown}
+              @click=${() => choose(k, covariance)}
+            >
+              ${figure}
+            </button>`
+          : figure
+      }
+    </td>`;
+  };
+  const rows = [...new Set(candidates.map(({ k }) => k))]
+    .sort((a, b) => a - b)
+    .map(
+      (k) =>
+        html`<tr>
+          <th scope="row">${k}</th>
+          ${structures.map((covariance) => cell(k, covariance))}
+        </tr>`,
+    );
+  const head = structures.map((code) => html`<abbr title=${describeStructure(code, text)}>${code}</abbr>`);
+  return table(text('bic'), ['k', ...head], rows, 'comparison');
+}

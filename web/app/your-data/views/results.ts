@@ -1,0 +1,82 @@
+import { type TemplateResult, html, nothing } from 'lit';
+import { menu } from '../../../element/widgets.js';
+import type { Analysis, Outcome } from '../analysis.js';
+import type { Dataset } from '../dataset.js';
+import { clustersView, crossTableView } from './clusters.js';
+import type { Look } from './common.js';
+import { comparisonView } from './comparison.js';
+import { plotView } from './figures.js';
+import { settingsView } from './settings.js';
+import { sheetMenu } from './source.js';
+import { basisView, headline, shapeOf, warningsView } from './summary.js';
+
+/** From the headline down to the settings: what shows as soon as it is known. */
+export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): TemplateResult {
+  const { text } = look;
+  const { model, outcome, search, opened } = analysis;
+  const candidates = search?.candidates ?? (opened ? [] : (model?.candidates ?? []));
+  const warnings = [
+    ...dataset.numbers.notes,
+    ...(outcome?.model.warnings ?? []).map(({ message }) => message),
+  ];
+  const title =
+    model && (outcome || opened ? headline(model, text) : text('soFar', { headline: headline(model, text) }));
+  return html`<section class="overview">
+      <div class="row">
+        <p class="hint">${shapeOf(dataset, text)}</p>
+        ${sheetMenu(analysis, text)}
+      </div>
+      <h2 aria-live="polite">${title ?? dataset.source.file.name}</h2>
+      ${model ? basisView(dataset, model, outcome, text) : nothing} ${warningsView(warnings, text)}
+      ${model ? plotView(dataset, model, text) : nothing}
+    </section>
+    ${outcome ? [clustersSection(analysis, outcome, look), crossSection(analysis, dataset, outcome, look)] : nothing}
+    ${settingsView(analysis, dataset, text)}
+    ${
+      model && candidates.length > 1
+        ? html`<section>
+            <h2>${text('bic')}</h2>
+            <p class="hint">${text('bicHelp')} ${search ? text('bicChoose') : nothing}</p>
+            ${comparisonView(candidates, model, text, search && ((k, covariance) => void analysis.choose(k, covariance)))}
+          </section>`
+        : nothing
+    }`;
+}
+
+function clustersSection(analysis: Analysis, outcome: Outcome, look: Look): TemplateResult {
+  const { text } = look;
+  // An opened model was fitted to other rows, so resampling these would say nothing of its precision.
+  const canResample = !outcome.intervals && !analysis.opened;
+  return html`<section>
+    <div class="row spread">
+      <h2>${text('clusters')}</h2>
+      ${
+        canResample
+          ? html`<button ?disabled=${Boolean(analysis.task)} @click=${() => analysis.resample()}>
+              ${text('intervals')}
+            </button>`
+          : nothing
+      }
+    </div>
+    ${clustersView(outcome, look, (cluster, name) => analysis.rename(cluster, name))}
+  </section>`;
+}
+
+function crossSection(analysis: Analysis, { profiles }: Dataset, outcome: Outcome, look: Look): unknown {
+  const { text } = look;
+  const { crossTable } = outcome;
+  const choices = profiles
+    .filter(({ isCategorical }) => isCategorical)
+    .map(({ name }) => [name, name] as const);
+  if (choices.length === 0) return nothing;
+  const choose = (column: string): void => {
+    if (column) void analysis.crossWith(profiles.findIndex(({ name }) => name === column));
+  };
+  return html`<section>
+    <div class="row spread">
+      <h2>${text('crossTable')}</h2>
+      ${menu(text('column'), crossTable?.column ?? '', crossTable ? choices : [['', text('chooseColumn')], ...choices], choose)}
+    </div>
+    ${crossTable ? crossTableView(crossTable, outcome, look) : nothing}
+  </section>`;
+}

@@ -1,0 +1,47 @@
+import { type TemplateResult, html } from 'lit';
+import type { Outcome } from '../analysis.js';
+import type { Dataset } from '../dataset.js';
+import type { ListedRow } from '../worker/assignment.js';
+import { type Look, clusterLabel, count, percent, table } from './common.js';
+
+/** The rows that deserve a second look: the least certain, and the most unusual. */
+export function rowsView({ profiles }: Dataset, outcome: Outcome, look: Look): TemplateResult {
+  const { text } = look;
+  const { leastCertain, outliers } = outcome.findings;
+  const chance = (cluster: number, probability: number): TemplateResult =>
+    html`${clusterLabel(cluster, outcome, look)} <span class="hint">${percent(probability)}</span>`;
+  const list = (
+    label: string,
+    rows: readonly ListedRow[],
+    heading: string,
+    detail: (row: ListedRow) => unknown,
+  ): TemplateResult =>
+    table(
+      label,
+      [text('row'), text('clusterHeading'), heading, ...profiles.map(({ name }) => name)],
+      rows.map(
+        (row) =>
+          html`<tr>
+            <th scope="row">${count(row.row)}</th>
+            <td>${chance(row.cluster, row.probability)}</td>
+            <td>${detail(row)}</td>
+            ${row.cells.map((cell) => html`<td class="values">${cell}</td>`)}
+          </tr>`,
+      ),
+    );
+  return html`<section>
+      <h2>${text('leastCertain')}</h2>
+      ${
+        leastCertain.length > 0
+          ? list(text('leastCertain'), leastCertain, text('runnerUp'), (row) =>
+              chance(row.runnerUp, row.runnerUpProbability),
+            )
+          : html`<p class="hint">${text('allCertain')}</p>`
+      }
+    </section>
+    <section>
+      <h2>${text('outliers')}</h2>
+      <p class="hint">${text('outlierHelp')}</p>
+      ${list(text('outliers'), outliers, text('score'), (row) => percent(row.outlierScore, 2))}
+    </section>`;
+}

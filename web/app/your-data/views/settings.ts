@@ -1,0 +1,105 @@
+import { type TemplateResult, html, nothing } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { checkbox, menu } from '../../../element/widgets.js';
+import type { CovarianceCode, Transform } from '../../../lib/types/options.js';
+import type { Analysis } from '../analysis.js';
+import type { Dataset } from '../dataset.js';
+import type { Text } from '../messages/index.js';
+import type { ColumnProfile } from '../worker/features.js';
+import { count, describeStructure, structuresFor, table } from './common.js';
+import { readingOptions } from './source.js';
+
+/** Each transform needs values above this. */
+const DOMAINS: Record<Transform, number> = { log: 0, log1p: -1, asinh: -Infinity };
+const OFFERED_K = 30;
+
+/** What was read and chosen, with the controls that change it. */
+export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): TemplateResult {
+  const { settings, opened } = analysis;
+  const automatic = ['auto', text('automatic')] as const;
+  const counts = Array.from({ length: OFFERED_K }, (_, index) => [`${index + 1}`, `${index + 1}`] as const);
+  const structures = structuresFor(settings.columns.length).map(
+    (code) => [code, describeStructure(code, text)] as const,
+  );
+  return html`<section>
+    <h2>${text('settings')}</h2>
+    ${
+      opened
+        ? nothing
+        : html`<div class="row choices">
+            ${menu(text('k'), String(settings.k), [automatic, ...counts], (k) => void analysis.change({ k: k === 'auto' ? k : Number(k) }))}
+            ${menu(text('structure'), settings.covariance, [automatic, ...structures], (code) => void analysis.change({ covariance: code as CovarianceCode | 'auto' }))}
+            ${checkbox(text('autoTransform'), settings.transform === 'auto', () => void analysis.change({ transform: settings.transform === 'auto' ? {} : 'auto' }))}
+          </div>`
+    }
+    ${table(
+      text('settings'),
+      [text('column'), text('readAs'), text('transform'), text('missing'), text('firstValues')],
+      dataset.profiles.map((profile, position) => columnRow(analysis, dataset, profile, position, text)),
+      'columns',
+    )}
+    <details>
+      <summary>${text('readingOptions')}</summary>
+      ${readingOptions(analysis, dataset.source, text)}
+    </details>
+  </section>`;
+}
+
+function columnRow(
+  analysis: Analysis,
+  dataset: Dataset,
+  profile: ColumnProfile,
+  position: number,
+  text: Text,
+): TemplateResult {
+  const { name, nature, missing, range } = profile;
+  const { settings, opened } = analysis;
+  const chosen = opened?.model.columns ?? settings.columns;
+  const isUsed = chosen.includes(name);
+  const toggle = (): void => {
+    const names = dataset.profiles.map((other) => other.name);
+    void analysis.change({
+      columns: names.filter((other) => (other === name ? !isUsed : chosen.includes(other))),
+    });
+  };
+  return html`<tr class=${isUsed ? '' : 'unused'}>
+    <th scope="row">
+      <label
+        ><input
+          type="checkbox"
+          .checked=${live(isUsed)}
+          ?disabled=${!range || Boolean(opened)}
+          @change=${toggle}
+        />${name}</label
+      >
+    </th>
+    <td>${text(nature)}</td>
+    <td>${isUsed && range ? transformMenu(analysis, name, range[0], text) : nothing}</td>
+    <td>${missing > 0 ? count(missing) : nothing}</td>
+    <td class="values">${dataset.preview.map((cells) => cells[position] || '–').join(' · ')}</td>
+  </tr>`;
+}
+
+function transformMenu(analysis: Analysis, name: string, least: number, text: Text): TemplateResult {
+  const { settings, model, opened } = analysis;
+  const current = Object.entries(
+    settings.transform === 'auto' || opened ? (model?.transform ?? {}) : settings.transform,
+  );
+  const own = current.find(([column]) => column === name)?.[1] ?? '';
+  const changed = (event: Event): void => {
+    const choice = (event.target as HTMLSelectElement).value as Transform | '';
+    const others = current.filter(([column]) => column !== name);
+    void analysis.change({ transform: Object.fromEntries(choice ? [...others, [name, choice]] : others) });
+  };
+  const choices = [
+    '',
+    ...Object.entries(DOMAINS).flatMap(([transform, bound]) => (least > bound ? [transform] : [])),
+  ];
+  return html`<select
+    aria-label=${text('transformOf', { name })}
+    ?disabled=${Boolean(opened)}
+    @change=${changed}
+  >
+    ${choices.map((choice) => html`<option value=${choice} .selected=${live(choice === own)}>${choice || text('none')}</option>`)}
+  </select>`;
+}

@@ -1,0 +1,120 @@
+import { type TemplateResult, html, nothing } from 'lit';
+import { menu } from '../../../element/widgets.js';
+import { MixwellError } from '../../../lib/index.js';
+import type { ReadOptions } from '../../../lib/table/index.js';
+import iris from '../../../element/data/iris.csv?raw';
+import type { Analysis } from '../analysis.js';
+import type { Source } from '../dataset.js';
+import type { Text } from '../messages/index.js';
+
+const ENCODINGS = [
+  ['utf-8', 'UTF-8'],
+  ['utf-16le', 'UTF-16 (Excel “Unicode text”)'],
+  ['utf-16be', 'UTF-16 BE'],
+  ['windows-1252', 'Windows-1252 (Western)'],
+  ['windows-1250', 'Windows-1250 (Central European)'],
+  ['windows-1251', 'Windows-1251 (Кириллица)'],
+  ['euc-kr', 'EUC-KR, CP949 (한국어)'],
+  ['shift_jis', 'Shift_JIS (日本語)'],
+  ['euc-jp', 'EUC-JP (日本語)'],
+  ['gb18030', 'GB18030 (简体中文)'],
+  ['big5', 'Big5 (繁體中文)'],
+  ['macintosh', 'Mac Roman'],
+] as const;
+
+function fileButton(label: string, kind: string, take: (file: File) => Promise<void>): TemplateResult {
+  const changed = (event: Event): void => {
+    const input = event.target as HTMLInputElement;
+    const file = input.files?.[0];
+    // Emptied, the input fires again when the same file is chosen after being mended.
+    input.value = '';
+    if (file) void take(file);
+  };
+  return html`<label class="button ${kind}">${label}<input type="file" @change=${changed} /></label>`;
+}
+
+/** Where a table or a model comes in, and what went wrong if it could not. */
+export function sourceView(analysis: Analysis, text: Text): TemplateResult {
+  const { opened, failure, source } = analysis;
+  const open = (file: File): Promise<void> => analysis.receive({ file, options: {} });
+  const isUnread =
+    failure instanceof MixwellError && ['invalid-encoding', 'invalid-table'].includes(failure.code);
+  return html`<div class="drop ${analysis.dataset ? 'compact' : ''}">
+      <div class="row">
+        ${fileButton(text('chooseFile'), analysis.dataset ? '' : 'primary', open)}
+        <button
+          @click=${() => analysis.open({ file: new File([iris], 'iris.csv'), options: {}, isPasted: true })}
+        >
+          ${text('example')}
+        </button>
+        ${fileButton(text('openModel'), '', (file) => analysis.openModel(file))}
+      </div>
+      <p class="hint">${text('dropHint')}</p>
+    </div>
+    ${
+      opened
+        ? html`<div class="notice row">
+            <p>${text('modelOpened', { name: opened.fileName, columns: opened.model.columns.join(', ') })}</p>
+            <button @click=${() => analysis.closeModel()}>${text('closeModel')}</button>
+          </div>`
+        : nothing
+    }
+    ${
+      failure
+        ? html`<div class="notice failure">
+            <p role="alert" lang="en">${failure.message}</p>
+            ${isUnread && source ? readingOptions(analysis, source, text) : nothing}
+          </div>`
+        : nothing
+    }`;
+}
+
+export function readingOptions(analysis: Analysis, source: Source, text: Text): TemplateResult {
+  const { options } = source;
+  const reread = (changes: ReadOptions): void =>
+    void analysis.open({ ...source, options: { ...options, ...changes } });
+  const automatic = ['', text('automatic')] as const;
+  return html`<div class="row choices" role="group" aria-label=${text('readingOptions')}>
+    ${menu(text('encoding'), options.encoding ?? 'utf-8', ENCODINGS, (encoding) => reread({ encoding }))}
+    ${menu(text('decimal'), options.decimal ?? '', [automatic, ['.', '1,234.5'], [',', '1.234,5']], (mark) =>
+      reread({ decimal: mark === '.' || mark === ',' ? mark : undefined }),
+    )}
+    ${menu(
+      text('header'),
+      String(options.header ?? ''),
+      [automatic, ['true', text('headerNames')], ['false', text('headerData')]],
+      (choice) => reread({ header: choice ? choice === 'true' : undefined }),
+    )}
+  </div>`;
+}
+
+export function sheetMenu(analysis: Analysis, text: Text): unknown {
+  const { workbook, source } = analysis.dataset ?? {};
+  if (!workbook || !source || workbook.sheets.length < 2) return nothing;
+  const choices = workbook.sheets.map((sheet) => [sheet, sheet] as const);
+  return menu(
+    text('sheet'),
+    workbook.sheet,
+    choices,
+    (sheet) => void analysis.open({ file: source.file, options: { sheet } }),
+  );
+}
+
+/** The running task with its Cancel, or the ways on from a fit that did not finish. */
+export function progressView(analysis: Analysis, text: Text): TemplateResult {
+  const { task, dataset, outcome, model, settings, opened } = analysis;
+  const isStopped = !task && dataset && !outcome && !opened;
+  const hasColumns = settings.columns.length > 0;
+  const message = task ? text(task.kind) : isStopped ? text(hasColumns ? 'stopped' : 'noColumns') : '';
+  return html`<div class="progress row ${message ? 'active' : ''}">
+    <p role="status">${message}</p>
+    ${
+      task
+        ? html`<progress aria-label=${message} value=${task.fraction ?? nothing}></progress>
+            <button @click=${() => analysis.cancel()}>${text('cancel')}</button>`
+        : nothing
+    }
+    ${isStopped && model ? html`<button @click=${() => analysis.accept()}>${text('accept')}</button>` : nothing}
+    ${isStopped && hasColumns ? html`<button @click=${() => analysis.change({})}>${text('fitAgain')}</button>` : nothing}
+  </div>`;
+}

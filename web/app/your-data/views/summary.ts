@@ -1,0 +1,54 @@
+import { type TemplateResult, html, nothing } from 'lit';
+import type { Mixture } from '../../../lib/types/mixture.js';
+import type { Outcome } from '../analysis.js';
+import type { Dataset } from '../dataset.js';
+import type { Text } from '../messages/index.js';
+import { SURE } from '../worker/assignment.js';
+import { count, percent } from './common.js';
+
+export function shapeOf({ source, numbers, profiles }: Dataset, text: Text): string {
+  return text('shape', { name: source.file.name, rows: count(numbers.rowCount), columns: profiles.length });
+}
+
+export function headline({ k }: Mixture, text: Text): string {
+  return k === 1 ? text('oneCluster') : text('clusterCount', { k });
+}
+
+/** A column's name as the model sees it, such as `log(income)`. */
+export function scaledName({ transform }: Mixture, name: string): string {
+  return Object.hasOwn(transform, name) ? `${transform[name]}(${name})` : name;
+}
+
+/** Which columns the model rests on, which it leaves out and why, and how sure it is. */
+export function basisView(
+  dataset: Dataset,
+  model: Mixture,
+  outcome: Outcome | undefined,
+  text: Text,
+): TemplateResult {
+  const used = new Set(model.columns.map((name) => name.toLowerCase()));
+  const leftOut = dataset.profiles
+    .filter(({ name }) => !used.has(name.toLowerCase()))
+    .map(({ name, nature }) => (nature === 'measurement' ? name : `${name} (${text(nature)})`));
+  const sureShare = outcome && model.k > 1 && 1 - outcome.findings.unsureCount / dataset.numbers.rowCount;
+  return html`<p>
+    ${text('basis', { columns: model.columns.map((name) => scaledName(model, name)).join(', ') })}
+    ${leftOut.length > 0 ? text('leftOut', { columns: leftOut.join(', ') }) : nothing}
+    ${typeof sureShare === 'number' ? text('certainty', { share: percent(sureShare), sure: percent(SURE) }) : nothing}
+  </p>`;
+}
+
+/** The reader's notes and the fit's warnings, which the library words in English. */
+export function warningsView(messages: readonly string[], text: Text): unknown {
+  if (messages.length === 0) return nothing;
+  return html`<div class="notice">
+    <h3>${text('warnings')}</h3>
+    <ul lang="en">
+      ${messages.map((message) => html`<li>${message}</li>`)}
+    </ul>
+  </div>`;
+}
+
+export function convergenceOf({ converged, iterations }: Mixture, text: Text): string {
+  return text(converged ? 'converged' : 'notConverged', { iterations: count(iterations) });
+}

@@ -6,7 +6,7 @@ const playing: Attributes = { controls: usualControls, init: 'random', tolerance
 
 /** The start lies across the two groups, so EM has to turn the components round. */
 export const opening: Lesson = {
-  figure: { ...playing, dataset: 'faithful', k: '2', means: '2.8 76; 4 60', sds: '0.7 9; 0.7 9' },
+  figure: { ...playing, dataset: 'faithful', k: '2', means: '2.6 77; 4.1 62', sds: '0.7 9; 0.7 9' },
 };
 
 /** Each is named by its message. */

@@ -12,13 +12,13 @@ declare global {
 /** The maximum for Old Faithful with two components, from scikit-learn and mclust. */
 export const faithfulMaximum = -1130.264;
 
-/** One browser and one server of `dist/` for a test file. `open` shows some HTML after the script. */
-export function embedding() {
+/** One browser and one server of a folder, for a test file. `open` shows some HTML after the script. */
+export function embedding(folder = built.dist) {
   const pages: Record<string, string> = {};
   let browser: Browser;
   let server: Awaited<ReturnType<typeof serve>>;
   beforeAll(async () => {
-    [browser, server] = await Promise.all([launchChromium(), serve(built.dist, { pages })]);
+    [browser, server] = await Promise.all([launchChromium(), serve(folder, { pages })]);
   });
   afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
   afterAll(() => Promise.all([browser.close(), server.close()]));

@@ -27,7 +27,12 @@ describe('the address', () => {
   const lessons = fc.record(
     {
       figure: fc.record(
-        { controls: fc.oneof(text, fc.constant(usualControls)), added: text, 'x-label': text, autoplay: text },
+        {
+          controls: fc.oneof(text, fc.constant(usualControls)),
+          added: text,
+          'x-label': text,
+          autoplay: text,
+        },
         { requiredKeys: ['controls'] },
       ),
       race: fc.record({ lanes, passes: fc.nat() }, { requiredKeys: ['lanes'] }),
@@ -117,12 +122,27 @@ test('a film goes from the start to the end, never backwards, in a bounded numbe
 test('the saved steps have each number under its own name', () => {
   const step = {
     ...{ logLikelihood: -9.5, objective: 'logPosterior', objectiveValue: -11, noise: 0, weights: [1] },
-    ...{ means: [[2, 3]], covariances: [[[4, 0.1], [0.1, 5]]] },
+    ...{
+      means: [[2, 3]],
+      covariances: [
+        [
+          [4, 0.1],
+          [0.1, 5],
+        ],
+      ],
+    },
   };
   const rows = csvParse(stepsCsv(historyOf(2).map((record) => ({ ...record, ...step }))));
   expect(rows.map((row) => row.iteration)).toEqual(['0', '1', '2']);
   expect(rows[2]).toEqual({
-    ...{ iteration: '2', passes: '2', logLikelihood: '-9.5', logPosterior: '-11', component: '1', weight: '1' },
+    ...{
+      iteration: '2',
+      passes: '2',
+      logLikelihood: '-9.5',
+      logPosterior: '-11',
+      component: '1',
+      weight: '1',
+    },
     ...{ mean_1: '2', mean_2: '3', covariance_1_1: '4', covariance_1_2: '0.1', covariance_2_2: '5' },
   });
 });

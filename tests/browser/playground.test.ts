@@ -1,0 +1,172 @@
+import { pathToFileURL } from 'node:url';
+import { csvParse } from 'd3-dsv';
+import type { Page } from 'playwright-core';
+import { describe, expect, test } from 'vitest';
+import saved from '../fixtures/addresses/version-1.json';
+import { centre, drag, faithfulMaximum, picture, place, read, settled } from './element-support.js';
+import { faultsOf, press, save, site } from './site-support.js';
+import { built } from './support/index.js';
+
+const { open, visit, address } = site();
+const paused = '#/playground?dataset=faithful&means=2+60;+4+75&iteration=2&v=1';
+const follow = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).click();
+const status = (page: Page) => page.getByRole('status').first().textContent();
+
+test('the front page plays Old Faithful to its maximum with no click, and a clean console', async () => {
+  const { page, errors, requests } = await open('', { reducedMotion: 'no-preference' });
+  await expect.poll(() => status(page), { timeout: 60_000 }).toMatch(/Converged.*−1130\.264/);
+  const { logLikelihood, iteration, means } = await read(page, 'snapshot');
+  expect(logLikelihood).toBeCloseTo(faithfulMaximum, 3);
+  expect(means).toHaveLength(2);
+  expect(iteration).toBeGreaterThan(10);
+  expect(errors).toEqual([]);
+  expect(requests.filter((request) => !request.startsWith(address('')))).toEqual([]);
+});
+
+test('the single file has every page, and shares a tag that needs no site', async () => {
+  const file = pathToFileURL(built.singleFile).href;
+  const { page, errors, requests } = await visit(file + paused, { offline: true });
+  await press(page, 'Share');
+  expect(await page.getByLabel('Tag', { exact: true }).inputValue()).toMatch(/^<script src="embed.js">/);
+  expect((await save(page, /^embed.js/)).toString()).toContain('mixwell-demo');
+  await press(page, 'Close');
+  await follow(page, 'Your data');
+  await page.getByRole('button', { name: 'Try an example' }).waitFor();
+  await follow(page, 'Learn');
+  await page.locator('mixwell-learn').getByText('Converged').first().waitFor();
+  expect(errors).toEqual([]);
+  expect(requests).toEqual([file]);
+});
+
+describe('the address', () => {
+  test('holds what was painted, erased and dragged', async () => {
+    const { page } = await open(paused);
+    await press(page, 'Paint');
+    await drag(page, await place(page, 'plot', 0.3, 0.2), await place(page, 'plot', 0.45, 0.25));
+    await press(page, 'Erase');
+    await drag(page, await place(page, 'plot', 0.75, 0.3), await place(page, 'plot', 0.8, 0.35));
+    await press(page, 'Move');
+    await drag(page, await centre(page, 'Mean 1'), await place(page, 'plot', 0.4, 0.5));
+    await page.getByRole('slider').press('End');
+    await page.mouse.move(0, 0);
+    await expect.poll(() => page.url()).toMatch(/added=.*erased=.*iteration=/);
+    await settled(page);
+
+    const again = (await open(new URL(page.url()).hash)).page;
+    await again.getByRole('slider').waitFor();
+    await settled(again);
+    expect(await read(again, 'snapshot')).toEqual(await read(page, 'snapshot'));
+    expect(await picture(again)).toBe(await picture(page));
+  });
+
+  test('of version 1 opens at the step that scikit-learn computes', async () => {
+    const { page } = await open(saved[0].hash);
+    await expect.poll(() => status(page)).toMatch(/Iteration 3.*−1111\.135/);
+  });
+
+  test.each([
+    [paused.slice(0, 40), /cut off/],
+    ['#/playground?k=3&v=2', /later version/],
+    ['#/playground?dataset=iris&k=many&v=1', /k="many"/],
+    ['#/playground?dataset=iris&means=1+2;+3+4&v=1', /4 numbers/],
+    ['#/playground?dataset=%3Cb%3Ebold&v=1', /"<b>bold" is unknown/],
+    ['#/playgro', /names no page/],
+  ])('%s gives a message and the default view', async (hash, message) => {
+    const { page, errors } = await open(hash);
+    await expect.poll(() => page.locator('.notice[role=alert]').textContent()).toMatch(message);
+    await expect.poll(() => read(page, 'state')).toMatchObject({ dataset: 'faithful', k: '2', autoplay: '' });
+    expect(errors).toEqual([]);
+  });
+
+  test('survives a visit to another page, and Back undoes a suggestion', async () => {
+    const { page } = await open(paused);
+    await page.getByLabel('k', { exact: true }).selectOption('4');
+    await expect.poll(() => page.url()).toContain('k=4');
+    await follow(page, 'Learn');
+    await page.getByRole('article').waitFor();
+    await follow(page, 'Playground');
+    await follow(page, 'Make it collapse');
+    await expect.poll(() => status(page)).toMatch(/collapsed/);
+    await page.goBack();
+    await expect.poll(async () => (await read(page, 'snapshot'))?.means).toHaveLength(4);
+  });
+});
+
+test('every step is saved as CSV', async () => {
+  const { page } = await open(paused);
+  const rows = csvParse((await save(page, 'Save steps as CSV')).toString());
+  expect(rows[1]).toMatchObject({ iteration: '0', component: '2', mean_1: '4', mean_2: '75' });
+  expect(rows).toHaveLength((await read(page, 'history')).length + 1);
+  expect(Number(rows.at(-1)!.logLikelihood)).toBeCloseTo(faithfulMaximum, 1);
+});
+
+describe('a race', () => {
+  const lanes = (page: Page) =>
+    page.locator('mixwell-race mixwell-demo').evaluateAll((all: any[]) => all.map((lane) => lane.snapshot));
+  const standings = (page: Page) => page.locator('mixwell-race').getByRole('status').allTextContents();
+
+  test('leaves one start, and acceleration reaches the same maximum in fewer passes', async () => {
+    const { page, errors } = await open('#/playground?dataset=overlapping&means=-1+-1;+0+-1.5;+1+0&v=1');
+    await press(page, 'Race');
+    await page.getByLabel('Algorithm 2').selectOption('SQUAREM');
+    await expect.poll(() => page.url()).toContain('race=em+squarem');
+    const clock = page.getByRole('slider', { name: 'Passes over the data' });
+    await clock.press('Home');
+    const start = {
+      iteration: 0,
+      means: [
+        [-1, -1],
+        [0, -1.5],
+        [1, 0],
+      ],
+    };
+    await expect.poll(() => lanes(page)).toMatchObject([start, start]);
+
+    await expect
+      .poll(async () => (await clock.press('End'), lanes(page)))
+      .toMatchObject([{ converged: true }, { converged: true }]);
+    const [plain, accelerated] = await lanes(page);
+    expect(accelerated.passes).toBeLessThan(plain.passes);
+    expect(accelerated.logLikelihood).toBeCloseTo(plain.logLikelihood, 1);
+    expect((await standings(page))[0]).toContain(`Finished at pass ${plain.passes}:`);
+
+    await press(page, 'End the race');
+    await page.getByRole('button', { name: 'Paint' }).waitFor();
+    expect(errors).toEqual([]);
+  });
+
+  test('opens where its address stopped the clock, and plays on', async () => {
+    const { page } = await open(saved[1].hash);
+    await expect.poll(async () => (await lanes(page))[0]?.passes).toBe(12);
+    expect((await lanes(page))[1].passes).toBeLessThanOrEqual(12);
+    await press(page, 'Play');
+    await expect.poll(async () => (await lanes(page))[0].passes).toBeGreaterThan(12);
+  });
+});
+
+test("the controls follow the browser's language, and then the reader's choice", async () => {
+  const { page } = await open(paused, { locale: 'ko-KR' });
+  await page.getByRole('button', { name: '공유' }).waitFor();
+  await page.getByRole('button', { name: '재생' }).waitFor();
+  await page.getByLabel('언어').selectOption('日本語');
+  await page.getByRole('button', { name: '再生' }).waitFor();
+  await page.reload();
+  await page.getByRole('link', { name: '学ぶ' }).waitFor();
+});
+
+test.each([
+  ['light', 1440],
+  ['dark', 320],
+] as const)('axe finds nothing in %s at %i pixels, by keyboard alone', async (colorScheme, width) => {
+  const { page } = await open(paused, { colorScheme, viewport: { width, height: 800 } });
+  await page.getByRole('slider').waitFor();
+  expect(await faultsOf(page)).toEqual([]);
+  await page.getByRole('button', { name: 'Share' }).press('Enter');
+  await page.getByRole('dialog').waitFor();
+  expect(await faultsOf(page)).toEqual([]);
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Shift+Tab');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Algorithm 2').waitFor();
+  expect(await faultsOf(page)).toEqual([]);
+});

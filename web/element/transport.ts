@@ -73,17 +73,17 @@ export function scrubber(
     if (index !== undefined) go(all[clamp(index, 0, all.length - 1)]);
   };
   const state = playback?.snapshot;
-  const now = state ? timeOf(state) : 0;
-  const value = state ? formatNumber(state.objectiveValue, 0.001) : '';
+  const [now, end] = [state, playback?.history.at(-1)].map((record) => (record ? placeOf(chart, record) : 0));
+  const value = state && chart.series.length === 1 && formatNumber(state.objectiveValue, 0.001);
   return html`<canvas
     data-view="convergence"
     role="slider"
     tabindex="0"
     aria-label=${chart.xLabel}
     aria-valuemin="0"
-    aria-valuemax=${playback?.history.at(-1)?.iteration ?? 0}
+    aria-valuemax=${end}
     aria-valuenow=${now}
-    aria-valuetext="${now}, ${chart.yLabel} ${value}"
+    aria-valuetext=${value ? `${now}, ${chart.yLabel} ${value}` : nothing}
     @pointerdown=${drag}
     @keydown=${press}
   ></canvas>`;

@@ -24,6 +24,8 @@ export interface ConvergenceChart {
   readonly against?: 'iteration' | 'passes';
   /** The objective by default. Different algorithms compare only by `logLikelihood`. */
   readonly value?: 'objectiveValue' | 'logLikelihood';
+  /** In place of one that holds every record. */
+  readonly yRange?: Range;
   readonly xLabel: string;
   readonly yLabel: string;
   /** With a name for it, the lower bound is drawn too, and half steps are told apart. */
@@ -53,15 +55,14 @@ function closeUp({ records, position = 0 }: Series): Range {
 export function convergenceFrame(size: Size, chart: ConvergenceChart): Frame {
   const records = chart.series.flatMap((series) => series.records);
   const close = chart.boundLabel && chart.series.length === 1 && records.length > 0;
+  const moving = close ? closeUp(chart.series[0]) : chart.yRange;
   const end = records.reduce((most, record) => Math.max(most, placeOf(chart, record)), 4);
   return createFrame(
     size,
     { range: [0, end * 1.04], label: chart.xLabel, ticks: 'whole' },
     {
-      range: close
-        ? closeUp(chart.series[0])
-        : paddedRange(records.map((record) => record[chart.value ?? 'objectiveValue'])),
-      room: close ? `${Math.round(records[0].objectiveValue)}`.length + 2 : 0,
+      range: moving ?? paddedRange(records.map((record) => record[chart.value ?? 'objectiveValue'])),
+      room: moving && records.length ? `${Math.round(records[0].objectiveValue)}`.length + 2 : 0,
       label: chart.yLabel,
       ticks: records.length ? undefined : 'none',
     },

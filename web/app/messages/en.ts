@@ -56,7 +56,7 @@ export const en = {
   frame: 'Iframe',
   frameNote: 'For a page that allows frames.',
   onlyHere:
-    'This copy of Mixwell is on your device, so its link and iframe work only here. The files work anywhere, and so does the tag with embed.js beside your page.',
+    'This copy of Mixwell is on your device, so its address works only here. The files work anywhere. To use the tag, put embed.js on your own site.',
   copy: 'Copy',
   copyNamed: 'Copy: {name}',
   copied: 'Copied.',

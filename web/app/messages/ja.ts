@@ -57,7 +57,7 @@ export const ja = {
   frame: 'iframe',
   frameNote: 'フレームを使えるページ向けです。',
   onlyHere:
-    'この Mixwell は端末上にあるため、リンクと iframe はここでしか開けません。ファイルはどこでも使え、タグもページの隣に embed.js を置けば使えます。',
+    'この Mixwell は端末上にあるため、アドレスはここでしか開けません。ファイルはどこでも使えます。タグを使うには embed.js を自分のサイトに置いてください。',
   copy: 'コピー',
   copyNamed: 'コピー: {name}',
   copied: 'コピーしました。',

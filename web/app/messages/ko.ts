@@ -56,7 +56,7 @@ export const ko = {
   frame: 'iframe',
   frameNote: '프레임을 허용하는 페이지용입니다.',
   onlyHere:
-    '이 Mixwell은 내 기기에 있으므로 링크와 iframe은 여기서만 열립니다. 파일은 어디서나 쓸 수 있고, 태그도 페이지 옆에 embed.js를 두면 됩니다.',
+    '이 Mixwell은 내 기기에 있으므로 주소는 여기서만 열립니다. 파일은 어디서나 쓸 수 있습니다. 태그를 쓰려면 embed.js를 내 사이트에 올리세요.',
   copy: '복사',
   copyNamed: '복사: {name}',
   copied: '복사했습니다.',

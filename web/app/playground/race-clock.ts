@@ -1,3 +1,5 @@
+import { paddedRange } from '../../draw/axes.js';
+import type { Range } from '../../draw/surface.js';
 import type { MixwellDemo } from '../../element/index.js';
 import type { Source } from '../../element/playback.js';
 import type { Snapshot, StepRecord } from '../../lib/types/mixture.js';
@@ -47,6 +49,12 @@ export class RaceClock implements Source<StepRecord> {
   /** Whether a lane has taken its last step by then. */
   isOver(lane: number, passes: number): boolean {
     return this.ended[lane] && (this.histories[lane].at(-1)?.passes ?? 0) <= passes;
+  }
+
+  /** The log-likelihoods from a quarter of the way to `passes` on. Beside the first climb, a lead would not show. */
+  rangeAt(passes: number): Range {
+    const ahead = this.histories.flatMap((history) => history.slice(indexAt(history, passes / 4)));
+    return paddedRange(ahead.map((record) => record.logLikelihood));
   }
 
   expect(): Promise<StepRecord> {

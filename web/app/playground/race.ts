@@ -183,7 +183,11 @@ export class Race extends Figure {
 
   /** A lane's place in its own history, at a place in the clock's. */
   private indexIn(lane: number, position: number): number {
-    return indexAt(this.clock.histories[lane], this.playback?.history[position].passes ?? 0);
+    return indexAt(this.clock.histories[lane], this.passesAt(position));
+  }
+
+  private passesAt(position: number): number {
+    return this.playback?.history[position].passes ?? 0;
   }
 
   private chart(
@@ -191,6 +195,7 @@ export class Race extends Figure {
     position = this.playback?.position ?? 0,
     progress = this.playback?.progress ?? 1,
   ): ConvergenceChart {
+    const [from, to] = [previous, position].map((tick) => this.clock.rangeAt(this.passesAt(tick)));
     return {
       series: this.clock.histories.map((records, lane) => ({
         records,
@@ -198,6 +203,7 @@ export class Race extends Figure {
         color: this.colorOf(lane),
         label: this.label(this.names[lane]),
       })),
+      yRange: [mix(from[0], to[0], progress), mix(from[1], to[1], progress)],
       against: 'passes',
       value: 'logLikelihood',
       xLabel: this.text('passes'),

@@ -63,7 +63,7 @@ export class ShareDialog extends Part {
     };
     return html`<div class="snippet">
       <p><label for=${id}>${text(key)}</label> <span class="hint">${text(`${key}Note`)}</span></p>
-      <textarea id=${id} readonly rows=${key === 'tag' ? 3 : 2} .value=${value}></textarea>
+      <textarea id=${id} readonly wrap="off" rows=${value.split('\n').length} .value=${value}></textarea>
       <button aria-label=${text('copyNamed', { name: text(key) })} @click=${copy}>${text('copy')}</button>
     </div>`;
   }

@@ -9,8 +9,8 @@ const sliceLength = 100_000;
 
 /** The delimiter of the first line. Commas come last: in "1,5;2,5" they are decimal marks. */
 function delimiterOf(text: string): string {
-  const heading = text.trimStart().split(/[\r\n]/, 1)[0];
-  return [';', '\t'].find((mark) => dsvFormat(mark).parseRows(heading)[0]?.length > 1) ?? ',';
+  const [heading] = text.trimStart().split(/[\r\n]/, 1);
+  return /[;\t]/.exec(heading.replace(/"[^"]*"/g, ''))?.[0] ?? ',';
 }
 
 /** The lines that are not blank, in slices that never end within quotes. */

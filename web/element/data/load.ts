@@ -30,13 +30,8 @@ async function loadAllColumns(
   { data, model, signal }: Given,
 ): Promise<Sheet> {
   if (data) {
-    const matrix = await toMatrix(data, model && { columns: model.columns });
-    const unnamed = matrix.columns.every((name, column) => name === `${column}`);
-    return {
-      values: matrix.values,
-      width: matrix.width,
-      columns: unnamed ? defaultColumns(matrix.width) : matrix.columns,
-    };
+    const { values, width, columns } = await toMatrix(data, model && { columns: model.columns });
+    return { values, width, columns: columns ?? defaultColumns(width) };
   }
   if (model) return toSheet([], model.columns);
   if (dataset) {

@@ -10,12 +10,34 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(scripts/cmake/dependencies.cmake)
 
-# A file with "kernel" in its name holds hot loops, and is compiled apart from the rest.
-file(GLOB_RECURSE general_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  cpp/numeric/*.cpp cpp/em/*.cpp cpp/gaussian/*.cpp cpp/models/*.cpp cpp/api/*.cpp)
-set(kernel_sources ${general_sources})
-list(FILTER kernel_sources INCLUDE REGEX "kernel[^/]*$")
-list(FILTER general_sources EXCLUDE REGEX "kernel[^/]*$")
+# The sources, in groups that each want their own optimisation.
+file(GLOB_RECURSE unsorted CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} cpp/*.cpp)
+macro(take_sources group pattern)
+  set(${group}_sources ${unsorted})
+  list(FILTER ${group}_sources INCLUDE REGEX ${pattern})
+  list(FILTER unsorted EXCLUDE REGEX ${pattern})
+endmacro()
+set(core "^cpp/(numeric|em|gaussian|models/mixture)/")
+take_sources(bindings "^cpp/bindings/")
+take_sources(kernel "${core}.*kernel[^/]*$")                          # Loops over the rows.
+take_sources(planning "^cpp/(models/mixture/search|api/mixture)/|^cpp/api/[^/]*$") # Options, search and results.
+take_sources(algebra "${core}")                                       # Work on parameters.
+take_sources(other_kernel "kernel[^/]*$")                             # The same for the other models.
+take_sources(other ".")
+
+# Compiles sources as one unit, in which Eigen is read and instantiated once. That is ten times as fast.
+# Names in unnamed namespaces must therefore differ within a group.
+function(add_unit name)
+  cmake_parse_arguments(PARSE_ARGV 1 unit "" "" "SOURCES;OPTIONS")
+  if(NOT unit_SOURCES)
+    add_library(${name} INTERFACE)
+    return()
+  endif()
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${unit_SOURCES})
+  target_link_libraries(${name} PUBLIC settings)
+  target_compile_options(${name} PRIVATE ${unit_OPTIONS})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
 
 # What every file of ours is compiled with.
 add_library(settings INTERFACE)

@@ -1,8 +1,5 @@
 # The WebAssembly modules and their JavaScript glue, in build/wasm.
 
-set(general_optimization -Os) # embed.js has to stay small,
-set(kernel_optimization -O3)  # and nearly all the time is spent in the kernels.
-
 target_compile_options(settings INTERFACE
   -msimd128
   -msse4.2          # Eigen vectorises only through Emscripten's SSE headers.
@@ -10,9 +7,10 @@ target_compile_options(settings INTERFACE
   -Wno-version-check) # We may pair Emscripten with another Binaryen: see scripts/toolchain.
 target_compile_definitions(settings INTERFACE
   NDEBUG       # The native tests check the assertions.
-  EIGEN_NO_IO) # Keeps iostreams out.
+  EIGEN_NO_IO  # Keeps iostreams out.
+  EIGEN_MAX_ALIGN_BYTES=0) # WebAssembly loads from any address as fast, so loops need no aligning prologue.
 target_link_options(settings INTERFACE
-  ${general_optimization} -msimd128 -fwasm-exceptions -Wno-version-check
+  -msimd128 -fwasm-exceptions -Wno-version-check
   --no-entry                # A library: there is no main.
   -lembind
   -lexports.js              # Leaves imports and exports their names, so that two builds can share one glue.
@@ -27,37 +25,26 @@ target_link_options(settings INTERFACE
   # V8 optimises a function only between calls, so a hot pass must not be inlined into its one long caller.
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
 
-add_library(general OBJECT ${general_sources})
-add_library(session OBJECT cpp/bindings/session.cpp)
-add_library(core-bindings OBJECT cpp/bindings/core.cpp)
-foreach(target general session core-bindings)
-  target_link_libraries(${target} PRIVATE settings)
-  target_compile_options(${target} PRIVATE ${general_optimization})
-endforeach()
-
-# The whole library, with its kernels compiled under the further flags given.
-function(add_mixwell name)
-  add_library(${name} STATIC ${kernel_sources} $<TARGET_OBJECTS:general>)
-  target_link_libraries(${name} PUBLIC settings)
-  target_compile_options(${name} PRIVATE ${kernel_optimization} ${ARGN})
-endfunction()
-add_mixwell(mixwell)
-add_mixwell(mixwell-relaxed -mrelaxed-simd)
+add_unit(algebra SOURCES ${algebra_sources} OPTIONS -O2)
+add_unit(planning SOURCES ${planning_sources} cpp/bindings/session.cpp OPTIONS -Os)
+add_unit(kernels SOURCES ${kernel_sources} OPTIONS -O3)
+add_unit(relaxed-kernels SOURCES ${kernel_sources} OPTIONS -O3 -mrelaxed-simd)
+add_unit(core-services SOURCES cpp/bindings/core.cpp OPTIONS -Os)
 
 set(output ${PROJECT_SOURCE_DIR}/build/wasm)
 
-function(add_module name library)
-  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:session>)
-  target_link_libraries(${name} PRIVATE ${library})
-  target_compile_options(${name} PRIVATE ${general_optimization})
+function(add_module name optimization)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_link_options(${name} PRIVATE ${optimization})
   set_target_properties(${name} PROPERTIES SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${output})
 endfunction()
 
-add_module(core mixwell $<TARGET_OBJECTS:core-bindings>)
+add_module(core -Os algebra planning kernels core-services)
 
 # The relaxed binary is loaded with core's glue. So it is linked under core's name, in a folder of
 # its own, and reaches build/wasm only if the two glues are the same.
-add_module(core-relaxed mixwell-relaxed $<TARGET_OBJECTS:core-bindings>)
+add_module(core-relaxed -Os algebra planning relaxed-kernels core-services)
 set_target_properties(core-relaxed PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY relaxed)
 add_custom_command(OUTPUT ${output}/core-relaxed.wasm DEPENDS core core-relaxed
   COMMENT "Checking that core-relaxed has the same glue as core"
@@ -65,7 +52,15 @@ add_custom_command(OUTPUT ${output}/core-relaxed.wasm DEPENDS core core-relaxed
   COMMAND ${CMAKE_COMMAND} -E copy relaxed/core.wasm ${output}/core-relaxed.wasm)
 add_custom_target(relaxed ALL DEPENDS ${output}/core-relaxed.wasm)
 
-file(GLOB models_bindings CONFIGURE_DEPENDS cpp/bindings/models.cpp)
-if(models_bindings)
-  add_module(models mixwell ${models_bindings})
+# embed.js holds the same core, built for size and without what the element never asks of it.
+set(small -DMIXWELL_ELEMENT_ONLY -DEIGEN_DONT_VECTORIZE -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+add_unit(small-general SOURCES ${algebra_sources} ${planning_sources} cpp/bindings/session.cpp cpp/bindings/core.cpp
+  OPTIONS -Oz ${small})
+add_unit(small-kernels SOURCES ${kernel_sources} OPTIONS -Os ${small})
+add_module(core-small "-Oz;-sMALLOC=emmalloc" small-general small-kernels)
+
+if("cpp/bindings/models.cpp" IN_LIST bindings_sources)
+  add_unit(others SOURCES ${other_sources} cpp/bindings/models.cpp OPTIONS -O2)
+  add_unit(other-kernels SOURCES ${other_kernel_sources} OPTIONS -O3)
+  add_module(models -Os algebra planning kernels others other-kernels)
 endif()

@@ -20,12 +20,12 @@ async function clangFormat(options) {
   if (files.length > 0) await run('clang-format', [...options, ...files], { env: await nativeToolchain() });
 }
 
-/** @param {string[]} patterns Which sources to check, if not all. */
+/** @param {string[]} patterns Which units to check, such as `algebra`, if not all. */
 async function clangTidy(patterns) {
   const env = await configureNative();
   await run('cmake', [nativeFolder, '--log-level=WARNING'], { env }); // Lists any new files.
   const options = ['-quiet', '-p', nativeFolder, '-j', String(availableParallelism())];
-  await run('run-clang-tidy', [...options, ...(patterns.length > 0 ? patterns : ['/cpp/'])], { env });
+  await run('run-clang-tidy', [...options, ...patterns], { env });
 }
 
 /** @type {Record<string, (parameters: string[]) => Promise<void>>} */

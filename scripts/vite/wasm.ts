@@ -16,7 +16,8 @@ export function wasm({ compress }: { compress: boolean }): Plugin {
     load: {
       filter: { id: /^\0virtual:(binary|glue)\// },
       async handler(id) {
-        const [kind, name] = id.split(/[:/]/).slice(1);
+        const [kind, wanted] = id.split(/[:/]/).slice(1);
+        const name = compress && wanted === 'core' ? 'core-small' : wanted;
         const file = built(kind === 'glue' ? `${name}.mjs` : `${name}.wasm`);
         this.addWatchFile(file);
         const bytes = await readFile(file);

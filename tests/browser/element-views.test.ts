@@ -30,6 +30,7 @@ test('it plays Old Faithful to its maximum, gliding, and says so in events', asy
   await reachesMaximum(page);
   const steps = await events(page, 'step');
   expect(steps.map((step) => step.iteration)).toEqual(steps.map((_, index) => index + 1));
+  expect(steps[0].logLikelihood).toBeLessThan(faithfulMaximum - 50);
   expect(await events(page, 'converged')).toEqual([steps.at(-1)]);
   expect(steps.at(-1).logLikelihood).toBeCloseTo(faithfulMaximum, 1);
   await expect.poll(() => read(page, 'playing')).toBe(false);
@@ -55,6 +56,17 @@ test('an E-step closes the gap, an M-step raises both, and reset goes back', asy
     ),
   );
   expect(await call(page, 'reset')).toEqual(first);
+});
+
+test('each new start is a different one, on the same points', async () => {
+  const { page } = await open(demo('dataset="blobs" controls="shuffle"'));
+  const starts = new Set<string>();
+  for (let count = 0; count < 3; count++) {
+    starts.add(`${(await read(page, 'snapshot')).means.flat().map(Math.round).sort()}`);
+    await page.getByRole('button', { name: 'New start' }).click();
+  }
+  expect(starts.size).toBe(3);
+  expect(await read(page, 'state')).toMatchObject({ seed: '3', 'sample-seed': '0' });
 });
 
 test('the worked values come from attributes alone', async () => {
@@ -129,7 +141,7 @@ test('a k or a seed can be chosen on its chart', async () => {
 });
 
 test('four columns get a choice of pair or principal axes', async () => {
-  const { page } = await open(demo('dataset="iris" iteration="2"'));
+  const { page } = await open(demo('dataset="iris" iteration="2" views="plot contours"'));
   const before = await read(page, 'snapshot');
   await page.getByLabel('y', { exact: true }).selectOption('Petal.Width');
   await expect

@@ -52,7 +52,7 @@ const table = {
   outliers: {
     k: 2,
     size: 330,
-    truth: { weights: '10 10 2', means: '-3 -1; 3 1.5; 0 0', sds: '.8 .7; .9 .6; 7 5' },
+    truth: { weights: '10 10 2', means: '-3 -1; 3 1.5; 0 0', sds: '.8 .7; .9 .6; 5.5 3.5' },
   },
   'heavy-tails': { k: 2, size: 400, truth: { means: '-3 -1; 3 1', sds: '.8 .8' }, degreesOfFreedom: [3, 3] },
   humps: { k: 2, size: 300, truth: { weights: '2 3', means: '-2 2', sds: '.8 1' } },

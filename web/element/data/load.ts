@@ -17,12 +17,14 @@ export interface Given {
   readonly signal?: AbortSignal;
 }
 
+const blank = (width: number): Sheet => ({ ...toSheet([], defaultColumns(width)), unitless: true });
+
 async function draw(truth: MixtureParameters, count: number, seed: number): Promise<Sheet> {
-  const columns = defaultColumns(truth.means[0].length);
-  if (!count) return toSheet([], columns);
+  const sheet = blank(truth.means[0].length);
+  if (!count) return sheet;
   const mixture = await createMixture(withUnitSpread(truth));
-  const { values, width, labels } = await mixture.sample(count, { seed });
-  return { values, width, columns, origins: labels };
+  const { values, labels } = await mixture.sample(count, { seed });
+  return { ...sheet, values, origins: labels };
 }
 
 async function loadAllColumns(
@@ -46,7 +48,7 @@ async function loadAllColumns(
   const truth = readParameters(reader, 'sample-') ?? readParameters(reader, '');
   if (truth) return draw(truth, sample ?? 0, sampleSeed);
   if (sample) reader.refuse('sample', 'give means to draw from, or a generated dataset');
-  return toSheet([], defaultColumns(2));
+  return blank(2);
 }
 
 /** The data as the author gave it, before any painting. */

@@ -7,6 +7,8 @@ export interface Rows {
 export interface Sheet extends Rows {
   readonly columns: readonly string[];
   readonly unit?: string;
+  /** Made-up numbers, on one scale in every column. */
+  readonly unitless?: boolean;
   /** The component that drew each row. */
   readonly origins?: Int32Array;
 }

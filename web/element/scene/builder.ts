@@ -1,6 +1,6 @@
 import { createMixture } from '../../lib/index.js';
 import type { Mixture, Snapshot } from '../../lib/types/mixture.js';
-import type { FitOptions, MixtureParameters } from '../../lib/types/options.js';
+import type { MixtureParameters } from '../../lib/types/options.js';
 import { datasets } from '../data/datasets.js';
 import { loadSheet, type Given } from '../data/load.js';
 import { applyPainting, readPainting } from '../data/painting.js';
@@ -10,7 +10,7 @@ import { sourceNames, startNames, truthNames, type AttributeName } from '../sett
 import { readParameters, withUnitSpread } from '../settings/parameters.js';
 import type { Settings } from '../settings/settings.js';
 import { createPlane } from './plane.js';
-import { randomStart, ResumableRun } from './run.js';
+import { ResumableRun, seededOptions } from './run.js';
 import { createScene, Scenes, type Scene, type Setting } from './scene.js';
 import { studyRestarts, studyScores, type Study } from './studies.js';
 
@@ -72,11 +72,7 @@ export class Builder {
     const k = model?.k ?? init?.means.length ?? settings.k ?? (dataset && !data ? datasets[dataset].k : 2);
     checkAgainstData(settings, sheet, k, init);
     const rows = bare(sheet);
-    const optionsFor = async (seed: number): Promise<FitOptions> =>
-      settings.randomStart
-        ? { ...options, seed, init: await randomStart(rows, k, seed) }
-        : { ...options, seed, k };
-    const kind = JSON.stringify([options, k, settings.seed, settings.randomStart]);
+    const kind = JSON.stringify([options, k, settings.seed, settings.init]);
     // Too few points for a start of their own are drawn alone, as when painting begins.
     const runs = !model && count >= (init ? 1 : k + 1);
 
@@ -88,7 +84,9 @@ export class Builder {
           ? await latest.run.moveTo(init)
           : await ResumableRun.start(
               rows,
-              init ? { ...options, seed: settings.seed, init } : await optionsFor(settings.seed),
+              init
+                ? { ...options, seed: settings.seed, init }
+                : await seededOptions(rows, options, settings.init, k, settings.seed),
             );
       return { run, playback: new Playback(run, this.onChange, this.hooks) };
     });
@@ -120,8 +118,8 @@ export class Builder {
       scenes: playback && new Scenes(setting, playback.history, lagging),
       still: mixture && (await createScene(setting, mixture)),
       restarts: studied('restarts')
-        ? await this.stage('restarts', [sheet, k, settings.randomStart, JSON.stringify(options)], () =>
-            studyRestarts(rows, optionsFor),
+        ? await this.stage('restarts', [sheet, k, settings.restartInit, JSON.stringify(options)], () =>
+            studyRestarts(rows, (seed) => seededOptions(rows, options, settings.restartInit, k, seed)),
           )
         : undefined,
       scores: studied('bic')

@@ -1,3 +1,4 @@
+import { paddedRange } from '../../draw/axes.js';
 import type { Component } from '../../draw/components.js';
 import { curveHeight } from '../../draw/curves.js';
 import type { Stage } from '../../draw/plot.js';
@@ -7,7 +8,7 @@ import type { Projection } from '../../lib/types/data.js';
 import type { Estimates, Mixture } from '../../lib/types/mixture.js';
 import { bare, countRows, pickRows, type Rows, type Sheet } from '../data/sheet.js';
 import type { Settings } from '../settings/settings.js';
-import { chooseCloud, countBars, extent, steadyRange } from './survey.js';
+import { chooseCloud, countBars, extent, grownTo, inProportion } from './survey.js';
 
 /** How the data meets the screen. */
 export interface Plane extends Stage {
@@ -77,33 +78,49 @@ async function locate({ sheet, model }: PlaneSource, pair?: readonly number[]) {
       labels: pair.map((column) => columnLabel(sheet, column, model)),
     };
   }
-  const projection = await principalAxes(rows);
-  const labels = projection.explained.map((share, axis) => `PC${axis + 1} (${Math.round(100 * share)}%)`);
+  const { origin, axes, explained } = await principalAxes(rows);
+  const projection = { origin, axes: axes.slice(0, 2) };
+  const labels = explained.map((share, axis) => `PC${axis + 1} (${Math.round(100 * share)}%)`);
   return { rows: await project(rows, projection), projection, labels };
 }
 
+/** Ranges that hold the points and the given components, and that painting within them does not move. */
+async function chooseRanges(
+  { base, sheet, model }: PlaneSource,
+  rows: Rows,
+  pair: readonly number[] | undefined,
+  components: readonly Component[],
+  sparse: boolean,
+): Promise<{ ranges: Range[]; followsParameters: boolean }> {
+  const ends: number[][] = [];
+  const anchors: number[][] = [];
+  const reaches: number[][] = [];
+  const aroundCurves = sparse && components.length > 0;
+  for (const [axis, column] of (pair ?? [0, 1]).entries()) {
+    ends[axis] = await extent(rows, column);
+    reaches[axis] = components.flatMap(({ mean, spread }) =>
+      (sparse ? [-3, 3] : [0]).map((sigmas) => mean[axis] + sigmas * Math.sqrt(spread[2 * axis])),
+    );
+    const painted = sheet !== base && !model && pair;
+    anchors[axis] = aroundCurves ? reaches[axis] : painted ? await extent(base, column) : ends[axis];
+  }
+  const padded = anchors.map((values): Range => (values.length ? paddedRange(values) : [0, 10]));
+  const steady = base.unitless && padded.length === 2 ? inProportion(padded) : padded;
+  const ranges = steady.map((range, axis) => grownTo(range, [...ends[axis], ...reaches[axis]]));
+  const forPoints = steady.map((range, axis) => grownTo(range, ends[axis]));
+  return { ranges, followsParameters: aroundCurves || ranges.join() !== forPoints.join() };
+}
+
 export async function createPlane(settings: Settings, source: PlaneSource): Promise<Plane> {
-  const { base, sheet, model, given } = source;
+  const { base, sheet, given } = source;
   const pair = readPair(settings, sheet);
   const { rows, projection, labels } = await locate(source, pair);
   const columns = pair ?? [0, 1];
   const components = given && pair ? componentsIn(given, pair) : [];
   // A few points, or draws that the reader adds to, say too little about where the curves lie.
   const sparse = countRows(base) < 5 || settings.views.includes('origins');
-  let followsParameters = sparse && components.length > 0;
-
-  const ranges: Range[] = [];
-  for (const [axis, column] of columns.entries()) {
-    const ends = await extent(rows, column);
-    const anchors = sheet === base || model || !pair ? ends : await extent(base, column);
-    const reach = components.flatMap(({ mean, spread }) =>
-      (sparse ? [-3, 3] : [0]).map((sigmas) => mean[axis] + sigmas * Math.sqrt(spread[2 * axis])),
-    );
-    const range =
-      followsParameters && sparse ? steadyRange(reach, ends) : steadyRange(anchors, [...ends, ...reach]);
-    followsParameters ||= `${range}` !== `${steadyRange(anchors, ends)}`;
-    ranges.push((axis ? settings.yRange : settings.xRange) ?? range);
-  }
+  const { ranges: chosen, followsParameters } = await chooseRanges(source, rows, pair, components, sparse);
+  const ranges = chosen.map((range, axis) => (axis ? settings.yRange : settings.xRange) ?? range);
 
   const flat = sheet.width === 1;
   const histogram = flat ? await countBars(rows, ranges[0]) : undefined;

@@ -1,16 +1,39 @@
+import { mix } from '../../draw/surface.js';
 import { fit, start } from '../../lib/index.js';
 import type { Run, Snapshot } from '../../lib/types/mixture.js';
 import type { FitOptions, MixtureParameters } from '../../lib/types/options.js';
 import type { Rows } from '../data/sheet.js';
 import type { Source } from '../playback.js';
 import { diagonal } from '../settings/parameters.js';
+import type { Settings } from '../settings/settings.js';
 
-/** Round components at random places within the data's spread: a start with a long way to go. */
-export async function randomStart(rows: Rows, k: number, seed: number): Promise<MixtureParameters> {
+/** How much of its distance from the data's centre each mean of a loose start keeps. */
+const looseShare = 0.4;
+
+/**
+ * The options of a run with no given start. The library's own start is often so good that nothing is seen to move,
+ * so the other two begin with wide, upright components.
+ */
+export async function seededOptions(
+  rows: Rows,
+  options: FitOptions,
+  init: Settings['init'],
+  k: number,
+  seed: number,
+): Promise<FitOptions> {
+  if (init === 'kmeans') return { ...options, k, seed };
   const whole = await fit(rows, { k: 1, covariance: 'diag', noise: false });
   const spread = diagonal(whole.covariances[0].map((row, column) => row[column] / 2));
-  const means = (await whole.sample(k, { seed })).toArray();
-  return { means, covariances: means.map(() => spread) };
+  let means: number[][];
+  if (init === 'random') means = (await whole.sample(k, { seed })).toArray();
+  else {
+    const run = await start(rows, { k, seed });
+    run.dispose();
+    means = run.snapshot.means.map((mean) =>
+      mean.map((value, column) => mix(whole.means[0][column], value, looseShare)),
+    );
+  }
+  return { ...options, seed, init: { means, covariances: means.map(() => spread) } };
 }
 
 /** A run that can give its memory back while nobody watches. Runs are deterministic, so it resumes by replaying. */

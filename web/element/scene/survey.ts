@@ -28,9 +28,21 @@ export async function extent(rows: Rows, column: number): Promise<number[]> {
   return ends[0] <= ends[1] ? [...ends] : [];
 }
 
-/** A range that holds `anchors`, and grows only for those of `others` that lie outside, so that it stands still. */
-export function steadyRange(anchors: readonly number[], others: readonly number[]): Range {
-  const [low, high] = anchors.length ? paddedRange(anchors) : [0, 10];
+/** A plot is about this much wider than it is high. */
+const aspect = 1.7;
+
+/** Widens one of two ranges, so that a circle looks round. */
+export function inProportion([x, y]: readonly Range[]): Range[] {
+  const height = Math.max((x[1] - x[0]) / aspect, y[1] - y[0]);
+  const widened = ([low, high]: Range, span: number): Range => [
+    (low + high - span) / 2,
+    (low + high + span) / 2,
+  ];
+  return [widened(x, aspect * height), widened(y, height)];
+}
+
+/** The range, grown only for those of `others` that lie outside it, so that it stands still. */
+export function grownTo([low, high]: Range, others: readonly number[]): Range {
   const [least, most] = paddedRange([low, high, ...others], 0.05);
   return [
     others.some((value) => value < low) ? least : low,
@@ -47,7 +59,7 @@ const cellOf = (value: number, range: Range, cells: number): number => {
 export async function countBars(rows: Rows, range: Range): Promise<number[] | undefined> {
   const count = countRows(rows);
   if (count < 15) return undefined;
-  const bars = new Float64Array(clamp(Math.round(5 * Math.cbrt(count)), 20, 100));
+  const bars = new Float64Array(clamp(Math.round(5 * Math.cbrt(count)), 20, 60));
   await eachRow(rows, (row) => {
     const bar = cellOf(rows.values[row], range, bars.length);
     if (bar >= 0) bars[bar]++;

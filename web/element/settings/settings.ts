@@ -50,7 +50,9 @@ export interface Settings {
   readonly seed: number;
   /** The library's options, but for `k` and `init`. */
   readonly options: FitOptions;
-  readonly randomStart: boolean;
+  readonly init: 'loose' | 'kmeans' | 'random';
+  /** The `init` of a new start. Loose starts differ too little from seed to seed. */
+  readonly restartInit: 'kmeans' | 'random';
   readonly speed: number;
   readonly iteration: number;
   readonly views: readonly View[];
@@ -102,6 +104,7 @@ export function readSettings(attributes: Attributes): Settings {
   if (rival) reader.refuse(rival, `give either this or ${source}`);
   reader.choice('theme', ['auto', 'light', 'dark']);
   const seed = reader.integer('seed', 0, 2 ** 32 - 1) ?? 0;
+  const init = reader.choice('init', ['loose', 'kmeans', 'random']) ?? 'loose';
   return {
     reader,
     dataset: reader.choice('dataset', datasetNames),
@@ -110,7 +113,8 @@ export function readSettings(attributes: Attributes): Settings {
     k: reader.integer('k', 1, 256),
     seed,
     options: readOptions(reader),
-    randomStart: reader.choice('init', ['kmeans', 'random']) === 'random',
+    init,
+    restartInit: init === 'loose' ? 'random' : init,
     speed: reader.number('speed', 0.01, 1000) ?? 1,
     iteration: attributes.iteration === 'last' ? Infinity : (reader.number('iteration', 0, 100_000) ?? 0),
     views: reader.list('views', viewNames) ?? ['plot', 'convergence', 'status', 'credit'],

@@ -144,7 +144,8 @@ export function paintChart(name: string, surface: Surface, view: View, marked?: 
   else if (name === 'convergence') drawConvergence(surface, convergenceOf(view));
   else if (name === 'bic') drawScores(surface, show.scores?.results ?? [], show.k);
   else if (name === 'restarts') {
-    const chosen = show.settings.reader.attributes.means ? -1 : show.settings.seed;
+    const { reader, init, seed } = show.settings;
+    const chosen = reader.attributes.means || init === 'loose' ? -1 : seed;
     const objective = text(show.playback?.snapshot.objective ?? 'logLikelihood');
     drawClimbs(surface, show.restarts?.results ?? [], chosen, [text('iteration'), objective]);
   } else {

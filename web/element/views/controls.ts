@@ -122,13 +122,13 @@ const below: readonly Control[] = ['draw', 'k', 'speed', ...folded];
 /** The controls that belong over the plot, those under it, and the fold. */
 export function renderControls(view: View): [unknown, unknown, unknown] {
   const { session, show, text } = view;
-  const { controls, seed } = show.settings;
+  const { controls, seed, restartInit } = show.settings;
   const all = controlsOf(view);
   const offered = (name: Control): boolean => name === 'axes' || controls.includes(name);
   const render = (names: readonly Control[]): unknown[] => names.map((name) => all[name]?.());
   const top = html`<div class="controls">${render(above.filter(offered))}</div>`;
   if (show.model) return [top, nothing, nothing];
-  const shuffle = (): void => session.configure({ seed: `${(seed + 1) % 2 ** 32}` });
+  const shuffle = (): void => session.configure({ init: restartInit, seed: `${(seed + 1) % 2 ** 32}` });
   return [
     top,
     html`<div class="controls">

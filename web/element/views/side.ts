@@ -79,7 +79,7 @@ const withScore = (value: number, score = NaN): string =>
 
 function restartsSlider({ show, session, text }: View): Slider | undefined {
   const traces = show.restarts?.results;
-  const { seed, controls } = show.settings;
+  const { seed, controls, restartInit } = show.settings;
   return (
     traces && {
       name: 'restarts',
@@ -96,6 +96,7 @@ function restartsSlider({ show, session, text }: View): Slider | undefined {
       },
       choose: (value) =>
         session.configure({
+          init: restartInit,
           seed: `${value}`,
           ...(controls.includes('play') ? { autoplay: '' } : { iteration: 'last' }),
         }),

@@ -109,6 +109,7 @@ function parameterInput(view: View, { head, read, limits, write }: Field, compon
   return html`<input
     aria-label="${head}, ${text('component')} ${component + 1}"
     .value=${read(component)}
+    .style=${`width:${read(component).length + 2}ch`}
     @focus=${focused}
     @change=${changed}
     @blur=${left}

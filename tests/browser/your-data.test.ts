@@ -96,7 +96,8 @@ test('a dropped table comes back with every cell, and with the groups that it wa
 
   const report = await download(page, 'Download report');
   expect(report).toMatch(/<img[^>]+src="data:image\/png/);
-  expect(report).not.toMatch(/<script|José|100020/);
+  expect(report).toContain('retired');
+  expect(report.replace(/base64,[^"]*/g, '')).not.toMatch(/<script|José|100020/);
 });
 
 test('the example can be steered, named and saved, and the model labels another file', async () => {
@@ -125,6 +126,9 @@ test('the example can be steered, named and saved, and the model labels another 
 
   const other = await visit();
   await choose(other, 'model.json', model, 'Open model');
+  await button(other, 'Close model').waitFor();
+  await button(other, 'Close model').click();
+  await choose(other, 'model.json', model);
   await button(other, 'Close model').waitFor();
   await choose(other, 'short.csv', 'Sepal.Length,x\n5,1\n6,2\n');
   expect(await other.getByRole('alert').innerText()).toContain('"Sepal.Width", "Petal.Length"');

@@ -90,7 +90,7 @@ for (const { language, command, probe, show } of languages) {
       writeFileSync(join(folder, inputs.tableFile), recipe.readsResults ? results : bytes);
       writeFileSync(join(folder, inputs.modelFile), JSON.stringify(model));
       writeFileSync(join(folder, 'program'), `${programFor(language, inputs)}${show}\n`);
-      const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+      const env = { ...process.env, LC_ALL: 'C' };
       const { stdout, stderr } = spawnSync(command, ['program'], { cwd: folder, env, encoding: 'utf8' });
 
       expect(stderr).toBe('');

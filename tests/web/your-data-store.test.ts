@@ -187,3 +187,21 @@ test('sizes, the listed rows and a cross-table count what they say', async () =>
     ],
   });
 });
+
+test('the cross-table that is offered has the most telling column with common values', async () => {
+  const rows = Array.from(
+    { length: 40 },
+    (_, row) => `n${row >> 1},${'ab'[row % 2]},${row < 18 ? 'x' : 'y'},${String(row).padStart(3, '0')}`,
+  );
+  const halves = rows.map((_, row) => (row < 20 ? [1, 0] : [0, 1]));
+  const { store, findings } = await labelled(['name,coin,side,zip', ...rows].join('\n'), halves);
+  expect(store.crossTable()).toEqual({
+    column: 'side',
+    levels: ['x', 'y'],
+    counts: [
+      [18, 2],
+      [0, 20],
+    ],
+  });
+  expect(findings.outliers.map(({ cells }) => cells[3])).toContain('005');
+});

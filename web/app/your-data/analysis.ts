@@ -1,8 +1,9 @@
 import { transfer } from 'comlink';
-import { MixwellError, fit, load } from '../../lib/index.js';
+import { fit } from '../../lib/index.js';
 import type { Candidate, Mixture } from '../../lib/types/mixture.js';
 import type { CovarianceCode, FitOptions, Transform } from '../../lib/types/options.js';
 import { type Dataset, type Source, openDataset, selectColumns } from './dataset.js';
+import { type OpenedModel, isModelFile, readModelFile } from './model-file.js';
 import { type Intervals, type Profiles, intervalsOf, profilesOf } from './profiles.js';
 import type { CrossTable, Findings } from './worker/assignment.js';
 
@@ -29,19 +30,11 @@ export interface Task {
   readonly fraction?: number;
 }
 
-interface OpenedModel {
-  readonly fileName: string;
-  readonly model: Mixture;
-  readonly names: readonly string[];
-}
-
 /** The search behind the BIC table. Its models share their columns and transforms, so their scores compare. */
 export interface Search {
   readonly candidates: readonly Candidate[];
   readonly transform: Mixture['transform'];
 }
-
-const LARGEST_MODEL_BYTES = 256e6;
 
 /** The page's state, and every change to it. One task runs at a time: a new one cancels the last. */
 export class Analysis {
@@ -55,9 +48,13 @@ export class Analysis {
   model?: Mixture;
   search?: Search;
   outcome?: Outcome;
+  /** The table's previous outcome, which holds its place on the page during a new fit. */
+  outdated?: Outcome;
   task?: Task;
   failure?: Error;
 
+  /** The position of the column that the user has chosen for the cross-table. */
+  private crossColumn?: number;
   private running?: AbortController;
   private readonly onChange: () => void;
 
@@ -65,23 +62,15 @@ export class Analysis {
     this.onChange = onChange;
   }
 
-  /** Takes a file that may be a table or a saved model. */
-  async receive(source: Source): Promise<void> {
-    // A file that cannot be read fails again as a table, where the failure is shown.
-    const head = await source.file
-      .slice(0, 100)
-      .text()
-      .catch(() => '');
-    return /^\s*\{\s*"formatVersion"/.test(head) ? this.openModel(source.file) : this.open(source);
-  }
-
-  /** Reads a table, and clusters it. What is on screen stays until the new table has been read. */
+  /** Reads a table and clusters it, or opens a saved model. What is on screen stays until the file has been read. */
   open(source: Source): Promise<void> {
     this.source = source;
     return this.perform('reading', async (signal) => {
+      if (await isModelFile(source.file)) return this.takeModel(source.file, signal);
       const dataset = await openDataset(source, signal);
       this.dataset?.close();
       this.dataset = dataset;
+      this.outcome = this.outdated = this.crossColumn = undefined;
       this.resetSettings(dataset);
       await this.cluster(dataset, signal);
     });
@@ -109,7 +98,7 @@ export class Analysis {
     if (!search) return Promise.resolve();
     this.settings = { ...this.settings, k, covariance };
     return this.withDataset('fitting', async (dataset, signal) => {
-      this.outcome = undefined;
+      this.retireOutcome();
       const isSame = (other: Candidate): boolean => other.k === k && other.covariance === covariance;
       const model = await this.fit(dataset, { transform: search.transform }, signal);
       const { logLikelihood, parameterCount, bic, aic, icl, noise, converged } = model;
@@ -130,21 +119,7 @@ export class Analysis {
   }
 
   openModel(file: File): Promise<void> {
-    return this.perform('labelling', async (signal) => {
-      if (file.size > LARGEST_MODEL_BYTES) {
-        throw new MixwellError(
-          'limit-exceeded',
-          `${file.name} is too large to be a model. Choose a file made by Save model.`,
-        );
-      }
-      const text = await file.text();
-      const model = await load(text);
-      signal.throwIfAborted();
-      const { clusterNames } = JSON.parse(text) as { clusterNames?: unknown };
-      const names = Array.isArray(clusterNames) ? clusterNames.slice(0, model.k).map(String) : [];
-      this.opened = { fileName: file.name, model, names };
-      if (this.dataset) await this.cluster(this.dataset, signal);
-    });
+    return this.perform('labelling', (signal) => this.takeModel(file, signal));
   }
 
   closeModel(): Promise<void> {
@@ -161,6 +136,7 @@ export class Analysis {
   }
 
   async crossWith(position: number): Promise<void> {
+    this.crossColumn = position;
     const { model } = this.outcome ?? {};
     const crossTable = await this.dataset?.store.crossTable(position);
     if (this.outcome?.model === model) this.amend({ crossTable });
@@ -200,8 +176,21 @@ export class Analysis {
     this.settings = { columns, transform: 'auto', k: 'auto', covariance: 'auto' };
   }
 
+  private retireOutcome(): void {
+    this.outdated = this.outcome ?? this.outdated;
+    this.outcome = undefined;
+  }
+
+  private async takeModel(file: File, signal: AbortSignal): Promise<void> {
+    const opened = await readModelFile(file);
+    signal.throwIfAborted();
+    this.opened = opened;
+    if (this.dataset) await this.cluster(this.dataset, signal);
+  }
+
   private async cluster(dataset: Dataset, signal: AbortSignal): Promise<void> {
-    this.model = this.search = this.outcome = undefined;
+    this.retireOutcome();
+    this.model = this.search = undefined;
     if (this.opened) return this.label(dataset, this.opened.model, this.opened.names, signal);
     if (this.settings.columns.length === 0) return;
     const model = await this.fit(dataset, { transform: this.settings.transform }, signal);
@@ -244,10 +233,7 @@ export class Analysis {
     const scores = { k: model.k, probabilities, width, logDensity, outlierScore };
     const buffers = [probabilities.buffer, logDensity.buffer, outlierScore.buffer];
     const findings = await dataset.store.assign(transfer(scores, buffers));
-    const position = dataset.profiles.findIndex(
-      ({ isCategorical, nature }) => isCategorical && ['text', 'category', 'flag'].includes(nature),
-    );
-    const crossTable = position < 0 ? undefined : await dataset.store.crossTable(position);
+    const crossTable = await dataset.store.crossTable(this.crossColumn);
     signal.throwIfAborted();
     this.outcome = { model, findings, profiles, names, crossTable };
   }

@@ -1,4 +1,3 @@
-import type { Outcome } from './analysis.js';
 import type { Dataset } from './dataset.js';
 
 /** The name of something made from a table: `survey.xlsx` gives `survey-clusters.csv`. */
@@ -9,9 +8,4 @@ export function fileName({ source }: Pick<Dataset, 'source'>, ending: string): s
 export function resultsName(dataset: Dataset): string {
   const separator = dataset.recipe.resultsSeparator;
   return fileName(dataset, `clusters.${separator === '\t' ? 'tsv' : separator === ' ' ? 'txt' : 'csv'}`);
-}
-
-export function modelFile({ model, names }: Outcome): Blob {
-  const saved = { ...model.toJSON(), ...(names.some(Boolean) && { clusterNames: names }) };
-  return new Blob([JSON.stringify(saved)], { type: 'application/json' });
 }

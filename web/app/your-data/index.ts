@@ -3,8 +3,9 @@ import { inheritedLanguage, readPalette } from '../../element/surroundings.js';
 import { download } from '../download.js';
 import { Analysis, type Outcome } from './analysis.js';
 import type { Dataset } from './dataset.js';
-import { fileName, modelFile, resultsName } from './files.js';
+import { fileName, resultsName } from './files.js';
 import { textIn } from './messages/index.js';
+import { modelFile } from './model-file.js';
 import './page.css';
 import { type ProgramLanguage, programFor } from './programs/index.js';
 import { reportOf } from './report.js';
@@ -99,7 +100,7 @@ export class YourData extends LitElement {
           const report = await reportOf(analysis, dataset, outcome, inheritedLanguage(this));
           if (!signal.aborted) download(report, fileName(dataset, 'report.html'));
         })}
-        ${button(text('saveModel'), (dataset, outcome) => download(modelFile(outcome), fileName(dataset, 'model.json')))}
+        ${button(text('saveModel'), (dataset, { model, names }) => download(modelFile(model, names), fileName(dataset, 'model.json')))}
         ${button(text('copyPython'), (dataset, outcome) => this.copy('python', dataset, outcome))}
         ${button(text('copyR'), (dataset, outcome) => this.copy('r', dataset, outcome))}
       </div>
@@ -170,7 +171,7 @@ export class YourData extends LitElement {
     const file = isPasted ? new File([cells], 'pasted.txt') : content.files.item(0);
     if (!file) return;
     event.preventDefault();
-    void this.analysis.receive({ file, options: {}, isPasted });
+    void this.analysis.open({ file, options: {}, isPasted });
   };
 }
 

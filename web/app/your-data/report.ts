@@ -115,13 +115,14 @@ function reportBody(
       <h2>${title}</h2>
       ${content}
     </section>`;
+  const images = pictures.map(({ label, address }) => html`<img alt=${label} src=${address} />`);
   return html`<main>
     <h1>${text('reportTitle', { name: dataset.source.file.name })}</h1>
     <p class="hint">${shapeOf(dataset, text)}</p>
     ${section(headline(model, text), [basisView(dataset, model, outcome, text), warningsView(warnings, text)])}
-    ${pictures.map(({ label, address }) => html`<img alt=${label} src=${address} />`)}
-    ${section(text('clusters'), clustersView(outcome, look))}
+    ${images[0]} ${section(text('clusters'), clustersView(outcome, look))}
     ${crossTable ? section(text('crossTable'), crossTableView(crossTable, outcome, look)) : nothing}
+    ${images.slice(1)}
     ${section(
       text('settings'),
       html`<dl>

@@ -22,8 +22,8 @@ export interface Sheet {
   readonly layout: Layout;
   /** For each of the table's columns, its position in the file's rows. */
   readonly positions: readonly number[];
-  /** The columns whose numbers have leading zeros. */
-  readonly zeroPadded: readonly string[];
+  /** For each of the table's columns, the length to which zeros pad its numbers; 0 if they do not. */
+  readonly paddedLengths: readonly number[];
   readonly decimal: DecimalMark;
   /** How each of the table's columns was read. */
   readonly readings: readonly Reading[];
@@ -101,7 +101,7 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
     readings: positions.map((at) => readings[at]),
     skippedRows: pass.skippedRows,
     hasEmptyRows: pass.hasEmptyRows,
-    zeroPadded: names.filter((_, index) => readers[positions[index]].isZeroPadded),
+    paddedLengths: positions.map((at) => readers[at].paddedLength),
     decimal: options.decimal ?? shownMark(readers) ?? conventionalMark(grid),
   };
 }

@@ -14,8 +14,8 @@ export class ColumnReader {
   readonly evidence = { '.': 0, ',': 0 };
   /** The first cell that is a different number under each decimal mark. */
   ambiguous?: { readonly text: string; readonly place: string };
-  /** Whether a whole number has leading zeros, as a code has. */
-  isZeroPadded = false;
+  /** The length of a whole number that has leading zeros, as a code has; 0 if there is none. */
+  paddedLength = 0;
   readonly reading: Reading;
 
   private readonly unit: string;
@@ -114,7 +114,7 @@ export class ColumnReader {
     if (Number.isNaN(comma)) this.evidence['.']++;
     else if (Number.isNaN(point)) this.evidence[',']++;
     else if (point !== comma) this.ambiguous ??= { text, place: `${this.unit} ${line}` };
-    else if (text.length > 1 && text[0] === '0') this.isZeroPadded = true;
+    else if (text.length > 1 && text[0] === '0') this.paddedLength = text.length;
     else if (point > Number.MAX_SAFE_INTEGER && /^\d+$/.test(text)) this.hasLongIntegers = true;
 
     if (unit !== this.lastSign && point !== 0) {

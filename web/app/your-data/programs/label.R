@@ -1,4 +1,5 @@
 # Labels each row with a model saved by Mixwell. Needs jsonlite.
+if (!l10n_info()[["UTF-8"]]) invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
 # READ
 
 # Reads 1,200.5, $5, (300) and 12%. Any other text is missing.

@@ -64,7 +64,7 @@ function scaleOf(
   const least = Math.min(...lower.map((values) => values[column]));
   const span = Math.max(...upper.map((values) => values[column])) - least || 1;
   const narrowest = Math.min(...upper.map((values, cluster) => values[column] - lower[cluster][column]));
-  const resolution = Math.max(narrowest / 10, span / 1e4);
+  const resolution = Math.max(narrowest / 20, span / 1e4);
   return { least, span, resolution };
 }
 

@@ -1,3 +1,4 @@
+import { deviation } from 'd3-array';
 import { type TemplateResult, html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
@@ -38,8 +39,10 @@ export function plotView(dataset: Dataset, model: Mixture, text: Text): Template
 
 /** A run of its own with the model's k and structure. Starting at the model's means keeps each cluster's colour. */
 export function replayView({ plotted }: Dataset, model: Mixture): unknown {
-  const figure = async (): Promise<TemplateResult> =>
-    html`<mixwell-demo
+  const figure = async (): Promise<TemplateResult> => {
+    const data = await onModelScale(plotted, model);
+    const spread = data.columns.map(({ values }) => deviation(values as Float64Array) || 1).join(' ');
+    return html`<mixwell-demo
       controls="play expect maximize restart speed"
       views="plot convergence status"
       autoplay
@@ -48,8 +51,10 @@ export function replayView({ plotted }: Dataset, model: Mixture): unknown {
       family=${model.family}
       ?noise=${model.noise > 0}
       means=${model.means.map((mean) => mean.join(' ')).join('; ')}
-      .data=${await onModelScale(plotted, model)}
+      sds=${model.means.map(() => spread).join('; ')}
+      .data=${data}
     ></mixwell-demo>`;
+  };
   return guard([plotted, model], () => keyed(model, until(figure())));
 }
 

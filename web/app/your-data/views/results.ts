@@ -1,5 +1,6 @@
 import { type TemplateResult, html, nothing } from 'lit';
 import { menu } from '../../../element/widgets.js';
+import type { CovarianceCode } from '../../../lib/types/options.js';
 import type { Analysis, Outcome } from '../analysis.js';
 import type { Dataset } from '../dataset.js';
 import { clustersView, crossTableView } from './clusters.js';
@@ -21,23 +22,31 @@ export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): T
   ];
   const title =
     model && (outcome || opened ? headline(model, text) : text('soFar', { headline: headline(model, text) }));
-  return html`<section class="overview">
-      <div class="row">
+  const listed = outcome ?? analysis.outdated;
+  const choose = (k: number, covariance: CovarianceCode): void => {
+    void analysis.choose(k, covariance);
+    document.querySelector('.your-data .overview')?.scrollIntoView({ block: 'nearest' });
+  };
+  return html`<section class="overview ${model || analysis.task ? 'plotted' : ''}">
+      <div>
         <p class="hint">${shapeOf(dataset, text)}</p>
         ${sheetMenu(analysis, text)}
+        <h2 aria-live="polite">${title ?? dataset.source.file.name}</h2>
+        ${model ? basisView(dataset, model, outcome, text) : nothing}
       </div>
-      <h2 aria-live="polite">${title ?? dataset.source.file.name}</h2>
-      ${model ? basisView(dataset, model, outcome, text) : nothing} ${warningsView(warnings, text)}
-      ${model ? plotView(dataset, model, text) : nothing}
+      <div>${model ? plotView(dataset, model, text) : nothing}</div>
     </section>
-    ${outcome ? [clustersSection(analysis, outcome, look), crossSection(analysis, dataset, outcome, look)] : nothing}
+    ${warningsView(warnings, text)}
+    <div ?inert=${!outcome}>
+      ${listed ? [clustersSection(analysis, listed, look), crossSection(analysis, dataset, listed, look)] : nothing}
+    </div>
     ${settingsView(analysis, dataset, text)}
     ${
       model && candidates.length > 1
         ? html`<section>
             <h2>${text('bic')}</h2>
             <p class="hint">${text('bicHelp')} ${search ? text('bicChoose') : nothing}</p>
-            ${comparisonView(candidates, model, text, search && ((k, covariance) => void analysis.choose(k, covariance)))}
+            ${comparisonView(candidates, model, text, search && choose)}
           </section>`
         : nothing
     }`;
@@ -48,7 +57,7 @@ function clustersSection(analysis: Analysis, outcome: Outcome, look: Look): Temp
   // An opened model was fitted to other rows, so resampling these would say nothing of its precision.
   const canResample = !outcome.intervals && !analysis.opened;
   return html`<section>
-    <div class="row spread">
+    <div class="row heading">
       <h2>${text('clusters')}</h2>
       ${
         canResample
@@ -73,7 +82,7 @@ function crossSection(analysis: Analysis, { profiles }: Dataset, outcome: Outcom
     if (column) void analysis.crossWith(profiles.findIndex(({ name }) => name === column));
   };
   return html`<section>
-    <div class="row spread">
+    <div class="row heading">
       <h2>${text('crossTable')}</h2>
       ${menu(text('column'), crossTable?.column ?? '', crossTable ? choices : [['', text('chooseColumn')], ...choices], choose)}
     </div>

@@ -2,9 +2,9 @@ import { type TemplateResult, html, nothing } from 'lit';
 import { menu } from '../../../element/widgets.js';
 import { MixwellError } from '../../../lib/index.js';
 import type { ReadOptions } from '../../../lib/table/index.js';
-import iris from '../../../element/data/iris.csv?raw';
 import type { Analysis } from '../analysis.js';
 import type { Source } from '../dataset.js';
+import { exampleFile } from '../example.js';
 import type { Text } from '../messages/index.js';
 
 const ENCODINGS = [
@@ -36,15 +36,13 @@ function fileButton(label: string, kind: string, take: (file: File) => Promise<v
 /** Where a table or a model comes in, and what went wrong if it could not. */
 export function sourceView(analysis: Analysis, text: Text): TemplateResult {
   const { opened, failure, source } = analysis;
-  const open = (file: File): Promise<void> => analysis.receive({ file, options: {} });
+  const open = (file: File): Promise<void> => analysis.open({ file, options: {} });
   const isUnread =
     failure instanceof MixwellError && ['invalid-encoding', 'invalid-table'].includes(failure.code);
   return html`<div class="drop ${analysis.dataset ? 'compact' : ''}">
       <div class="row">
         ${fileButton(text('chooseFile'), analysis.dataset ? '' : 'primary', open)}
-        <button
-          @click=${() => analysis.open({ file: new File([iris], 'iris.csv'), options: {}, isPasted: true })}
-        >
+        <button @click=${() => analysis.open({ file: exampleFile(), options: {}, isPasted: true })}>
           ${text('example')}
         </button>
         ${fileButton(text('openModel'), '', (file) => analysis.openModel(file))}

@@ -4,7 +4,7 @@ import type { Outcome } from '../analysis.js';
 import type { Dataset } from '../dataset.js';
 import type { Text } from '../messages/index.js';
 import { SURE } from '../worker/assignment.js';
-import { count, percent } from './common.js';
+import { count, describeStructure, percent } from './common.js';
 
 export function shapeOf({ source, numbers, profiles }: Dataset, text: Text): string {
   return text('shape', { name: source.file.name, rows: count(numbers.rowCount), columns: profiles.length });
@@ -32,10 +32,11 @@ export function basisView(
     .map(({ name, nature }) => (nature === 'measurement' ? name : `${name} (${text(nature)})`));
   const sureShare = outcome && model.k > 1 && 1 - outcome.findings.unsureCount / dataset.numbers.rowCount;
   return html`<p>
-    ${text('basis', { columns: model.columns.map((name) => scaledName(model, name)).join(', ') })}
-    ${leftOut.length > 0 ? text('leftOut', { columns: leftOut.join(', ') }) : nothing}
-    ${typeof sureShare === 'number' ? text('certainty', { share: percent(sureShare), sure: percent(SURE) }) : nothing}
-  </p>`;
+      ${text('basis', { columns: model.columns.map((name) => scaledName(model, name)).join(', ') })}
+    </p>
+    ${typeof sureShare === 'number' ? html`<p>${text('certainty', { share: percent(sureShare), sure: percent(SURE) })}</p>` : nothing}
+    <p class="hint">${text('structure')} ${describeStructure(model.covariance, text)}.</p>
+    ${leftOut.length > 0 ? html`<p class="hint">${text('leftOut', { columns: leftOut.join(', ') })}</p>` : nothing}`;
 }
 
 /** The reader's notes and the fit's warnings, which the library words in English. */

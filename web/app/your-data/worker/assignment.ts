@@ -1,4 +1,4 @@
-import type { Table, TableColumn } from '../../../lib/types/data.js';
+import { max, greatest, sum, transpose } from 'd3-array';
 
 /** What a model says of each row. */
 export interface RowScores {
@@ -44,6 +44,7 @@ export interface CrossTable {
 
 export const SURE = 0.8;
 const LISTED_ROWS = 10;
+const ROWS_PER_LEVEL = 10;
 
 /** The index of the greatest value other than `except`; the first, in a tie. */
 function likeliest(values: Float64Array, start: number, width: number, except = -1): number {
@@ -62,11 +63,7 @@ export function assign(scores: RowScores): Assignment {
   return { ...scores, clusters };
 }
 
-export function cellText({ values }: TableColumn, row: number): string {
-  return Number.isNaN(values[row]) ? '' : String(values[row]);
-}
-
-export function findingsOf(table: Table, assignment: Assignment): Findings {
+export function findingsOf(assignment: Assignment, cellsAt: (row: number) => string[]): Findings {
   const { clusters, probabilities, width, outlierScore, logDensity } = assignment;
   const certainty = (row: number): number => probabilities[row * width + clusters[row]];
   const sizes = Array<number>(width).fill(0);
@@ -84,7 +81,7 @@ export function findingsOf(table: Table, assignment: Assignment): Findings {
       runnerUp,
       runnerUpProbability: probabilities[row * width + runnerUp],
       outlierScore: outlierScore[row],
-      cells: table.columns.map((column) => cellText(column, row)),
+      cells: cellsAt(row),
     };
   };
   return {
@@ -115,18 +112,34 @@ function firstRows(rowCount: number, compare: (a: number, b: number) => number):
   return first;
 }
 
-export function crossTable(column: TableColumn, { clusters, width }: Assignment): CrossTable {
+export function crossTable(
+  column: string,
+  levelAt: (row: number) => string,
+  { clusters, width }: Assignment,
+): CrossTable {
   const byLevel = new Map<string, number[]>();
   clusters.forEach((cluster, row) => {
-    const level = cellText(column, row);
+    const level = levelAt(row);
     const counts = byLevel.get(level) ?? Array<number>(width).fill(0);
     byLevel.set(level, counts);
     counts[cluster]++;
   });
   const sorted = [...byLevel].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
   return {
-    column: column.name,
+    column,
     levels: sorted.map(([level]) => level),
     counts: Array.from({ length: width }, (_, cluster) => sorted.map(([, counts]) => counts[cluster])),
   };
+}
+
+/**
+ * The cross-table whose column best predicts the cluster, by Goodman and Kruskal's lambda. Columns with rare
+ * values are passed over: they predict anything, and may be people's names, which the report would then show.
+ */
+export function mostTelling(tables: readonly CrossTable[]): CrossTable | undefined {
+  const rightGuesses = ({ counts }: CrossTable): number =>
+    sum(transpose<number>(counts), (level) => max(level));
+  const hasCommonValues = ({ counts, levels }: CrossTable): boolean =>
+    sum(counts.flat()) >= ROWS_PER_LEVEL * levels.length;
+  return greatest(tables.filter(hasCommonValues), rightGuesses);
 }

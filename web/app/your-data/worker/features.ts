@@ -59,10 +59,10 @@ const CALENDAR: readonly (readonly [name: RegExp, least: number, greatest: numbe
 const DATE_TEXT = /^\d{1,4}[-/.년年] ?\d{1,2}[-/.월月] ?\d{1,4}|^\d{1,2}[ -]\p{L}{3,9}[ -]\d{2,4}$/u;
 const FLAG_TEXT = /^(?:yes|no|y|n|true|false|t|f|예|아니오|はい|いいえ)$/i;
 
-/** Judges each column by its name and values. `zeroPadded` names those whose numbers have leading zeros. */
+/** Judges each column by its name and values. A padded length shows that its numbers have leading zeros. */
 export function profileColumns(
   columns: readonly TableColumn[],
-  zeroPadded: readonly string[],
+  paddedLengths: readonly number[],
 ): ColumnProfile[] {
   const numericCount = columns.filter(({ kind }) => kind === 'number').length;
   return columns.map((column, position) => {
@@ -84,7 +84,7 @@ export function profileColumns(
     else if (isDate(words, column.values, tally)) nature = 'date';
     else if (levels === 2 && tally.count > 2) nature = 'flag';
     else if (!tally.isWhole) nature = 'measurement';
-    else if (zeroPadded.includes(name) || CODE_NAME.test(words)) nature = 'identifier';
+    else if (paddedLengths[position] > 0 || CODE_NAME.test(words)) nature = 'identifier';
     else if (isCategorical && CATEGORY_NAME.test(words)) nature = 'category';
     else nature = natureOfWholeNumbers(words, column.values, tally, position === 0 && numericCount > 1);
     return {

@@ -7,11 +7,11 @@ import {
   type Findings,
   type RowScores,
   assign,
-  cellText,
   crossTable,
   findingsOf,
+  mostTelling,
 } from './assignment.js';
-import { type ColumnProfile, profileColumns } from './features.js';
+import { type ColumnProfile, type Nature, profileColumns } from './features.js';
 import { type Recipe, recipeOf } from './recipe.js';
 import { resultsFile } from './results-file.js';
 
@@ -27,24 +27,25 @@ export interface Overview {
 }
 
 const PREVIEW_ROWS = 5;
+const GROUPINGS: readonly Nature[] = ['text', 'category', 'flag', 'date'];
 
 /** Holds one table, and does everything that has to visit all its rows. */
 export class TableStore {
   private sheet!: Sheet;
+  private profiles!: readonly ColumnProfile[];
   private assignment!: Assignment;
 
   async open(source: TableSource, options: ReadOptions, isPasted = false): Promise<Overview> {
     this.sheet = await openSheet(source, options);
-    const { table, grid, zeroPadded } = this.sheet;
+    const { table, grid, paddedLengths } = this.sheet;
+    this.profiles = profileColumns(table.columns, paddedLengths);
     const copies = table.columns.flatMap((column) =>
       column.kind === 'number' ? [{ ...column, values: column.values.slice() }] : [],
     );
     return {
-      profiles: profileColumns(table.columns, zeroPadded),
+      profiles: this.profiles,
       numbers: { ...table, columns: copies },
-      preview: Array.from({ length: Math.min(PREVIEW_ROWS, table.rowCount) }, (_, row) =>
-        table.columns.map((column) => cellText(column, row)),
-      ),
+      preview: Array.from({ length: Math.min(PREVIEW_ROWS, table.rowCount) }, (_, row) => this.cellsAt(row)),
       recipe: recipeOf(this.sheet, isPasted),
       workbook: grid.workbook,
     };
@@ -52,14 +53,36 @@ export class TableStore {
 
   assign(scores: RowScores): Findings {
     this.assignment = assign(scores);
-    return findingsOf(this.sheet.table, this.assignment);
+    return findingsOf(this.assignment, (row) => this.cellsAt(row));
   }
 
-  crossTable(position: number): CrossTable {
-    return crossTable(this.sheet.table.columns[position], this.assignment);
+  /** Against the column at `position`, or else the one that says most about the clusters, if any does. */
+  crossTable(position?: number): CrossTable | undefined {
+    const against = (at: number): CrossTable =>
+      crossTable(this.profiles[at].name, (row) => this.cellAt(row, at), this.assignment);
+    if (position !== undefined) return against(position);
+    const positions = this.profiles.flatMap(({ isCategorical, nature }, at) =>
+      isCategorical && GROUPINGS.includes(nature) ? [at] : [],
+    );
+    return mostTelling(positions.map(against));
   }
 
   resultsFile(names: readonly string[]): Blob {
     return resultsFile(this.sheet, this.assignment, names);
+  }
+
+  private cellAt(row: number, position: number): string {
+    const value = this.sheet.table.columns[position].values[row];
+    if (typeof value === 'string') return value;
+    return Number.isNaN(value)
+      ? ''
+      : String(value).padStart(
+          Number.isInteger(value) && value >= 0 ? this.sheet.paddedLengths[position] : 0,
+          '0',
+        );
+  }
+
+  private cellsAt(row: number): string[] {
+    return this.profiles.map((_, position) => this.cellAt(row, position));
   }
 }

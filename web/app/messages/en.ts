@@ -26,7 +26,7 @@ export const en = {
   faithful: 'A geyser’s eruptions come in two kinds. Drag a centre, and watch EM find them again.',
   iris: 'Three species of iris, measured four ways. EM fits all four columns, and you see two.',
   galaxies: 'The speeds of 82 galaxies. Statisticians still disagree on how many groups there are.',
-  blobs: 'Three clear groups. Even here, some starts end in the wrong place.',
+  blobs: 'Three clear groups. Drag two centres into one of them, and see whether EM recovers.',
   overlapping: 'Where groups overlap, points are shared between them, and EM slows down.',
   unequal: 'One large group and two small ones. Each component learns its own weight and spread.',
   stretched: 'Long, tilted groups. A full covariance can follow them, and a spherical one cannot.',

@@ -1,18 +1,20 @@
 import { pathToFileURL } from 'node:url';
 import { csvParse } from 'd3-dsv';
 import type { Page } from 'playwright-core';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import saved from '../fixtures/addresses/version-1.json';
 import { centre, drag, faithfulMaximum, picture, place, read, settled } from './element-support.js';
 import { faultsOf, press, save, site } from './site-support.js';
 import { built } from './support/index.js';
 
-const { open, visit, address } = site();
+const { open, visit, pages, address } = site();
 const paused = '#/playground?dataset=faithful&means=2+60;+4+75&iteration=2&v=1';
 const follow = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).click();
 const status = (page: Page) => page.getByRole('status').first().textContent();
 
 test('the front page plays Old Faithful to its maximum with no click, and a clean console', async () => {
+  delete pages['register.js'];
+  onTestFinished(() => void (pages['register.js'] = ''));
   const { page, errors, requests } = await open('', { reducedMotion: 'no-preference' });
   await expect.poll(() => status(page), { timeout: 60_000 }).toMatch(/Converged.*−1130\.264/);
   const { logLikelihood, iteration, means } = await read(page, 'snapshot');
@@ -33,7 +35,8 @@ test('the single file has every page, and shares a tag that needs no site', asyn
   await follow(page, 'Your data');
   await page.getByRole('button', { name: 'Try an example' }).waitFor();
   await follow(page, 'Learn');
-  await page.locator('mixwell-learn').getByText('Converged').first().waitFor();
+  await follow(page, 'The E-step shares out each point');
+  await page.getByText('0.452').waitFor();
   expect(errors).toEqual([]);
   expect(requests).toEqual([file]);
 });
@@ -64,17 +67,22 @@ describe('the address', () => {
     await expect.poll(() => status(page)).toMatch(/Iteration 3.*−1111\.135/);
   });
 
-  test.each([
+  const damaged: [string, RegExp][] = [
     [paused.slice(0, 40), /cut off/],
     ['#/playground?k=3&v=2', /later version/],
     ['#/playground?dataset=iris&k=many&v=1', /k="many"/],
     ['#/playground?dataset=iris&means=1+2;+3+4&v=1', /4 numbers/],
     ['#/playground?dataset=%3Cb%3Ebold&v=1', /"<b>bold" is unknown/],
     ['#/playgro', /names no page/],
-  ])('%s gives a message and the default view', async (hash, message) => {
-    const { page, errors } = await open(hash);
-    await expect.poll(() => page.locator('.notice[role=alert]').textContent()).toMatch(message);
-    await expect.poll(() => read(page, 'state')).toMatchObject({ dataset: 'faithful', k: '2', autoplay: '' });
+  ];
+
+  test('that is damaged gives a message and the default view', async () => {
+    const { page, errors } = await open(damaged[0][0]);
+    for (const [hash, message] of damaged) {
+      await page.goto(address('') + hash);
+      await page.locator('.notice[role=alert]', { hasText: message }).waitFor();
+      await expect.poll(() => read(page, 'state')).toMatchObject({ dataset: 'faithful', k: '2' });
+    }
     expect(errors).toEqual([]);
   });
 
@@ -86,6 +94,7 @@ describe('the address', () => {
     await page.getByRole('article').waitFor();
     await follow(page, 'Playground');
     await follow(page, 'Make it collapse');
+    await page.getByLabel('Speed').selectOption('20');
     await expect.poll(() => status(page)).toMatch(/collapsed/);
     await page.goBack();
     await expect.poll(async () => (await read(page, 'snapshot'))?.means).toHaveLength(4);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import type { Size } from '../../web/draw/surface.js';
 import { centre, drag, place, read, settled } from './element-support.js';
 import { press, save, site } from './site-support.js';
 import { built } from './support/index.js';
@@ -11,7 +12,7 @@ const field = (page: Page, name: string) => page.getByLabel(name, { exact: true 
 
 /** Opens Share on a figure that has been painted, dragged and stepped. */
 async function shareOwnWork() {
-  const query = `dataset=faithful&means=2+60;+4+75&x-label=${encodeURIComponent(label)}`;
+  const query = `dataset=faithful&means=2+60;+4+75&tolerance=1&x-label=${encodeURIComponent(label)}`;
   const opened = await open(`#/playground?${query}&v=1`, {
     permissions: ['clipboard-read', 'clipboard-write'],
   });
@@ -40,7 +41,7 @@ const mismatch = (page: Page, bytes: Buffer, type: string, last = false) =>
         ({ image } = await decoder.decode({ frameIndex: decoder.tracks.selectedTrack.frameCount - 1 }));
       }
       // At a quarter of the size, antialiasing no longer matters.
-      const reduce = (source: CanvasImageSource, { width, height }: { width: number; height: number }) => {
+      const reduce = (source: CanvasImageSource, { width, height }: Size, margin: number) => {
         const pen = new OffscreenCanvas(plot.width / 4, plot.height / 4).getContext('2d')!;
         Object.assign(pen, { fillStyle: 'white', imageSmoothingQuality: 'high' }).fillRect(
           0,
@@ -48,11 +49,12 @@ const mismatch = (page: Page, bytes: Buffer, type: string, last = false) =>
           width,
           height,
         );
-        pen.drawImage(source, 0, 0, width / 4, height / 4);
+        pen.scale(1 / 4, 1 / 4);
+        pen.drawImage(source, -margin, -margin, width + 2 * margin, height + 2 * margin);
         return pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height).data;
       };
-      const shown = reduce(plot, plot);
-      const saved = reduce(image, document.querySelector<any>('mixwell-demo').size);
+      const shown = reduce(plot, plot, 0);
+      const saved = reduce(image, document.querySelector<any>('mixwell-demo').size, 12);
       const wrong = shown.filter((value, at) => Math.abs(value - saved[at]) > 40);
       return wrong.length / shown.filter((value) => value < 215).length;
     },

@@ -7,6 +7,8 @@ import { built } from './support/index.js';
 /** One browser and one server of the built site for a test file. `open` goes to a hash. */
 export function site() {
   const { pages, visit, address } = embedding(built.site);
+  // Caching the whole site for offline use would take longer than most of these tests.
+  pages['register.js'] = '';
   const open = (hash = '', options: BrowserContextOptions = {}) =>
     visit(address('') + hash, { viewport: { width: 1100, height: 900 }, ...options });
   return { pages, visit, address, open };

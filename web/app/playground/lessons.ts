@@ -2,7 +2,7 @@ import type { Attributes } from '../../element/settings/attributes.js';
 import { usualControls, type Lesson } from './address.js';
 
 /** The tolerance settles all three decimals that the figure shows. */
-const playing: Attributes = { controls: usualControls, init: 'random', tolerance: '0.0001', autoplay: '' };
+const playing: Attributes = { controls: usualControls, tolerance: '0.0001', autoplay: '' };
 
 /** The start lies across the two groups, so EM has to turn the components round. */
 export const opening: Lesson = {

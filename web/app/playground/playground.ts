@@ -1,7 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { datasetNames } from '../../element/data/datasets.js';
+import { readPalette } from '../../element/surroundings.js';
 import { download } from '../download.js';
 import { ShareDialog } from '../share/dialog.js';
+import { withMargin } from '../share/subject.js';
 import { playgroundHash, writeAddress } from './address.js';
 import { suggestions } from './lessons.js';
 import './playground.css';
@@ -90,9 +92,7 @@ export class Playground extends Stage {
     const wasPlaying = race ? race.contest.passes === undefined : figure.playing;
     (race ?? figure).pause();
     const { lesson } = this;
-    this.share.open(
-      { picture: race ?? figure, lesson, figures: race?.laneStates ?? [lesson.figure] },
-      wasPlaying,
-    );
+    const picture = withMargin(race ?? figure, readPalette(race ?? figure).background);
+    this.share.open({ picture, lesson, figures: race?.laneStates ?? [lesson.figure] }, wasPlaying);
   }
 }

@@ -1,6 +1,5 @@
 import { html, nothing } from 'lit';
 import '../../element/index.js';
-import { isCollapse } from '../../element/session.js';
 import type { MessageKey } from '../messages/index.js';
 import { Part } from '../shell/page.js';
 import { readAddress, type Lesson } from './address.js';
@@ -24,7 +23,7 @@ export abstract class Stage extends Part {
   visit(query: string): void {
     const lesson = query ? readAddress(query) : opening;
     this.fault = typeof lesson === 'string' ? { key: lesson } : undefined;
-    void this.show(typeof lesson === 'string' ? opening : lesson);
+    this.show(typeof lesson === 'string' ? opening : lesson);
   }
 
   protected setRace(contest?: Contest): void {
@@ -41,20 +40,21 @@ export abstract class Stage extends Part {
     ${this.figure}${this.race}`;
   }
 
-  private async show(lesson: Lesson): Promise<void> {
+  private show(lesson: Lesson): void {
     const figure = (this.figure = document.createElement('mixwell-demo'));
-    let refusal: Error | undefined;
-    figure.addEventListener('change', () => this.changed?.());
+    let isFromAddress = lesson !== opening;
+    figure.addEventListener('change', () => {
+      isFromAddress = false;
+      this.changed?.();
+    });
     figure.addEventListener('error', (event: Event) => {
       const { detail } = event as CustomEvent<Error>;
-      // A collapse is worth a link.
-      if (!isCollapse(detail)) refusal = detail;
+      // A run that fails on its way, as by collapsing, is worth a link. The figure tells that story itself.
+      if (!isFromAddress || figure.snapshot || figure !== this.figure) return;
+      this.fault = { key: 'refused', reason: detail.message };
+      this.show(opening);
     });
     figure.state = lesson.figure;
     this.setRace(lesson.race);
-    await figure.ready;
-    if (!refusal || lesson === opening || figure !== this.figure) return;
-    this.fault = { key: 'refused', reason: refusal.message };
-    await this.show(opening);
   }
 }

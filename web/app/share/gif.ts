@@ -5,7 +5,7 @@ import type { Picture } from './subject.js';
 
 /** Blog hosts that take only images refuse larger ones. */
 const mostBytes = 3_000_000;
-const mostPixels = 480_000;
+const mostPixels = 800_000;
 const unchanged = 255;
 const keepPreviousFrame = 1;
 
@@ -51,6 +51,7 @@ async function encode(
       dispose: keepPreviousFrame,
     });
     before = indices;
+    await breathe();
     if (gif.bytesView().length >= mostBytes - 1) return undefined;
   }
   gif.finish();
@@ -61,7 +62,9 @@ async function encode(
 export async function makeGif(picture: Picture, halfSteps: boolean, signal: AbortSignal): Promise<Blob> {
   const history = await picture.complete();
   const { width, height } = picture.size;
-  let pixelRatio = Math.min(2, Math.sqrt(mostPixels / (width * height)));
+  const room = Math.sqrt(mostPixels / (width * height));
+  // Whole ratios keep thin lines sharp.
+  let pixelRatio = room >= 2 ? 2 : Math.min(1, room);
   for (let glide = 5; ; glide = Math.ceil(glide / 3)) {
     const gif = await encode(picture, planFilm(history, halfSteps, glide), pixelRatio, signal);
     if (gif) return gif;

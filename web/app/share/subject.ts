@@ -7,6 +7,23 @@ export interface Picture extends Pick<MixwellDemo, 'size' | 'paint'> {
   complete(): Promise<readonly StepRecord[]>;
 }
 
+const margin = 12;
+
+/** On a page the charts run to their edges. An image needs a margin of its own. */
+export function withMargin(picture: Picture, background: string): Picture {
+  const size = { width: picture.size.width + 2 * margin, height: picture.size.height + 2 * margin };
+  return {
+    size,
+    complete: () => picture.complete(),
+    async paint(pen, options) {
+      pen.fillStyle = background;
+      pen.fillRect(0, 0, size.width, size.height);
+      pen.translate(margin, margin);
+      await picture.paint(pen, options);
+    },
+  };
+}
+
 /** What is being shared. */
 export interface Subject {
   readonly picture: Picture;

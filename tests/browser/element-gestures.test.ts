@@ -100,6 +100,20 @@ describe('with a mouse', () => {
     expect(await read(page, 'snapshot')).toEqual(history[2 * iteration]);
   });
 
+  test('a drag whose data is replaced under it ends without harm', async () => {
+    const { page, errors } = await open(demo('dataset="ring" speed="20"'));
+    const [x, y] = await centre(page, 'Mean 6');
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+    await page.mouse.move(x + 20, y);
+    await page.locator('mixwell-demo').evaluate((element) => element.setAttribute('dataset', 'humps'));
+    await settled(page);
+    await page.mouse.move(x + 40, y);
+    await page.mouse.up();
+    await expect.poll(() => page.getByRole('status').textContent()).toMatch(/Converged/);
+    expect([...errors, ...(await events(page, 'error'))]).toEqual([]);
+  });
+
   test('moving the start leaves a sample as it was drawn', async () => {
     const { page } = await open(demo('means="-2 2" sds="1 1" sample="200" controls=""'));
     const end = () =>

@@ -1,8 +1,9 @@
 import { timeOf } from '../draw/convergence.js';
 import { MixwellError } from '../lib/index.js';
-import type { Snapshot } from '../lib/types/mixture.js';
+import type { Estimates, Snapshot } from '../lib/types/mixture.js';
 import type { Given } from './data/load.js';
 import { countRows } from './data/sheet.js';
+import { Playback } from './playback.js';
 import { Builder, type Show } from './scene/builder.js';
 import type { Scene } from './scene/scene.js';
 import type { Attributes, Changes } from './settings/attributes.js';
@@ -38,6 +39,8 @@ export class Session {
   failure?: unknown;
   /** A gesture is under way, and the clock waits for it. */
   held = false;
+  /** Parameters being dragged. They are drawn at once, while the library catches up. */
+  draft?: Estimates;
 
   given: Given = {};
   private visible = false;
@@ -52,9 +55,13 @@ export class Session {
   /** The attributes of `show`, while only a reader's changes have come since. A change that fails goes back to them. */
   private fallback?: Attributes;
   private changeDue = false;
-  private readonly builder = new Builder(() => this.playbackChanged(), {
-    prepare: async (index) => this.incoming?.scenes?.get(index),
-    shown: (snapshot) => this.shown(snapshot),
+  private readonly builder = new Builder((run) => {
+    // A run that has been replaced may still be finishing a step.
+    const playback: Playback<Snapshot> = new Playback(run, () => this.playbackChanged(), {
+      prepare: async (index) => this.incoming?.playback === playback && this.incoming.scenes?.get(index),
+      shown: (snapshot) => this.show?.playback === playback && this.shown(snapshot),
+    });
+    return playback;
   });
 
   constructor(private readonly host: SessionHost) {}
@@ -166,6 +173,7 @@ export class Session {
       this.pace();
     }
     this.building = undefined;
+    this.draft = undefined;
     this.host.requestUpdate();
     if (this.changeDue) this.host.announce('change', this.state);
     this.changeDue = false;
@@ -193,6 +201,7 @@ export class Session {
     }
     for (const study of ['restarts', 'scores'] as const)
       if (old?.[study] !== show[study]) old?.[study]?.stop();
+    if (show.base !== old?.base) this.draft = undefined;
     this.show = show;
     this.lastScene = scene;
     this.failure = undefined;
@@ -242,7 +251,6 @@ export class Session {
   }
 
   private shown(snapshot: Snapshot): void {
-    if (this.incoming !== this.show) return;
     this.host.announce('step', snapshot);
     if (snapshot.converged) this.host.announce('converged', snapshot);
     this.lookAhead();

@@ -65,13 +65,14 @@ export function dragHandler(
     let begun = false;
     const follow = (event: PointerEvent): void => {
       begun = true;
-      move(event, target);
+      if (target.isConnected) move(event, target);
     };
     const listen = (type: `pointer${'move' | 'up' | 'cancel'}`, act: (event: PointerEvent) => void): void => {
       const own = (event: PointerEvent): void => {
         if (event.pointerId === down.pointerId) act(event);
       };
-      target.addEventListener(type, own, { signal: drag.signal });
+      // The target may be removed before the pointer lifts.
+      addEventListener(type, own, { signal: drag.signal, capture: true });
     };
     const finish = (): void => {
       drag.abort();

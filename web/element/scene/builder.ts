@@ -5,7 +5,7 @@ import { datasets } from '../data/datasets.js';
 import { loadSheet, type Given } from '../data/load.js';
 import { applyPainting, readPainting } from '../data/painting.js';
 import { bare, countRows, type Sheet } from '../data/sheet.js';
-import { Playback, type PlaybackHooks } from '../playback.js';
+import type { Playback } from '../playback.js';
 import { sourceNames, startNames, truthNames, type AttributeName } from '../settings/attributes.js';
 import { readParameters, withUnitSpread } from '../settings/parameters.js';
 import type { Settings } from '../settings/settings.js';
@@ -46,10 +46,7 @@ export class Builder {
   private readonly stages = new Map<string, { inputs: readonly unknown[]; value: unknown }>();
   private latest?: { run: ResumableRun; sheet: Sheet; kind: string };
 
-  constructor(
-    private readonly onChange: () => void,
-    private readonly hooks: PlaybackHooks<Snapshot>,
-  ) {}
+  constructor(private readonly play: (run: ResumableRun) => Playback<Snapshot>) {}
 
   async build(settings: Settings, given: Given): Promise<Show> {
     const { reader, options, views, dataset } = settings;
@@ -88,7 +85,7 @@ export class Builder {
                 ? { ...options, seed: settings.seed, init }
                 : await seededOptions(rows, options, settings.init, k, settings.seed),
             );
-      return { run, playback: new Playback(run, this.onChange, this.hooks) };
+      return { run, playback: this.play(run) };
     });
     if (run !== this.latest?.run) this.latest?.run.rest(true);
     this.latest = run && { run, sheet, kind };

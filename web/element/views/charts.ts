@@ -28,8 +28,8 @@ function colorsOf(plane: Plane, palette: Palette, scene?: Scene): Uint8Array {
 }
 
 /** Before the first E-step the points have no responsibilities. That is shown where the reader can take it. */
-function startsGrey({ show: { playback, settings }, session, touch }: View): boolean {
-  if (!playback || session.held || touch.draft || settings.probe || settings.views.includes('averages'))
+function startsGrey({ show: { playback, settings }, session }: View): boolean {
+  if (!playback || session.held || session.draft || settings.probe || settings.views.includes('averages'))
     return false;
   return playback.halfSteps || (settings.controls.includes('expect') && !playback.playing);
 }
@@ -45,9 +45,9 @@ export function stageOf({ show: { plane, settings }, text }: View): Stage {
 export function componentsOf({
   show: { plane },
   moment: { scene, from, progress },
-  touch,
+  session,
 }: View): readonly Component[] {
-  if (touch.draft && plane.pair) return componentsIn(touch.draft, plane.pair);
+  if (session.draft && plane.pair) return componentsIn(session.draft, plane.pair);
   return scene && from && progress < 1
     ? glide(from.components, scene.components, progress)
     : (scene?.components ?? []);

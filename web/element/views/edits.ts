@@ -3,7 +3,7 @@ import { clamp, type Point, type Range } from '../../draw/surface.js';
 import type { Estimates } from '../../lib/types/mixture.js';
 import { readPainting, writePainting, type Painting } from '../data/painting.js';
 import { countRows } from '../data/sheet.js';
-import { Reader, roundTo, type Changes } from '../settings/attributes.js';
+import { Reader, roundTo, sourceNames, type Changes } from '../settings/attributes.js';
 import { writeParameters } from '../settings/parameters.js';
 import { estimatesOf, type View } from './view.js';
 
@@ -26,16 +26,17 @@ function pinnedRanges({ show: { plane } }: View): Changes {
   return { 'x-range': write(plane.x.range), 'y-range': write(plane.y.range) };
 }
 
+/** Whether other data has been chosen since this view was drawn. A gesture on it then means nothing. */
+const outdated = ({ session, show }: View): boolean =>
+  sourceNames.some((name) => session.attributes[name] !== show.settings.reader.attributes[name]);
+
 /** Makes these parameters the start, and draws them without waiting. */
 export function startFrom(view: View, estimates: Estimates, changes: Changes = {}): void {
-  const { session, touch, redraw } = view;
-  touch.draft = estimates;
+  const { session, redraw } = view;
+  if (outdated(view)) return;
+  session.draft = estimates;
   session.configure({ ...writeParameters(estimates), ...pinnedRanges(view), iteration: null, ...changes });
   redraw();
-  void session.settle().then(() => {
-    if (touch.draft === estimates) touch.draft = undefined;
-    redraw();
-  });
 }
 
 /** Ends a gesture. EM answers it, unless the reader is taking half steps or has no way to pause. */
@@ -90,11 +91,12 @@ export function withEdge(
 export const canPaint = ({ show }: View): boolean => show.sheet.width <= 2 && !show.model;
 
 /** The painting as it stands, which may be ahead of the screen. */
-const paintingOf = ({ session, show }: View): Painting =>
-  readPainting(new Reader(session.attributes), show.base);
+const paintingOf = (view: View): Painting =>
+  readPainting(new Reader(outdated(view) ? {} : view.session.attributes), view.show.base);
 
 /** EM goes on from where it is, unless there is nothing but paint, which is better served by a new start. */
 function repaint(view: View, painting: Painting, changes: Changes = {}): void {
+  if (outdated(view)) return;
   const estimates = estimatesOf(view);
   const carriesOn = estimates && (painting.erased.includes(0) || view.session.attributes.fixed);
   const start = carriesOn ? { ...writeParameters(estimates), ...pinnedRanges(view) } : noStart;
@@ -123,7 +125,9 @@ export function erasePoints(view: View, { x, y }: Frame, [atX, atY]: Point): voi
   repaint(view, { added: added.filter((row) => !under(row, 0)), erased });
 }
 
-export function eraseAll({ session, show }: View): void {
+export function eraseAll(view: View): void {
+  const { session, show } = view;
+  if (outdated(view)) return;
   const erased = new Uint8Array(countRows(show.base)).fill(1);
   const brush: Changes = show.settings.controls.includes('tools') ? { tool: 'paint' } : {};
   session.configure({ ...noStart, ...brush, fixed: null, ...writePainting({ added: [], erased }) });

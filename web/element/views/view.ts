@@ -12,8 +12,6 @@ export interface Touch {
   /** Where the pointer or the keyboard's cursor is on the plot. */
   cursor?: Point;
   keyboard?: boolean;
-  /** Parameters being dragged. They are drawn at once, while the library catches up. */
-  draft?: Estimates;
 }
 
 /** All that a part of the figure is rendered from. */
@@ -28,7 +26,7 @@ export interface View {
 }
 
 /** The parameters on screen. */
-export function estimatesOf({ moment, touch }: View): Estimates | undefined {
-  const source = touch.draft ?? moment.scene?.mixture;
+export function estimatesOf({ moment, session }: View): Estimates | undefined {
+  const source = session.draft ?? moment.scene?.mixture;
   return source && { weights: source.weights, means: source.means, covariances: source.covariances };
 }

@@ -23,15 +23,17 @@ class GainForecast {
     }
     if (std::isfinite(slowness)) slowest_ = std::max(slowness, fading * slowest_);
     const double multiple = std::min(std::max({slowness, slowest_, leastSlowness}), mostSlowness);
-    remaining_ = std::max(boundGain * multiple, objectiveGain);
+    remaining_ = std::max(caution * boundGain * multiple, objectiveGain);
     previousGain_ = accelerated ? 0 : boundGain;
   }
 
   [[nodiscard]] double remaining() const { return remaining_; }
 
  private:
+  /// The estimates of λ tend to be low, since it grows as the fast directions die away.
+  static constexpr double caution = 3;
   /// A slow direction hides behind fast ones until they have died away, so never assume less than this.
-  static constexpr double leastSlowness = 100;
+  static constexpr double leastSlowness = 40;
   /// Beyond this, a gain is rounding error, and its failure to shrink means nothing.
   static constexpr double mostSlowness = 1e7;
   /// A jump stirs up the fast directions again. The slowest seen is remembered across it.

@@ -23,12 +23,16 @@ struct Tally {
   double total = 0;
 
   Tally(const Records& sample, int column) {
-    std::vector<std::pair<double, double>> cells;
-    for (int i = 0; i < sample.size() && std::ssize(cells) < rowsForScales; ++i) {
-      if (!std::isnan(sample.row(i)[column])) cells.emplace_back(sample.row(i)[column], sample.weight(i));
+    std::vector<double> cells(std::min(sample.size(), rowsForScales));
+    std::vector<int> rows;
+    for (int i = 0; i < sample.size() && rows.size() < cells.size(); ++i) {
+      cells[rows.size()] = sample.row(i)[column];
+      if (!std::isnan(cells[rows.size()])) rows.push_back(i);
     }
-    std::ranges::sort(cells, {}, &std::pair<double, double>::first);
-    for (const auto& [value, weight] : cells) {
+    cells.resize(rows.size());
+    for (const int place : ascendingOrder(cells)) {
+      const double value = cells[place];
+      const double weight = sample.weight(rows[place]);
       // Values that differ only by the rounding of arithmetic, as 0.1 + 0.2 does from 0.3, are one value.
       if (values.empty() || value - values.back() > 4e-16 * std::abs(value)) {
         values.push_back(value);
@@ -117,6 +121,30 @@ std::vector<int> findDependentColumns(Matrix scatter) {
   return dependent;
 }
 
+Records findRepeats(const Records& sample) {
+  const int rows = std::min(sample.size(), rowsForScales);
+  std::vector<double> keys(rows);
+  double total = 0;
+  for (int i = 0; i < rows; ++i) {
+    keys[i] = fingerprintOf(sample.row(i).data(), sample.width, 1);
+    total += sample.weight(i);
+  }
+  Records repeats{.width = sample.width};
+  const std::vector<int> order = ascendingOrder(keys);
+  double weight = 0;
+  for (int place = 0; place < rows; ++place) {
+    const int i = order[place];
+    weight += sample.weight(i);
+    if (place + 1 < rows && keys[order[place + 1]] == keys[i]) continue;
+    if (weight >= std::max(5.0, 0.02 * total)) {
+      repeats.values.insert(repeats.values.end(), sample.row(i).data(), sample.row(i).data() + sample.width);
+      repeats.weights.push_back(weight / total);
+    }
+    weight = 0;
+  }
+  return repeats;
+}
+
 void measureColumns(Profile& profile, const Records& sample) {
   const int d = sample.width;
   profile.frame = {Vector::Zero(d), Vector::Zero(d)};
@@ -148,6 +176,7 @@ Profile Profile::of(Survey survey, const Records& sample) {
   const int d = sample.width;
   Profile profile{.survey = std::move(survey)};
   measureColumns(profile, sample);
+  if ((profile.localScale.array() > 4 * profile.step.array() && profile.step.array() > 0).any()) profile.repeats = findRepeats(sample);
 
   Moments moments = sampleMoments(sample, profile.frame, true);
   if (moments.counts[0] > d + 1 && profile.survey.distinctRows() > d + 1) {

@@ -23,6 +23,8 @@ struct Profile {
   Matrix covariance;
   /// Columns that follow from earlier ones.
   std::vector<int> dependentColumns;
+  /// Rows that recur far more often than rounding explains, each weighted by its share of all the rows.
+  Records repeats;
 
   /// `sample` is all the rows, or a random part of them.
   static Profile of(Survey survey, const Records& sample);
@@ -34,7 +36,7 @@ struct Profile {
   /// The least variance of a component along each column.
   [[nodiscard]] Vector floor() const;
 
-  auto fields() { return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns); }
+  auto fields() { return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats); }
 };
 
 }  // namespace mixwell

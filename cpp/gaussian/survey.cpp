@@ -19,17 +19,21 @@ void remember(std::vector<double>& fingerprints, double fingerprint) {
 void rememberRows(std::vector<double>& fingerprints, const Block& block, int width) {
   for (int r = 0; r < block.rows && fingerprints.size() < mostFingerprints; ++r) {
     if (block.weights != nullptr && block.weights[r] == 0) continue;
-    Seed hash = 0;
-    for (int c = 0; c < width; ++c) {
-      // Adding 0 makes the two zeros one.
-      const double cell = block.column(c)[r] + 0.0;
-      hash = deriveSeed(hash + std::bit_cast<std::uint64_t>(std::isnan(cell) ? infinity : cell), c);
-    }
-    remember(fingerprints, static_cast<double>(hash));
+    remember(fingerprints, fingerprintOf(block.cells + r, width, blockRows));
   }
 }
 
 }  // namespace
+
+double fingerprintOf(const double* cells, int width, int stride) {
+  Seed hash = 0;
+  for (int c = 0; c < width; ++c) {
+    // Adding 0 makes the two zeros one.
+    const double cell = cells[c * stride] + 0.0;
+    hash = deriveSeed(hash + std::bit_cast<std::uint64_t>(std::isnan(cell) ? infinity : cell), c);
+  }
+  return static_cast<double>(hash);
+}
 
 Survey Survey::of(const Rows& rows, int width) {
   Survey survey{.lowest = Vector::Constant(width, infinity), .highest = Vector::Constant(width, -infinity)};

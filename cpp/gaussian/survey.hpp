@@ -6,6 +6,9 @@
 
 namespace mixwell {
 
+/// A number that is the same for equal rows, whose cells lie `stride` apart.
+double fingerprintOf(const double* cells, int width, int stride);
+
 /// The few facts that must come from every row. Rows of weight 0 do not count.
 struct Survey {
   /// The sum of the rows' weights.

@@ -31,6 +31,7 @@ void Shortlist::take(double key, const Block& block, int row) {
 
 void Shortlist::prune() {
   Records kept{.width = records_.width};
+  kept.values.reserve(records_.values.size());
   std::vector<double> keys;
   for (const int i : ascendingOrder(keys_)) {
     if (kept.size() == capacity_ || keys_[i] >= bar_) {
@@ -49,7 +50,6 @@ Shortlist& Shortlist::operator+=(const Shortlist& other) {
   keys_.insert(keys_.end(), other.keys_.begin(), other.keys_.end());
   capacity_ += other.capacity_;
   bar_ = std::min(bar_, other.bar_);
-  prune();
   return *this;
 }
 

@@ -22,6 +22,7 @@ class Shortlist {
     if (key < bar_) take(key, block, row);
   }
   /// Joins two lists, up to the lower of their bars, so that no row with a lesser key is absent.
+  /// The result is yet to be pruned.
   Shortlist& operator+=(const Shortlist& other);
   /// Sorts the rows by key, and cuts them to the capacity.
   void prune();

@@ -43,7 +43,7 @@ bool needsRescoring(const Entry& entry, const Settings& settings, double toleran
   const std::vector<double>& trace = entry.state.trace;
   const double rows = statistics.rowCount();
   const bool moving = trace.size() < 2 || trace.back() - trace[trace.size() - 2] > 1e-4 * rows;
-  return moving || (tolerance > 0 && statistics.rounding > 2 * tolerance) ||
+  return moving || (tolerance > 0 && statistics.rounding > 5 * tolerance) ||
          !settings.profile.frame.suitsSinglePrecision(entry.parameters().gaussians);
 }
 

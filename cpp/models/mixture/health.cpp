@@ -14,6 +14,8 @@ class Examination {
   Examination(const MixtureParameters& parameters, const MixtureStatistics& statistics,
               const Settings& settings)
       : gaussians_(parameters.gaussians),
+        weights_(parameters.weights),
+        repeats_(settings.profile.repeats),
         counts_(statistics.moments.counts / settings.profile.survey.unit()),
         noiseCount_(statistics.noiseCount / settings.profile.survey.unit()),
         pooled_(gaussians_.pooledCovariance(parameters.weights)),
@@ -29,6 +31,15 @@ class Examination {
     // The trace is cheap, and bounds the greatest eigenvalue.
     return gaussians_.precision(j).cwiseProduct(pooled_).sum() > limit &&
            spectrum(congruence(pooled_, gaussians_.whitener(j))).values.maxCoeff() > limit;
+  }
+
+  /// Nearly all of it is one repeated row.
+  [[nodiscard]] bool isSpike(int j) const {
+    for (int i = 0; i < repeats_.size() && gaussians_.count() > 1; ++i) {
+      const double share = repeats_.weights[i] / weights_[j];
+      if (share > 0.8 && share < 1.25 && gaussians_.distance(j, repeats_.row(i)) < 0.5) return true;
+    }
+    return false;
   }
 
   /// A compact group of rows, where the other components would put next to none.
@@ -55,6 +66,8 @@ class Examination {
 
  private:
   const Gaussians& gaussians_;
+  const Vector& weights_;
+  const Records& repeats_;
   Vector counts_;
   double noiseCount_;
   Matrix pooled_;
@@ -73,14 +86,14 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
   const Examination examination(parameters, statistics, settings);
   std::vector<Health> health(parameters.count(), Health::sound);
   for (int j = 0; j < parameters.count(); ++j) {
-    if (examination.count(j) >= leastRows(structure, parameters.width()) && !examination.isThin(j)) continue;
+    if (examination.count(j) >= leastRows(structure, parameters.width()) && !examination.isThin(j) && !examination.isSpike(j)) continue;
     health[j] = examination.isIsolated(j) ? Health::isolated : Health::collapsed;
   }
   return health;
 }
 
 bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics) {
-  if (parameters.noise > 0.4 || statistics.noiseSquares < 0.5 * statistics.noiseCount ||
+  if (parameters.noise > 0.3 || statistics.noiseSquares < 0.5 * statistics.noiseCount ||
       statistics.noiseCount == 0)
     return false;
   // Noise takes over where a component's density falls to its level. That must be out in the tails.
@@ -91,6 +104,11 @@ bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics&
     beyond += parameters.weights[j] * chiSquaredTail(boundary, parameters.width());
   }
   return beyond < std::max(0.002, 0.15 * parameters.noise);
+}
+
+double priceOfNoise(const MixtureStatistics& statistics, const Settings& settings) {
+  const double share = statistics.noiseCount / statistics.rowCount();
+  return 4 * settings.profile.survey.unit() + (2.5 + 15 * share) * statistics.noiseCount;
 }
 
 int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics,

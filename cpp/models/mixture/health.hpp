@@ -24,6 +24,10 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
 /// Otherwise it only patches the tails of clusters that are not quite Gaussian.
 bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics);
 
+/// How much noise must lower the criterion of a fit with the same k. Each row that is called noise has a
+/// price, which a true outlier pays many times over, and a row in the tail of a skewed cluster does not.
+double priceOfNoise(const MixtureStatistics& statistics, const Settings& settings);
+
 /// 0 for a proper fit, and more the worse it is.
 int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics,
                const Structure& structure, const Settings& settings);

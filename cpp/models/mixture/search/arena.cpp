@@ -88,7 +88,7 @@ Task<std::vector<Standing>> Arena::race(std::vector<Entry> entries, RaceRules ru
 Task<> Arena::settle() {
   while (!board_.leader().standing.finished) {
     std::vector<Entry> leader;
-    leader.push_back(board_.take(board_.leader().candidate));
+    leader.push_back(board_.takeLeader());
     co_await race(std::move(leader), {.firstPasses = 48});
   }
 }
@@ -96,6 +96,7 @@ Task<> Arena::settle() {
 Task<Entry> Arena::finish(Entry entry) {
   Terms exact = terms_;
   exact.run = plan_.run;
+  entry.polished = true;
   const bool running = entry.stage == Entry::Stage::running;
   if (running && entry.standing.finished && terms_.run.tolerance == exact.run.tolerance) co_return entry;
 

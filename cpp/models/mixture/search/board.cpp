@@ -12,23 +12,32 @@ Trial trialOf(const Entry& entry) {
 }  // namespace
 
 void Board::record(Entry entry) {
-  const auto rival = std::ranges::find(entries_, entry.candidate, &Entry::candidate);
-  if (rival == entries_.end()) {
-    entries_.push_back(std::move(entry));
-    return;
-  }
   // A criterion chooses between candidates. Within one, the higher maximum wins whatever the criterion.
-  const bool better = entry.standing.flaws != rival->standing.flaws
-                          ? entry.standing.flaws < rival->standing.flaws
-                          : entry.state.point.objective > rival->state.point.objective;
-  if (better) *rival = std::move(entry);
+  // An unfinished entry may yet collapse, so it never puts out a finished one.
+  const auto outdoes = [](const Entry& a, const Entry& b) {
+    if (a.candidate != b.candidate || (b.standing.finished && !a.standing.finished)) return false;
+    return a.standing.flaws != b.standing.flaws ? a.standing.flaws < b.standing.flaws
+                                                : a.state.point.objective >= b.state.point.objective;
+  };
+  if (std::ranges::any_of(entries_, [&](const Entry& rival) { return outdoes(rival, entry); })) return;
+  entries_.remove_if([&](const Entry& rival) { return outdoes(entry, rival); });
+  entries_.push_back(std::move(entry));
 }
 
-Entry Board::take(const Candidate& candidate) {
-  const auto place = std::ranges::find(entries_, candidate, &Entry::candidate);
+Entry Board::takeLeader() {
+  const auto place = std::ranges::find(entries_, &leader(), [](const Entry& entry) { return &entry; });
   Entry entry = std::move(*place);
   entries_.erase(place);
   return entry;
+}
+
+void Board::dropNoise() {
+  entries_.remove_if([](const Entry& entry) { return entry.candidate.noise; });
+  std::erase_if(retired_, [](const Retired& old) { return old.trial.candidate.noise; });
+}
+
+const Entry& Board::leader() const {
+  return *std::ranges::min_element(entries_, [](const Entry& a, const Entry& b) { return a.standing.beats(b.standing); });
 }
 
 std::vector<const Entry*> Board::ranking() const {
@@ -40,18 +49,21 @@ std::vector<const Entry*> Board::ranking() const {
   return ranked;
 }
 
-const Entry* Board::bestWith(int k) const {
+const Entry* Board::bestWith(int k, bool withNoise) const {
   const Entry* best = nullptr;
   for (const Entry& entry : entries_) {
-    if (entry.candidate.k != k || entry.stage == Entry::Stage::failed) continue;
+    if (entry.candidate.k != k || (entry.candidate.noise && !withNoise) || entry.stage == Entry::Stage::failed) continue;
     if (best == nullptr || entry.standing.beats(best->standing)) best = &entry;
   }
   return best;
 }
 
 const Entry* Board::find(const Candidate& candidate) const {
-  const auto place = std::ranges::find(entries_, candidate, &Entry::candidate);
-  return place == entries_.end() ? nullptr : &*place;
+  const Entry* best = nullptr;
+  for (const Entry& entry : entries_) {
+    if (entry.candidate == candidate && (best == nullptr || entry.standing.beats(best->standing))) best = &entry;
+  }
+  return best;
 }
 
 double Board::lagAt(const Entry& entry, double rowCount, Criterion criterion) const {
@@ -69,7 +81,7 @@ double Board::lagAt(const Entry& entry, double rowCount, Criterion criterion) co
 void Board::retire(double finalRowCount, Criterion criterion) {
   const Standing best = leader().standing;
   for (const Entry& entry : entries_) {
-    if (entry.standing.flaws > best.flaws) continue;
+    if (entry.standing.flaws > best.flaws || &entry != find(entry.candidate)) continue;
     std::erase_if(retired_, [&](const Retired& old) { return old.trial.candidate == entry.candidate; });
     retired_.push_back({trialOf(entry),
                         std::max(entry.standing.score - best.score, lagAt(entry, finalRowCount, criterion))});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <vector>
 
 #include "models/mixture/search/entry.hpp"
@@ -20,14 +21,15 @@ class Board {
  public:
   /// Keeps the entry if it is its candidate's best.
   void record(Entry entry);
-  /// Takes a candidate's entry off the board, to be run further.
-  Entry take(const Candidate& candidate);
+  /// Takes the leader off the board, to be run further.
+  Entry takeLeader();
+  void dropNoise();
 
   /// Best first. The pointers last until the board next changes.
   [[nodiscard]] std::vector<const Entry*> ranking() const;
-  [[nodiscard]] const Entry& leader() const { return *ranking().front(); }
-  /// The best with `k` components, or null.
-  [[nodiscard]] const Entry* bestWith(int k) const;
+  [[nodiscard]] const Entry& leader() const;
+  /// The best with `k` components, and the best of a candidate; or null.
+  [[nodiscard]] const Entry* bestWith(int k, bool withNoise = true) const;
   [[nodiscard]] const Entry* find(const Candidate& candidate) const;
   [[nodiscard]] bool empty() const { return entries_.empty(); }
 
@@ -45,7 +47,7 @@ class Board {
     double lag = 0;
   };
 
-  std::vector<Entry> entries_;
+  std::list<Entry> entries_;
   std::vector<Retired> retired_;
 };
 

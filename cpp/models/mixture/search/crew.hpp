@@ -53,6 +53,9 @@ class Crew {
         total += part;
       }
     }
+    if constexpr (requires { total.prune(); }) {
+      if (shards > 1) total.prune();
+    }
     co_return total;
   }
 

@@ -23,6 +23,8 @@ struct Entry {
   RunState<MixtureModel> state;
   Scores scores;
   Standing standing;
+  /// It has run to the user's tolerance.
+  bool polished = false;
 
   static Entry from(const Candidate& candidate, MixtureStatistics statistics) {
     return {.candidate = candidate,

@@ -74,14 +74,14 @@ void Moves::addComponent(Moments& moments, int slot, int rank) {
     split(moments, parents[rank], slot, longestAxis(moments, parents[rank], settings_.profile.localScale));
     return;
   }
-  const int parent = parents[random_.below(std::ssize(parents))];
+  const int parent = random_.uniform() < 0.5 ? parents[random_.below(std::ssize(parents))] : random_.choose(moments.counts);
   const double kind = random_.uniform();
-  if (kind < 0.25) {
+  if (kind < 0.15) {
     split(moments, parent, slot, longestAxis(moments, parent, settings_.profile.frame.scale));
-  } else if (kind < 0.5) {
+  } else if (kind < 0.4) {
     split(moments, parent, slot,
           axisAcross(moments, parent, product(pooled_.whitener(0), random_.normals(moments.width()))));
-  } else if (kind < 0.62 && fit_.candidate.structure.volume == Sharing::variable) {
+  } else if (kind < 0.6 && fit_.candidate.structure.volume == Sharing::variable) {
     splitCore(moments, parent, slot);
   } else {
     bear(moments, slot);

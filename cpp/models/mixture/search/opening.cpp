@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/mixture/health.hpp"
 #include "models/mixture/search/moves.hpp"
 
 namespace mixwell {
@@ -113,10 +114,23 @@ class Opening {
       const std::vector<Standing> probe = co_await arena_.race(
           freshStarts({k, nearestTo(tied, k), noise}, 0, 1, random_),
           {.firstPasses = 4, .patience = 10, .incumbent = arena_.board().leader().standing});
+      co_await mend(k);
       const bool improving = probe[0].score < last;
       last = improving ? probe[0].score : infinity;
       if (!improving && 2 * k > alwaysProbedUpTo) break;
     }
+  }
+
+  /// A probe with too many components leaves some all but empty, and is judged without those.
+  Task<> mend(int k) {
+    const Entry* probe = arena_.board().bestWith(k);
+    if (probe == nullptr) co_return;
+    const auto collapsed = static_cast<int>(std::ranges::count(
+        diagnose(probe->parameters(), probe->statistics(), probe->candidate.structure, store_.settings), Health::collapsed));
+    if (collapsed == 0 || probe->standing.score > arena_.board().leader().standing.score) co_return;
+    std::vector<Entry> entries;
+    entries.push_back(Moves(*probe, store_.settings, store_.sample().records(), random_).shrunk(0, std::min(2 * collapsed, k / 3)));
+    co_await arena_.race(std::move(entries), {.firstPasses = 3, .patience = 10, .incumbent = arena_.board().leader().standing});
   }
 
   Task<> handOver(const Structure& wanted) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/mixture/search/effort.hpp"
 #include "models/mixture/search/moves.hpp"
 #include "models/mixture/search/opening.hpp"
 #include "numeric/error.hpp"
@@ -11,8 +12,6 @@ namespace {
 
 /// A fall in the criterion smaller than this is the same maximum, found again.
 constexpr double realGain = 0.5;
-/// Below this ambiguity for each row, the clusters are apart, and few other maxima are worth a look.
-constexpr double crisp = 0.01;
 
 class Search {
  public:
@@ -26,17 +25,21 @@ class Search {
     if (levels.back() < rows) levels.push_back(rows);
     const auto stages = static_cast<double>(levels.size());
     for (std::size_t i = 0; i < levels.size(); ++i) {
+      // With one candidate and clusters apart, a larger subsample has nothing to add.
+      if (i > 0 && !plan_.chooses() && isCrisp(board().leader())) i = levels.size() - 1;
       std::vector<Entry> contenders = i > 0 ? promote(levels[i]) : std::vector<Entry>{};
       arena_.moveTo(levels[i], static_cast<double>(i) / stages, static_cast<double>(i + 1) / stages);
+      evidence_.firstLevel = i == 0;
+      mayAddNoise_ = plan_.noise == NoiseUse::automatic;
       if (i == 0) {
-        agreement_ = co_await open(arena_, plan_, store_, random_);
+        evidence_.agreement = co_await open(arena_, plan_, store_, random_);
       } else {
         const int passes = contenders.size() == 1 ? 48 : 4;
         co_await arena_.race(std::move(contenders), {.firstPasses = passes, .patience = 10});
       }
-      co_await arena_.settle();
+      co_await settle();
       checkLeader();
-      if (plan_.restarts == 0) co_await improve(i == 0);
+      if (plan_.restarts == 0) co_await improve();
     }
     co_return co_await finish();
   }
@@ -44,6 +47,8 @@ class Search {
   Task<Outcome> runFrom(std::vector<Entry> starts) {
     arena_.moveToShards();
     for (Entry& start : starts) board().record(co_await arena_.finish(std::move(start)));
+    mayAddNoise_ = plan_.noise == NoiseUse::automatic;
+    co_await settle();
     co_return outcome();
   }
 
@@ -51,6 +56,20 @@ class Search {
   [[nodiscard]] Board& board() { return arena_.board(); }
   [[nodiscard]] Moves movesFrom(const Entry& entry) {
     return {entry, store_.settings, store_.sample().records(), random_};
+  }
+
+  /// Finishes the leader. If its noise does not pay its way, there is no more noise on these rows.
+  Task<> settle() {
+    co_await arena_.settle();
+    const Entry& leader = board().leader();
+    if (!mayAddNoise_ || !leader.candidate.noise) co_return;
+    const Entry* plain = board().bestWith(leader.candidate.k, false);
+    if (plain == nullptr || plain->standing.flaws > leader.standing.flaws) co_return;
+    const double hope = plain->standing.finished ? 0 : 10 * plain->standing.pace;
+    if (plain->standing.score - hope - leader.standing.score > priceOfNoise(leader.statistics(), store_.settings)) co_return;
+    mayAddNoise_ = false;
+    board().dropNoise();
+    co_await arena_.settle();
   }
 
   void checkLeader() {
@@ -92,28 +111,29 @@ class Search {
   }
 
   /// Races moves from the leaders, round after round, until they stop paying or the budget is spent.
-  Task<> improve(bool firstLevel) {
+  Task<> improve() {
     int rank = 0;
     int stride = 1;
     for (int failures = 0;;) {
       const Entry leader = board().leader();
-      const Effort effort = effortFor(leader, firstLevel);
+      const Effort effort = Effort::of(leader, evidence_, arena_, plan_);
       std::vector<Entry> entries;
       if (failures == 0) co_await addStrayMoves(leader, entries);
       if (arena_.workDone() < effort.budget) {
         if (failures == 0) addNeighbours(leader, stride, entries);
+        if (failures == 1) addLeaps(leader, entries);
         addRearrangements(leader, rank, effort.moves, entries);
       }
       if (entries.empty()) co_return;
 
-      co_await arena_.race(std::move(entries),
-                           {.firstPasses = 5, .patience = effort.patience, .incumbent = leader.standing});
-      co_await arena_.settle();
+      co_await arena_.race(std::move(entries), {.firstPasses = 5, .patience = effort.patience, .incumbent = leader.standing});
+      const bool couldAddNoise = mayAddNoise_;
+      co_await settle();
       const Entry& next = board().leader();
-      if (next.standing.beats(leader.standing, realGain * store_.settings.profile.survey.unit())) {
-        stride =
-            next.candidate.k != leader.candidate.k ? std::abs(next.candidate.k - leader.candidate.k) * 2 : 1;
-        rugged_ = rugged_ || next.candidate == leader.candidate;
+      const bool lostNoise = leader.candidate.noise && couldAddNoise != mayAddNoise_;
+      if (lostNoise || next.standing.beats(leader.standing, realGain * store_.settings.profile.survey.unit())) {
+        stride = std::max(1, std::abs(next.candidate.k - leader.candidate.k) * 2);
+        evidence_.rugged = evidence_.rugged || next.candidate == leader.candidate;
         failures = rank = 0;
         if (arena_.workDone() > 2 * effort.budget) co_return;
       } else {
@@ -123,36 +143,12 @@ class Search {
     }
   }
 
-  struct Effort {
-    /// Rearrangements in a round, and the rounds that may fail in a row.
-    int moves = 0;
-    int rounds = 1;
-    double patience = 0;
-    /// No round begins after this much work on one level.
-    double budget = 0;
-  };
-
-  /// Effort follows the evidence that there are other maxima, and what a look costs.
-  [[nodiscard]] Effort effortFor(const Entry& leader, bool firstLevel) const {
-    const double pass = arena_.workOfPass(leader.candidate);
-    const bool apart = leader.scores.ambiguity < crisp * leader.scores.rowCount && leader.standing.flaws == 0;
-    const double budget = (plan_.chooses() ? 4 : 1) * std::max(4e8, pass * (arena_.onShards() ? 100 : 1500));
-    if (arena_.onShards()) return {.patience = 10, .budget = budget};
-    if (apart) return {.moves = firstLevel && agreement_ < 0.5 ? 3 : 0, .patience = 10, .budget = budget};
-    const bool cheap = pass < 5e5;
-    if (!firstLevel && !rugged_ && agreement_ >= 0.5) return {.patience = 10, .budget = budget};
-    return {.moves = cheap ? 12 : 8,
-            .rounds = plan_.chooses() ? 1 : (cheap ? 4 : (rugged_ || agreement_ < 0.5 ? 3 : 1)),
-            .patience = 40,
-            .budget = budget};
-  }
-
   /// Rows that no component accounts for may be a cluster that was missed, or noise.
   Task<> addStrayMoves(const Entry& leader, std::vector<Entry>& entries) {
     const Shortlist strays = co_await arena_.strays(leader);
     const Moves moves = movesFrom(leader);
     const auto [groups, count] = moves.unexplained(strays.records());
-    if (plan_.noise == NoiseUse::automatic && (leader.candidate.noise || count > 0)) {
+    if (mayAddNoise_ && (leader.candidate.noise || count > 0)) {
       entries.push_back(moves.withNoise(leader.candidate.noise ? 0 : count));
     }
     for (int g = 0; g < groups.count(); ++g) {
@@ -188,11 +184,28 @@ class Search {
       entries.push_back(moves.shrunk(0, stride));
   }
 
+  /// Other counts and structures at once, for a leader that neither change alone can better.
+  void addLeaps(const Entry& leader, std::vector<Entry>& entries) {
+    Moves moves = movesFrom(leader);
+    const int k = leader.candidate.k;
+    const bool listed = k <= plan_.counts.back();
+    for (const int step : listed ? std::array{-1, 1} : std::array{-k / 3, -k / 6}) {
+      if (!evidence_.firstLevel || !plan_.allows(k + step)) continue;
+      Entry entry = step > 0 ? moves.grown(0, step) : moves.shrunk(0, -step);
+      for (const Structure& structure : plan_.structures) {
+        entry.candidate.structure = structure;
+        if (supports(arena_.rows(), entry.candidate, store_.width)) entries.push_back(entry);
+      }
+    }
+  }
+
   /// Other maxima of the leader, and of the candidates close behind it.
   void addRearrangements(const Entry& leader, int firstRank, int count, std::vector<Entry>& entries) {
     int rivals = 0;
     for (const Entry* entry : board().ranking()) {
-      if (leader.standing.beats(entry->standing, 10) || ++rivals > (plan_.chooses() ? 3 : 1)) break;
+      if (leader.standing.beats(entry->standing, 25) || rivals == (plan_.chooses() ? 4 : 1)) break;
+      if (entry != board().find(entry->candidate)) continue;
+      ++rivals;
       if (entry->candidate.k == 1) continue;
       Moves moves = movesFrom(*entry);
       const int share = count / rivals;
@@ -204,16 +217,12 @@ class Search {
 
   /// Finishing can reveal a collapse, or change the order, so it goes on until a finished entry leads.
   Task<Outcome> finish() {
-    std::vector<Candidate> finished;
-    while (std::ranges::find(finished, board().leader().candidate) == finished.end()) {
-      finished.push_back(board().leader().candidate);
-      board().record(co_await arena_.finish(board().take(finished.back())));
-    }
+    while (!board().leader().polished) board().record(co_await arena_.finish(board().takeLeader()));
     co_return outcome();
   }
 
   Outcome outcome() {
-    Entry winner = board().take(board().leader().candidate);
+    Entry winner = board().takeLeader();
     std::vector<Trial> trials =
         plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
     return {std::move(winner), std::move(trials)};
@@ -223,10 +232,9 @@ class Search {
   const Plan& plan_;
   Arena arena_;
   Random random_;
-  /// The share of the first starts that reached the best maximum among them.
-  double agreement_ = 0;
-  /// Whether a move has found a better maximum than the starts did.
-  bool rugged_ = false;
+  Evidence evidence_;
+  /// Whether noise is the search's to choose, and has not been found wanting on these rows.
+  bool mayAddNoise_ = false;
 };
 
 }  // namespace

@@ -1,0 +1,42 @@
+#include "models/mixture/search/effort.hpp"
+
+#include <algorithm>
+
+namespace mixwell {
+namespace {
+
+/// Ambiguities for each row. Other maxima are rare below the first, and common above the second.
+constexpr double crisp = 0.01;
+constexpr double blurred = 0.06;
+/// In floating-point operations: a pass of some tens of microseconds.
+constexpr double cheapPass = 5e5;
+
+}  // namespace
+
+bool isCrisp(const Entry& entry) {
+  return entry.scores.ambiguity < crisp * entry.scores.rowCount && entry.standing.flaws == 0;
+}
+
+Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& arena, const Plan& plan) {
+  const double pass = arena.workOfPass(leader.candidate);
+  Effort effort{.budget = (plan.chooses() ? 4 : 1) * std::max(4e8, pass * (arena.onShards() ? 100 : 1500))};
+  if (arena.onShards()) return effort;
+  const bool cheap = pass < cheapPass;
+  if (plan.chooses()) effort.rounds = 2;
+
+  const bool doubtful = evidence.rugged || evidence.agreement < 0.5 || leader.standing.flaws > 0;
+  const bool overlapping = leader.scores.ambiguity > blurred * leader.scores.rowCount;
+  if (isCrisp(leader) || !(doubtful || overlapping || evidence.firstLevel)) {
+    effort.moves = evidence.firstLevel && doubtful ? 3 : 0;
+  } else if (!doubtful && !overlapping) {
+    effort.moves = cheap ? 9 : 3;
+    effort.patience = 20;
+  } else {
+    effort.moves = cheap ? 12 : (doubtful || evidence.firstLevel ? 8 : 5);
+    effort.patience = 40;
+    if (!plan.chooses()) effort.rounds = cheap && evidence.firstLevel ? 4 : (doubtful ? 2 : 1);
+  }
+  return effort;
+}
+
+}  // namespace mixwell

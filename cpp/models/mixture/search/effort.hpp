@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/mixture/search/arena.hpp"
+
+namespace mixwell {
+
+/// What the search has seen of the likelihood's surface.
+struct Evidence {
+  /// The share of the first starts that reached the best maximum among them.
+  double agreement = 0;
+  /// Whether a move has found a better maximum than the starts did.
+  bool rugged = false;
+  bool firstLevel = true;
+};
+
+/// How hard to look for a better maximum than the leader's.
+struct Effort {
+  /// Rearrangements in a round, and the rounds that may fail in a row.
+  int moves = 0;
+  int rounds = 1;
+  double patience = 10;
+  /// No round begins after this much work on one level.
+  double budget = 0;
+
+  /// Effort follows the evidence that there are other maxima, and what a look costs.
+  static Effort of(const Entry& leader, const Evidence& evidence, const Arena& arena, const Plan& plan);
+};
+
+/// Whether the clusters are so far apart that next to no row is in doubt.
+bool isCrisp(const Entry& entry);
+
+}  // namespace mixwell

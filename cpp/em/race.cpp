@@ -23,13 +23,15 @@ std::vector<int> survivors(const std::vector<int>& runs, const std::vector<Stand
   std::vector<int> hopeful;
   std::vector<double> outlooks;
   for (const int run : runs) {
-    if (standings[run].finished || !projected(standings[run], rules.patience).beats(bar, tie)) continue;
+    const Standing& standing = standings[run];
+    const bool close = standing.score > bar.score + 4 * tie && standing.beats(bar, -rules.slack);
+    if (standing.finished || !(close || projected(standing, rules.patience).beats(bar, tie))) continue;
     hopeful.push_back(run);
     outlooks.push_back(projected(standings[run], rules.patience / 8).score);
   }
   std::vector<int> kept;
   for (const int place : ascendingOrder(outlooks)) {
-    if (kept.size() < (runs.size() + 1) / 2) kept.push_back(hopeful[place]);
+    if (kept.size() < (runs.size() + (rules.slack > 0 ? 3 : 1)) / 2) kept.push_back(hopeful[place]);
   }
   // The leader always goes on. It may be a run that was dropped for others that have since collapsed.
   const bool leads = &bar != &rules.incumbent && !bar.finished;

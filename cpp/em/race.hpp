@@ -31,6 +31,8 @@ struct RaceRules {
   int firstPasses = 6;
   /// A run is dropped once it could not catch the leader in this many passes at its present pace.
   double patience = 30;
+  /// On a flat likelihood the pace says little, so a run that is within this of the leader goes on.
+  double slack = 0;
   /// The result to beat, if there is one already.
   Standing incumbent;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "numeric/linalg.hpp"
@@ -22,8 +23,12 @@ class GainForecast {
       slowness = std::max(slowness, rate < 1 ? 1 / (1 - rate) : infinity);
     }
     if (std::isfinite(slowness)) slowest_ = std::max(slowness, fading * slowest_);
-    const double multiple = std::min(std::max({slowness, slowest_, leastSlowness}), mostSlowness);
-    remaining_ = std::max(caution * boundGain * multiple, objectiveGain);
+    // One step alone says nothing about λ.
+    const double multiple =
+        steps_++ == 0 ? mostSlowness : std::min(std::max({slowness, slowest_, leastSlowness}), mostSlowness);
+    latest_[steps_ % latest_.size()] = std::max(caution * boundGain * multiple, objectiveGain);
+    // On a slow ridge, the gains of an accelerated run come in bursts, and one small gain proves little.
+    remaining_ = slowest_ > slow ? std::ranges::max(latest_) : latest_[steps_ % latest_.size()];
     previousGain_ = accelerated ? 0 : boundGain;
   }
 
@@ -38,7 +43,10 @@ class GainForecast {
   static constexpr double mostSlowness = 1e7;
   /// A jump stirs up the fast directions again. The slowest seen is remembered across it.
   static constexpr double fading = 0.9;
+  static constexpr double slow = 8;
 
+  std::array<double, 3> latest_{};
+  std::size_t steps_ = 0;
   double previousGain_ = 0;
   double slowest_ = 0;
   double remaining_ = infinity;

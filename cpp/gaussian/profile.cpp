@@ -176,7 +176,8 @@ Profile Profile::of(Survey survey, const Records& sample) {
   const int d = sample.width;
   Profile profile{.survey = std::move(survey)};
   measureColumns(profile, sample);
-  if ((profile.localScale.array() > 4 * profile.step.array() && profile.step.array() > 0).any()) profile.repeats = findRepeats(sample);
+  if ((profile.localScale.array() > 4 * profile.step.array() && profile.step.array() > 0).any())
+    profile.repeats = findRepeats(sample);
 
   Moments moments = sampleMoments(sample, profile.frame, true);
   if (moments.counts[0] > d + 1 && profile.survey.distinctRows() > d + 1) {

@@ -36,7 +36,9 @@ struct Profile {
   /// The least variance of a component along each column.
   [[nodiscard]] Vector floor() const;
 
-  auto fields() { return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats); }
+  auto fields() {
+    return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats);
+  }
 };
 
 }  // namespace mixwell

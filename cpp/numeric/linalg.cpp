@@ -103,7 +103,9 @@ double quadraticForm(const ConstSquare& a, const Vector& x) {
 std::vector<int> ascendingOrder(const std::vector<double>& values) {
   std::vector<std::pair<double, int>> keyed(values.size());
   for (int i = 0; i < std::ssize(values); ++i) keyed[i] = {std::isnan(values[i]) ? infinity : values[i], i};
-  std::ranges::sort(keyed, [](const auto& a, const auto& b) { return (a.first < b.first) | ((a.first == b.first) & (a.second < b.second)); });
+  std::ranges::sort(keyed, [](const auto& a, const auto& b) {
+    return (a.first < b.first) | ((a.first == b.first) & (a.second < b.second));
+  });
   std::vector<int> order(values.size());
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = keyed[i].second;
   return order;

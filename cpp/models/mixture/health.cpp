@@ -86,7 +86,9 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
   const Examination examination(parameters, statistics, settings);
   std::vector<Health> health(parameters.count(), Health::sound);
   for (int j = 0; j < parameters.count(); ++j) {
-    if (examination.count(j) >= leastRows(structure, parameters.width()) && !examination.isThin(j) && !examination.isSpike(j)) continue;
+    if (examination.count(j) >= leastRows(structure, parameters.width()) && !examination.isThin(j) &&
+        !examination.isSpike(j))
+      continue;
     health[j] = examination.isIsolated(j) ? Health::isolated : Health::collapsed;
   }
   return health;

@@ -7,7 +7,7 @@ namespace mixwell {
 namespace {
 
 /// Enough to rank runs. Only the winner needs the user's tolerance.
-constexpr double racingTolerance = 0.5;
+constexpr double racingTolerance = 0.3;
 constexpr int straysKept = 128;
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "models/mixture/search/board.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace mixwell {
 namespace {
@@ -19,9 +20,31 @@ void Board::record(Entry entry) {
     return a.standing.flaws != b.standing.flaws ? a.standing.flaws < b.standing.flaws
                                                 : a.state.point.objective >= b.state.point.objective;
   };
-  if (std::ranges::any_of(entries_, [&](const Entry& rival) { return outdoes(rival, entry); })) return;
-  entries_.remove_if([&](const Entry& rival) { return outdoes(entry, rival); });
+  for (auto rival = entries_.begin(); rival != entries_.end();) {
+    if (outdoes(*rival, entry)) return remember(std::move(entry), *rival);
+    if (!outdoes(entry, *rival)) {
+      ++rival;
+      continue;
+    }
+    remember(std::move(*rival), entry);
+    rival = entries_.erase(rival);
+  }
   entries_.push_back(std::move(entry));
+}
+
+void Board::remember(Entry loser, const Entry& winner) {
+  constexpr std::size_t most = 3;
+  const Standing standing = loser.standing;
+  // A run that is still climbing may be on its way to a maximum that is known already.
+  const auto same = [&](const Entry& other) {
+    return std::abs(standing.score - other.standing.score) <
+           0.2 + 10 * std::max(standing.pace, other.standing.pace);
+  };
+  if (standing.flaws > 0 || same(winner) || std::ranges::any_of(runnersUp_, same)) return;
+  const auto place =
+      std::ranges::find_if(runnersUp_, [&](const Entry& other) { return standing.beats(other.standing); });
+  runnersUp_.insert(place, std::move(loser));
+  if (runnersUp_.size() > most) runnersUp_.pop_back();
 }
 
 Entry Board::takeLeader() {
@@ -32,12 +55,14 @@ Entry Board::takeLeader() {
 }
 
 void Board::dropNoise() {
-  entries_.remove_if([](const Entry& entry) { return entry.candidate.noise; });
+  for (auto* list : {&entries_, &runnersUp_})
+    list->remove_if([](const Entry& entry) { return entry.candidate.noise; });
   std::erase_if(retired_, [](const Retired& old) { return old.trial.candidate.noise; });
 }
 
 const Entry& Board::leader() const {
-  return *std::ranges::min_element(entries_, [](const Entry& a, const Entry& b) { return a.standing.beats(b.standing); });
+  return *std::ranges::min_element(
+      entries_, [](const Entry& a, const Entry& b) { return a.standing.beats(b.standing); });
 }
 
 std::vector<const Entry*> Board::ranking() const {
@@ -52,7 +77,9 @@ std::vector<const Entry*> Board::ranking() const {
 const Entry* Board::bestWith(int k, bool withNoise) const {
   const Entry* best = nullptr;
   for (const Entry& entry : entries_) {
-    if (entry.candidate.k != k || (entry.candidate.noise && !withNoise) || entry.stage == Entry::Stage::failed) continue;
+    if (entry.candidate.k != k || (entry.candidate.noise && !withNoise) ||
+        entry.stage == Entry::Stage::failed)
+      continue;
     if (best == nullptr || entry.standing.beats(best->standing)) best = &entry;
   }
   return best;
@@ -61,7 +88,8 @@ const Entry* Board::bestWith(int k, bool withNoise) const {
 const Entry* Board::find(const Candidate& candidate) const {
   const Entry* best = nullptr;
   for (const Entry& entry : entries_) {
-    if (entry.candidate == candidate && (best == nullptr || entry.standing.beats(best->standing))) best = &entry;
+    if (entry.candidate == candidate && (best == nullptr || entry.standing.beats(best->standing)))
+      best = &entry;
   }
   return best;
 }
@@ -87,6 +115,7 @@ void Board::retire(double finalRowCount, Criterion criterion) {
                         std::max(entry.standing.score - best.score, lagAt(entry, finalRowCount, criterion))});
   }
   entries_.clear();
+  runnersUp_.clear();
 }
 
 std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const {

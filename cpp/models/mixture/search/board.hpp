@@ -31,6 +31,8 @@ class Board {
   /// The best with `k` components, and the best of a candidate; or null.
   [[nodiscard]] const Entry* bestWith(int k, bool withNoise = true) const;
   [[nodiscard]] const Entry* find(const Candidate& candidate) const;
+  /// The next best maxima, which lost to others of their own candidate.
+  [[nodiscard]] const std::list<Entry>& runnersUp() const { return runnersUp_; }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
 
   /// How far `entry` is expected to trail the leader on `rowCount` rows, from how far it does on these.
@@ -47,7 +49,10 @@ class Board {
     double lag = 0;
   };
 
+  void remember(Entry loser, const Entry& winner);
+
   std::list<Entry> entries_;
+  std::list<Entry> runnersUp_;
   std::vector<Retired> retired_;
 };
 

@@ -32,9 +32,10 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
     effort.moves = cheap ? 9 : 3;
     effort.patience = 20;
   } else {
-    effort.moves = cheap ? 12 : (doubtful || evidence.firstLevel ? 8 : 5);
+    effort.moves = cheap ? 12 : 8;
     effort.patience = 40;
-    if (!plan.chooses()) effort.rounds = cheap && evidence.firstLevel ? 4 : (doubtful ? 2 : 1);
+    effort.slack = plan.chooses() ? 0 : 8;
+    if (!plan.chooses()) effort.rounds = cheap ? 4 : (doubtful ? 3 : 1);
   }
   return effort;
 }

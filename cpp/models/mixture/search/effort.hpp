@@ -19,6 +19,7 @@ struct Effort {
   int moves = 0;
   int rounds = 1;
   double patience = 10;
+  double slack = 0;
   /// No round begins after this much work on one level.
   double budget = 0;
 

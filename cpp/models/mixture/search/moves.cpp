@@ -74,7 +74,8 @@ void Moves::addComponent(Moments& moments, int slot, int rank) {
     split(moments, parents[rank], slot, longestAxis(moments, parents[rank], settings_.profile.localScale));
     return;
   }
-  const int parent = random_.uniform() < 0.5 ? parents[random_.below(std::ssize(parents))] : random_.choose(moments.counts);
+  const int parent =
+      random_.uniform() < 0.5 ? parents[random_.below(std::ssize(parents))] : random_.choose(moments.counts);
   const double kind = random_.uniform();
   if (kind < 0.15) {
     split(moments, parent, slot, longestAxis(moments, parent, settings_.profile.frame.scale));

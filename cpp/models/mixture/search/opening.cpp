@@ -126,11 +126,14 @@ class Opening {
     const Entry* probe = arena_.board().bestWith(k);
     if (probe == nullptr) co_return;
     const auto collapsed = static_cast<int>(std::ranges::count(
-        diagnose(probe->parameters(), probe->statistics(), probe->candidate.structure, store_.settings), Health::collapsed));
+        diagnose(probe->parameters(), probe->statistics(), probe->candidate.structure, store_.settings),
+        Health::collapsed));
     if (collapsed == 0 || probe->standing.score > arena_.board().leader().standing.score) co_return;
     std::vector<Entry> entries;
-    entries.push_back(Moves(*probe, store_.settings, store_.sample().records(), random_).shrunk(0, std::min(2 * collapsed, k / 3)));
-    co_await arena_.race(std::move(entries), {.firstPasses = 3, .patience = 10, .incumbent = arena_.board().leader().standing});
+    entries.push_back(Moves(*probe, store_.settings, store_.sample().records(), random_)
+                          .shrunk(0, std::min(2 * collapsed, k / 3)));
+    co_await arena_.race(std::move(entries),
+                         {.firstPasses = 3, .patience = 10, .incumbent = arena_.board().leader().standing});
   }
 
   Task<> handOver(const Structure& wanted) {

@@ -12,6 +12,8 @@ namespace {
 
 /// A fall in the criterion smaller than this is the same maximum, found again.
 constexpr double realGain = 0.5;
+/// A maximum that trails by less than this may be the better one on other rows, or be next to a better one.
+constexpr double closeMaximum = 20;
 
 class Search {
  public:
@@ -66,7 +68,9 @@ class Search {
     const Entry* plain = board().bestWith(leader.candidate.k, false);
     if (plain == nullptr || plain->standing.flaws > leader.standing.flaws) co_return;
     const double hope = plain->standing.finished ? 0 : 10 * plain->standing.pace;
-    if (plain->standing.score - hope - leader.standing.score > priceOfNoise(leader.statistics(), store_.settings)) co_return;
+    if (plain->standing.score - hope - leader.standing.score >
+        priceOfNoise(leader.statistics(), store_.settings))
+      co_return;
     mayAddNoise_ = false;
     board().dropNoise();
     co_await arena_.settle();
@@ -97,6 +101,11 @@ class Search {
       if (contenders.size() == most || lags[i] > (plan_.chooses() ? 20 : 0)) break;
       contenders.push_back(Entry::from(ranking[i]->candidate, ranking[i]->parameters()));
     }
+    // A subsample cannot tell close maxima apart.
+    for (const Entry& other : board().runnersUp()) {
+      if (contenders.size() == most || ranking[0]->standing.beats(other.standing, closeMaximum)) break;
+      contenders.push_back(Entry::from(other.candidate, other.parameters()));
+    }
     // Noise that a subsample seemed to need may prove false, and then a fit without it must be at hand.
     if (std::ranges::all_of(contenders, [](const Entry& entry) { return entry.candidate.noise; }) &&
         plan_.noise == NoiseUse::automatic) {
@@ -112,7 +121,6 @@ class Search {
 
   /// Races moves from the leaders, round after round, until they stop paying or the budget is spent.
   Task<> improve() {
-    int rank = 0;
     int stride = 1;
     for (int failures = 0;;) {
       const Entry leader = board().leader();
@@ -122,23 +130,26 @@ class Search {
       if (arena_.workDone() < effort.budget) {
         if (failures == 0) addNeighbours(leader, stride, entries);
         if (failures == 1) addLeaps(leader, entries);
-        addRearrangements(leader, rank, effort.moves, entries);
+        addRearrangements(leader, failures, effort.moves, entries);
       }
       if (entries.empty()) co_return;
 
-      co_await arena_.race(std::move(entries), {.firstPasses = 5, .patience = effort.patience, .incumbent = leader.standing});
+      co_await arena_.race(std::move(entries), {.firstPasses = 5,
+                                                .patience = effort.patience,
+                                                .slack = effort.slack,
+                                                .incumbent = leader.standing});
       const bool couldAddNoise = mayAddNoise_;
       co_await settle();
       const Entry& next = board().leader();
       const bool lostNoise = leader.candidate.noise && couldAddNoise != mayAddNoise_;
-      if (lostNoise || next.standing.beats(leader.standing, realGain * store_.settings.profile.survey.unit())) {
+      if (lostNoise ||
+          next.standing.beats(leader.standing, realGain * store_.settings.profile.survey.unit())) {
         stride = std::max(1, std::abs(next.candidate.k - leader.candidate.k) * 2);
         evidence_.rugged = evidence_.rugged || next.candidate == leader.candidate;
-        failures = rank = 0;
+        failures = 0;
         if (arena_.workDone() > 2 * effort.budget) co_return;
-      } else {
-        rank += effort.moves;
-        if (++failures >= effort.rounds) co_return;
+      } else if (++failures >= effort.rounds) {
+        co_return;
       }
     }
   }
@@ -199,19 +210,29 @@ class Search {
     }
   }
 
-  /// Other maxima of the leader, and of the candidates close behind it.
-  void addRearrangements(const Entry& leader, int firstRank, int count, std::vector<Entry>& entries) {
+  /// Other maxima of the leader, and of the fits close behind it. Later rounds look further behind.
+  void addRearrangements(const Entry& leader, int round, int count, std::vector<Entry>& entries) {
+    const auto rearrange = [&](const Entry& entry, int firstRank, int share) {
+      if (entry.candidate.k == 1) return;
+      Moves moves = movesFrom(entry);
+      for (int rank = firstRank; rank < firstRank + share; ++rank) entries.push_back(moves.rearranged(rank));
+      for (Entry& start : freshStarts(entry.candidate, 2 + firstRank, share / 3, random_))
+        entries.push_back(std::move(start));
+    };
+    if (count == 0) return;
+    rearrange(leader, round * count, count);
+    for (const Entry& other : board().runnersUp()) {
+      if (round > 0 && !leader.standing.beats(other.standing, closeMaximum))
+        rearrange(other, round * count, count / 4);
+    }
     int rivals = 0;
     for (const Entry* entry : board().ranking()) {
-      if (leader.standing.beats(entry->standing, 25) || rivals == (plan_.chooses() ? 4 : 1)) break;
-      if (entry != board().find(entry->candidate)) continue;
-      ++rivals;
-      if (entry->candidate.k == 1) continue;
-      Moves moves = movesFrom(*entry);
-      const int share = count / rivals;
-      for (int rank = firstRank; rank < firstRank + share; ++rank) entries.push_back(moves.rearranged(rank));
-      for (Entry& start : freshStarts(entry->candidate, 2 + firstRank, share / 3, random_))
-        entries.push_back(std::move(start));
+      if (!plan_.chooses() || leader.standing.beats(entry->standing, (round + 1) * closeMaximum) ||
+          rivals == 3 + 6 * round)
+        break;
+      if (entry->candidate != leader.candidate && entry == board().find(entry->candidate)) {
+        rearrange(*entry, 2 * round, std::max(count / (++rivals + 1), count / 4));
+      }
     }
   }
 

@@ -91,4 +91,21 @@ Records takeRecords(Value& chunk, const Names& columns) {
   return records;
 }
 
+Records rescaled(Records rows, const Value& chunk, const Names& columns,
+                 const std::vector<Transform>& transforms) {
+  for (int c = 0; c < rows.width; ++c) {
+    const Transform transform = transforms[c];
+    for (std::size_t i = c; transform != Transform::none && i < rows.values.size(); i += rows.width) {
+      if (rows.values[i] <= lowerLimit(transform)) {
+        refuseCell(chunk, columns, i,
+                   {"is ", rows.values[i], ", but the model's transform '",
+                    transformNames.at(static_cast<int>(transform)), "' needs values above ",
+                    lowerLimit(transform), "."});
+      }
+      rows.values[i] = applyTransform(transform, rows.values[i]);
+    }
+  }
+  return rows;
+}
+
 }  // namespace mixwell

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "api/field.hpp"
+#include "gaussian/transform.hpp"
 #include "numeric/rows.hpp"
 
 // Data as it arrives: its shape first, and then its rows a chunk at a time.
@@ -27,6 +28,10 @@ void checkSize(double rows, int width);
 /// Takes the rows out of `{ first, values, rowWeights?, labels?, startLabels? }`, and checks each of them.
 /// `first` is the index of the chunk's first row, for messages.
 Records takeRecords(Value& chunk, const Names& columns);
+
+/// A chunk's rows, on the parameters' scale.
+Records rescaled(Records rows, const Value& chunk, const Names& columns,
+                 const std::vector<Transform>& transforms);
 
 /// Fails with a message that begins with the cell's place.
 [[noreturn]] void refuseCell(const Value& chunk, const Names& columns, std::size_t cell,

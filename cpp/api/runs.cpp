@@ -26,8 +26,10 @@ RunRequest RunRequest::read(const Field& options, bool stepped) {
     request.acceleration = accelerate.flag() ? Acceleration::fastest : Acceleration::none;
   } else if (accelerate.is("squarem")) {
     request.acceleration = Acceleration::squarem;
+  } else if (accelerate.is("conjugate-gradient")) {
+    request.acceleration = Acceleration::conjugateGradient;
   } else if (accelerate.exists()) {
-    accelerate.refuse({"true, false or 'squarem'"});
+    accelerate.refuse({"true, false, 'squarem' or 'conjugate-gradient'"});
   }
   return request;
 }

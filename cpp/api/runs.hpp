@@ -22,11 +22,12 @@ struct RunRequest {
   int maxIterations = RunOptions{}.maxIterations;
   std::optional<double> tolerance;
   Acceleration acceleration = Acceleration::fastest;
+  double alpha = -1;
 
   /// A run that the caller steps through is not accelerated by default.
   static RunRequest read(const Field& options, bool stepped);
   [[nodiscard]] RunOptions options(double rowCount) const {
-    return {maxIterations, tolerance.value_or(defaultTolerance(rowCount)), acceleration};
+    return {maxIterations, tolerance.value_or(defaultTolerance(rowCount)), acceleration, alpha};
   }
 };
 

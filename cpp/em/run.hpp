@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <tuple>
@@ -42,6 +43,9 @@ class Run {
       : model_(std::move(model)), pass_(std::move(pass)), options_(options) {}
 
   Task<> begin(Parameters start) {
+    if constexpr (Staged<M>) {
+      if (!onTheSide_) start = model_.enter(std::move(start));
+    }
     Point<M> point = co_await evaluate(std::move(start), pass_);
     const double objective = point.objective;
     resume({.point = std::move(point), .trace = {objective}});
@@ -75,15 +79,25 @@ class Run {
     const double bound = model_.expectedObjective(current.statistics, plain) + entropy_;
     std::optional<Point<M>> next = co_await proposal(plain, bound, counted);
     const bool accelerated = next.has_value();
-    if (!accelerated) next = co_await evaluate(std::move(plain), counted);
+    for (std::optional<Parameters> target = std::move(plain); !accelerated && target;) {
+      const bool first = !next;
+      next = co_await evaluate(std::move(*target), counted);
+      target = first ? retreatFrom(*next) : std::nullopt;
+    }
 
-    const double gain = bound - current.objective;
-    forecast_.observe(gain, next->objective - current.objective - roundingOf(current.statistics),
-                      accelerator_ ? accelerator_->slowness() : 0, accelerated);
+    // The steps of a schedule or a cycle are judged as one.
+    const bool underway = isUnderway(next->parameters);
+    const double gain = bound - current.objective + std::exchange(gainUnderway_, 0);
+    if (underway) {
+      gainUnderway_ = std::abs(gain);
+    } else {
+      forecast_.observe(gain, next->objective - current.objective - roundingOf(current.statistics),
+                        accelerator_ ? accelerator_->slowness() : 0, accelerated);
+    }
     accept(std::move(*next));
     lowerBound_ = std::min(bound, state_.point.objective);
     phase_ = Phase::maximize;
-    state_.converged = options_.tolerance > 0 && forecast_.remaining() < options_.tolerance;
+    state_.converged = !underway && options_.tolerance > 0 && forecast_.remaining() < options_.tolerance;
     if (state_.converged) co_await leaveSaddle(gain);
   }
 
@@ -110,9 +124,23 @@ class Run {
     co_return Point<M>{std::move(parameters), std::move(statistics), objective};
   }
 
+  [[nodiscard]] bool isUnderway(const Parameters& parameters) const {
+    if constexpr (Staged<M>) return model_.isUnderway(parameters);
+    return false;
+  }
+
+  [[nodiscard]] std::optional<Parameters> retreatFrom(const Point<M>& tried) const {
+    if constexpr (Staged<M>) {
+      const Point<M>& current = state_.point;
+      const double rounding = roundingOf(current.statistics) + 1e-13 * std::abs(current.objective);
+      if (tried.objective < current.objective - rounding) return model_.retreat(current, tried.parameters);
+    }
+    return std::nullopt;
+  }
+
   /// An accelerated point, if one is offered that does at least as well as EM is sure to.
   Task<std::optional<Point<M>>> proposal(const Parameters& plain, double bound, const Pass<M>& pass) {
-    if (!accelerator_) co_return std::nullopt;
+    if (!accelerator_ || isUnderway(state_.point.parameters)) co_return std::nullopt;
     const double guaranteed =
         std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
     const Step<M> step{model_, state_.point, plain, guaranteed,
@@ -143,15 +171,15 @@ class Run {
   Task<> leaveSaddle(double lastGain) {
     if constexpr (Escapable<M>) {
       const int spare = options_.maxIterations - state_.iterations - 1;
-      if (!mayEscape_ || spare < 1) co_return;
+      if (onTheSide_ || spare < 1) co_return;
       auto away = model_.escape(state_.point.statistics, state_.point.parameters);
       if (!away) co_return;
       if (!accelerator_) {
         state_.converged = lastGain < 1e-9 * options_.tolerance;
         co_return;
       }
-      Run side(model_, pass_, {spare, options_.tolerance, options_.acceleration});
-      side.mayEscape_ = false;
+      Run side(model_, pass_, {spare, options_.tolerance, options_.acceleration, options_.alpha});
+      side.onTheSide_ = true;
       co_await side.begin(std::move(*away));
       co_await side.advance();
       state_.iterations += side.state_.iterations + 1;
@@ -165,7 +193,8 @@ class Run {
   /// Drops what was learnt about the ground around the last point.
   void forget() {
     forecast_ = {};
-    accelerator_ = makeAccelerator<M>(options_.acceleration);
+    gainUnderway_ = 0;
+    accelerator_ = makeAccelerator<M>(options_);
   }
 
   M model_;
@@ -177,7 +206,8 @@ class Run {
   Phase phase_ = Phase::start;
   double lowerBound_ = 0;
   double entropy_ = 0;
-  bool mayEscape_ = true;
+  double gainUnderway_ = 0;
+  bool onTheSide_ = false;
 };
 
 }  // namespace mixwell

@@ -5,13 +5,15 @@
 #include <memory>
 #include <tuple>
 
+#include "em/alpha.hpp"
+#include "em/conjugate_gradient.hpp"
 #include "em/quasi_newton.hpp"
 #include "em/squarem.hpp"
 
 namespace mixwell {
 
-/// `fastest` is quasi-Newton for a model that has a gradient, and SQUAREM for any other.
-enum class Acceleration : std::uint8_t { none, fastest, squarem };
+/// `fastest` is quasi-Newton. It and `conjugateGradient` need a gradient, and are SQUAREM without one.
+enum class Acceleration : std::uint8_t { none, fastest, squarem, conjugateGradient, alpha };
 
 struct RunOptions {
   /// Counts every pass but the first.
@@ -19,17 +21,22 @@ struct RunOptions {
   /// On the gain still to come. 0 never stops early.
   double tolerance = 0.01;
   Acceleration acceleration = Acceleration::fastest;
+  /// For `Acceleration::alpha`.
+  double alpha = -1;
 
-  auto fields() { return std::tie(maxIterations, tolerance, acceleration); }
+  auto fields() { return std::tie(maxIterations, tolerance, acceleration, alpha); }
 };
 
 inline double defaultTolerance(double rowCount) { return std::max(0.01, 1e-7 * rowCount); }
 
 template <Model M>
-std::unique_ptr<Accelerator<M>> makeAccelerator(Acceleration acceleration) {
+std::unique_ptr<Accelerator<M>> makeAccelerator(const RunOptions& options) {
+  const Acceleration acceleration = options.acceleration;
   if (acceleration == Acceleration::none) return nullptr;
+  if (acceleration == Acceleration::alpha) return std::make_unique<Alpha<M>>(options.alpha);
   if constexpr (Differentiable<M>) {
     if (acceleration == Acceleration::fastest) return std::make_unique<QuasiNewton<M>>();
+    if (acceleration == Acceleration::conjugateGradient) return std::make_unique<ConjugateGradient<M>>();
   }
   return std::make_unique<Squarem<M>>();
 }

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <vector>
 
+#include "gaussian/block_tails.hpp"
 #include "gaussian/completion.hpp"
 #include "gaussian/frame.hpp"
 #include "numeric/simd.hpp"
@@ -37,14 +38,15 @@ class BlockDensities {
     }
   }
 
-  /// Writes k runs of `blockRows` values.
-  void evaluate(const Block& block, T* logDensities) {
+  /// Writes k runs of `blockRows` values. With `tails`, they are those of Student-t components.
+  void evaluate(const Block& block, T* logDensities, BlockTails<T>* tails = nullptr) {
     standardize(block);
     incomplete_ = !block.gaps.empty();
     if (incomplete_) complete(block);
     for (int j = 0; j < gaussians_.count(); ++j) {
       T* out = logDensities + j * blockRows;
       measure(j, block.paddedRows(), out);
+      if (tails != nullptr) tails->widen(block, j, constants_[j], out);
       for (std::size_t g = 0; g < block.gaps.size(); ++g) {
         const double correction = completion_.logCorrection(g, j) - completion_.logCorrection(g, 0);
         for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r) {

@@ -36,10 +36,13 @@ class BlockMoments {
   }
 
   /// Adds the block that `densities` has just evaluated. `responsibilities` has k runs of `blockRows`
-  /// values, with the rows' weights multiplied in, and zeros after the last row.
-  void add(const Block& block, const BlockDensities<T>& densities, const T* responsibilities) {
+  /// values, with the rows' weights multiplied in, and zeros after the last row. `weights`, if given, take
+  /// their place in all but the uncertainty of missing cells.
+  void add(const Block& block, const BlockDensities<T>& densities, const T* responsibilities,
+           const T* weights = nullptr) {
+    if (weights == nullptr) weights = responsibilities;
     for (int j = 0; j < gaussians_.count(); ++j) {
-      const T* shares = responsibilities + j * blockRows;
+      const T* shares = weights + j * blockRows;
       if (!cross_ || width_ < leastWidthToGather ||
           !gather(j, densities.cells(j), shares, block.paddedRows())) {
         accumulate(j, densities.cells(j), shares, block.paddedRows());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 #include <type_traits>
 #include <utility>
 #include <xsimd/xsimd.hpp>
@@ -112,6 +113,26 @@ template <class T>
   power = multiplyAdd(power, fraction, Batch<T>(1));
   const auto bits = xsimd::bitwise_cast<Bits>(power) + (xsimd::bitwise_cast<Bits>(shifted) << mantissa);
   return xsimd::bitwise_cast<T>(bits) & Batch<T>((x > Batch<T>(cutoff)).data);
+}
+
+/// log x for x ≥ 1. With x = 2ᵉ m and m within a factor √2 of 1, log m = 2 atanh s for
+/// s = (m − 1) / (m + 1). Unlike `xsimd::log` it has no special cases, and no conversion of 64-bit integers.
+template <class T>
+[[gnu::always_inline]] inline Batch<T> logarithm(Batch<T> x) {
+  using Bits = xsimd::as_unsigned_integer_t<T>;
+  constexpr int mantissa = std::numeric_limits<T>::digits - 1;
+  constexpr int terms = std::is_same_v<T, float> ? 5 : 10;
+  const auto bitsOf = [](Batch<T> value) { return xsimd::bitwise_cast<Bits>(value); };
+  const auto exponent = (bitsOf(x) - bitsOf(Batch<T>(std::numbers::sqrt2_v<T> / 2))) >> mantissa;
+  const Batch<T> m = xsimd::bitwise_cast<T>(bitsOf(x) - (exponent << mantissa));
+  // An integer in the low bits of 2^mantissa is added to it.
+  const Batch<T> shifter(static_cast<T>(Bits{1} << mantissa));
+  const Batch<T> e = xsimd::bitwise_cast<T>(exponent | bitsOf(shifter)) - shifter;
+  const Batch<T> s = (m - Batch<T>(1)) / (m + Batch<T>(1));
+  Batch<T> series(T{2} / (2 * terms - 1));
+  unrolled<terms - 1>(
+      [&](int i) { series = multiplyAdd(series, s * s, Batch<T>(T{2} / (2 * (terms - i) - 3))); });
+  return multiplyAdd(e, Batch<T>(std::numbers::ln2_v<T>), series * s);
 }
 
 }  // namespace mixwell

@@ -5,4 +5,8 @@ namespace mixwell {
 /// The chance that a χ² variable with `degrees` degrees of freedom exceeds `value`.
 double chiSquaredTail(double value, double degrees);
 
+/// The first and second derivatives of log Γ.
+double digamma(double x);
+double trigamma(double x);
+
 }  // namespace mixwell

@@ -3,6 +3,7 @@ export { toMatrix } from './data/features.js';
 export { fit, start } from './fit.js';
 export { createMixture, load } from './mixture.js';
 export { principalAxes, project } from './projection.js';
+export { fitStream } from './stream.js';
 export type * from './types/data.js';
 export type * from './types/mixture.js';
 export type * from './types/options.js';

@@ -29,11 +29,14 @@ const density = [
   'noiseBox',
 ] as const;
 
+/** The options that a refit must share. */
+const estimator = ['regularization', 'precision', 'tolerance', 'prior', 'fixed', 'degreesOfFreedom'];
+
 type Members = Pick<Mixture, (typeof members)[number]>;
 export type Saved = SavedMixture & Members & { readonly options: FitOptions };
 
-const pick = (saved: Saved, names: readonly string[]): object =>
-  Object.fromEntries(names.filter((name) => name in saved).map((name) => [name, saved[name]]));
+const pick = (record: object, names: readonly string[]): object =>
+  Object.fromEntries(names.filter((name) => name in record).map((name) => [name, Reflect.get(record, name)]));
 
 class Methods implements Omit<Mixture, keyof Members> {
   readonly #saved: Saved;
@@ -113,9 +116,13 @@ class Methods implements Omit<Mixture, keyof Members> {
     placementOf(options);
     const { rowWeights, labels, ...rest } = options;
     const saved = this.#saved;
-    const { regularization, precision, tolerance, prior, fixed, algorithm, alpha } = saved.options;
+    const { algorithm } = saved.options;
     const session = await openFitting(await this.#features(data), {
-      ...{ regularization, precision, tolerance, prior, fixed, algorithm, alpha, rowWeights, labels },
+      ...pick(saved.options, estimator),
+      // The other algorithms are only other ways to EM's own maximum.
+      algorithm: algorithm === 'hard' || algorithm === 'variational' ? algorithm : undefined,
+      rowWeights,
+      labels,
       ...pick(saved, ['covariance', 'transform', 'family']),
       init: pick(saved, [
         'weights',

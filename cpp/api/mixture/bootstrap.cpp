@@ -8,13 +8,16 @@
 namespace mixwell {
 namespace {
 
-/// Each component's weight, mean and covariance, as one column.
+/// Each component's weight, mean, covariance and degrees of freedom, as one column.
 Matrix estimatesOf(const MixtureParameters& parameters) {
   const Gaussians& gaussians = parameters.gaussians;
-  Matrix estimates(1 + gaussians.means.rows() + gaussians.covariances.rows(), parameters.count());
+  Matrix estimates(
+      1 + gaussians.means.rows() + gaussians.covariances.rows() + (parameters.hasTails() ? 1 : 0),
+      parameters.count());
   estimates.row(0) = parameters.weights;
   estimates.middleRows(1, parameters.width()) = gaussians.means;
-  estimates.bottomRows(gaussians.covariances.rows()) = gaussians.covariances;
+  estimates.middleRows(1 + parameters.width(), gaussians.covariances.rows()) = gaussians.covariances;
+  if (parameters.hasTails()) estimates.row(estimates.rows() - 1) = parameters.degreesOfFreedom;
   return estimates;
 }
 
@@ -22,7 +25,9 @@ Value describe(const Matrix& estimates, int d) {
   Value record = Value::record();
   record.set("weights", Vector(estimates.row(0)));
   record.set("means", Value::ofColumns(estimates.middleRows(1, d)));
-  record.set("covariances", Value::ofSquares(estimates.bottomRows(d * d), d));
+  record.set("covariances", Value::ofSquares(estimates.middleRows(1 + d, d * d), d));
+  if (const int last = 1 + d + d * d; last < estimates.rows())
+    record.set("degreesOfFreedom", Vector(estimates.row(last)));
   return record;
 }
 

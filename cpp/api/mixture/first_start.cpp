@@ -51,6 +51,24 @@ Task<MixtureParameters> startFromLabels(Candidate candidate, Crew& crew) {
   co_return withNoise(std::move(parameters), 0, candidate, settings);
 }
 
+/// Online EM has no second try, so its start is the best of a few short runs of EM on the sample.
+Task<MixtureParameters> bestOnSample(Candidate candidate, Seed seed, const Ground& sample) {
+  constexpr int starts = 6;
+  constexpr int passes = 10;
+  Settings plain = sample.settings;
+  plain.variant.algorithm = Algorithm::em;
+  const Ground ground{plain, sample.pass, sample.seeder, sample.rows};
+  Entry best{.candidate = candidate, .seed = seed};
+  for (int recipe = 0; recipe < starts; ++recipe) {
+    Entry entry = co_await advance(
+        {.candidate = candidate, .recipe = recipe, .seed = deriveSeed(seed, recipe)}, ground, {}, passes);
+    if (!entry.standing.beats(best.standing)) continue;
+    best = std::move(entry);
+    best.stage = Entry::Stage::parameters;
+  }
+  co_return co_await startOf(best, ground);
+}
+
 }  // namespace
 
 Task<MixtureParameters> completeStart(GivenStart given, Candidate candidate, Store& store) {
@@ -78,15 +96,21 @@ Task<MixtureParameters> completeStart(GivenStart given, Candidate candidate, Sto
     gaussians = Gaussians::alike(given.means, pooled);
   }
   const MixtureModel model(settings, candidate);
-  co_return withNoise(model.conform({given.weights, std::move(gaussians).value()}), given.noise, candidate,
-                      settings);
+  co_return withNoise(
+      model.conform({given.weights, std::move(gaussians).value(), 0, {}, given.degreesOfFreedom}),
+      given.noise, candidate, settings);
 }
 
-Task<MixtureParameters> firstStart(const MixtureRequest& request, Candidate candidate, Crew& crew) {
+Task<MixtureParameters> firstStart(const MixtureRequest& request, Candidate candidate, Crew& crew,
+                                   int attempt) {
   if (request.start) co_return co_await completeStart(*request.start, candidate, crew.store());
   if (request.startsFromLabels) co_return co_await startFromLabels(candidate, crew);
-  co_return co_await startOf({.candidate = candidate, .seed = request.run.seed},
-                             sampleGround(crew.store(), candidate));
+  const Ground ground = sampleGround(crew.store(), candidate);
+  const bool rehearses =
+      request.variant.is(Algorithm::online) && !request.stepped && request.run.restarts == 0;
+  if (rehearses) co_return co_await bestOnSample(candidate, request.run.seed, ground);
+  co_return co_await startOf({.candidate = candidate, .recipe = attempt, .seed = request.run.seed + attempt},
+                             ground);
 }
 
 }  // namespace mixwell

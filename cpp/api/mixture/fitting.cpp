@@ -35,10 +35,27 @@ void sortComponents(Entry& entry, const Profile& profile) {
   point.statistics.moments = point.statistics.moments.select(order);
 }
 
+/// Drops the components that variational Bayes has emptied.
+void dropEmpty(Entry& entry, const Settings& settings) {
+  Point<MixtureModel>& point = entry.state.point;
+  const Vector& counts = point.statistics.moments.counts;
+  const double least = std::min(0.5 * settings.profile.survey.unit(), counts.maxCoeff());
+  std::vector<int> kept;
+  for (int j = 0; j < counts.size(); ++j) {
+    if (counts[j] >= least) kept.push_back(j);
+  }
+  MixtureParameters& parameters = point.parameters = point.parameters.select(kept);
+  parameters.weights *= (1 - parameters.noise) / parameters.weights.sum();
+  point.statistics.moments = point.statistics.moments.select(kept);
+  entry.candidate.k = parameters.count();
+  entry.scores.parameterCount = parameterCount(entry.candidate, parameters.width(), settings.fixed);
+}
+
 /// Near a maximum the errors of 32 bits cancel. Far from one, or on data that does not suit them, they add
 /// up.
 bool needsRescoring(const Entry& entry, const Settings& settings, double tolerance) {
   const MixtureStatistics& statistics = entry.statistics();
+  if (!entry.parameters().stage.isPlain()) return true;
   if (statistics.rounding == 0) return false;
   const std::vector<double>& trace = entry.state.trace;
   const double rows = statistics.rowCount();
@@ -78,7 +95,9 @@ Task<Value> Fitting::call(const std::string& command, Value& input) {
     co_return Value();
   }
   if (command == "jobs") co_return co_await doJobs(input);
-  if (command == "fit") co_return co_await fit();
+  if (command == "fit" || command == "fitHead") co_return co_await fit(command == "fitHead");
+  if (command == "learn") co_return co_await learn(input);
+  if (command == "learnt") co_return describe({stream_.value().fit()});
   if (command == "bootstrap") co_return co_await resample(field);
   if (command == "evaluate") co_return co_await evaluate(field);
   co_return co_await drive(command, field);
@@ -91,22 +110,43 @@ Task<Value> Fitting::doJobs(Value& packets) {
   co_return answers;
 }
 
-Task<Value> Fitting::fit() {
+Task<Value> Fitting::fit(bool streamed) {
   prepared_ = co_await prepare(request_, crew_);
   const Plan& plan = prepared_.plan;
-  if (request_.hasStart())
-    co_return co_await conclude(co_await finishFrom(co_await firstStarts(), crew_, plan, observer()));
-  co_return co_await conclude(co_await obeyLabels(co_await search(crew_, plan, observer()), crew_, plan));
+  Outcome outcome;
+  if (request_.hasStart() || request_.variant.runsAlone()) {
+    outcome = co_await finishFrom(co_await firstStarts(), crew_, plan, observer());
+  } else {
+    outcome = co_await obeyLabels(co_await search(crew_, plan, observer()), crew_, plan);
+  }
+  if (streamed) stream_.emplace(outcome.winner, store_.settings);
+  co_return co_await conclude(std::move(outcome));
+}
+
+Task<Value> Fitting::learn(Value& chunk) {
+  const Records records =
+      rescaled(takeRecords(chunk, request_.columns), chunk, request_.columns, prepared_.transforms);
+  for (int c = 0; c < records.width; ++c) {
+    for (int i = 0; prepared_.transforms[c] != Transform::none && i < records.size(); ++i)
+      prepared_.logJacobian += records.weight(i) * logJacobian(prepared_.transforms[c], records.row(i)[c]);
+  }
+  const Rows batch(records);
+  co_await stream_.value().learn(batch);
+  store_.settings.profile.survey.rowCount = stream_->fit().scores.rowCount;
+  co_return Value();
 }
 
 Task<std::vector<Entry>> Fitting::firstStarts() {
   const Plan& plan = prepared_.plan;
   std::vector<Entry> starts;
-  for (const Structure& structure : plan.structures) {
-    for (const bool noise : {false, true}) {
-      if (plan.noise == (noise ? NoiseUse::never : NoiseUse::always)) continue;
-      const Candidate candidate{plan.counts[0], structure, noise};
-      starts.push_back(Entry::from(candidate, co_await firstStart(request_, candidate, crew_)));
+  for (const int k : plan.counts) {
+    for (const Structure& structure : plan.structures) {
+      for (const bool noise : {false, true}) {
+        if (plan.noise == (noise ? NoiseUse::never : NoiseUse::always)) continue;
+        const Candidate candidate{k, structure, noise};
+        for (int attempt = 0; attempt < std::max(1, plan.restarts); ++attempt)
+          starts.push_back(Entry::from(candidate, co_await firstStart(request_, candidate, crew_, attempt)));
+      }
     }
   }
   co_return starts;
@@ -153,8 +193,15 @@ Task<Value> Fitting::drive(const std::string& command, const Field& input) {
   Entry entry{
       .candidate = onlyCandidate(), .stage = Entry::Stage::running, .state = {.point = run.state().point}};
   judge(entry, settings, {});
-  const double shift = prepared_.logJacobian;
-  Value snapshot = describeStep(run, run.model().objectiveName(), entry.scores.logLikelihood, shift);
+  const Stage& stage = entry.parameters().stage;
+  const double estimate = entry.scores.logLikelihood;
+  if (!stage.isPlain()) co_await rescore(entry);
+  // A mini-batch's own log-likelihood says more about its rows than about the parameters.
+  const double luck = stage.batches > 1 ? estimate - entry.scores.logLikelihood : 0;
+  Value snapshot = describeStep(run, run.model().objectiveName(entry.parameters()),
+                                entry.scores.logLikelihood + luck, prepared_.logJacobian - luck);
+  snapshot.setNumber("passes", run.model().passesMade(entry.parameters(), run.state().iterations));
+  if (settings.variant.is(Algorithm::annealed)) snapshot.setNumber("temperature", stage.temperature);
   describeParameters(entry.parameters(), snapshot);
   Value answer = stepAnswer(std::move(snapshot), run.finished());
   if (command == "finish") {
@@ -167,13 +214,13 @@ Task<Value> Fitting::drive(const std::string& command, const Field& input) {
 Task<Value> Fitting::evaluate(const Field& input) {
   const MixtureModel& model = run_.value().model();
   const Pass<MixtureModel> pass = exactPass(onlyCandidate().structure);
-  const MixtureParameters at = co_await givenStart(input["at"]);
+  const MixtureParameters at = model.complete(co_await givenStart(input["at"]));
   const MixtureStatistics statistics = co_await pass(at);
   const double entropy = model.objective(statistics, at) - model.expectedObjective(statistics, at);
   std::vector<double> likelihoods;
   std::vector<double> bounds;
   for (int i = 0; i < input["others"].size(); ++i) {
-    const MixtureParameters other = co_await givenStart(input["others"][i]);
+    const MixtureParameters other = model.complete(co_await givenStart(input["others"][i]));
     likelihoods.push_back(model.objective(co_await pass(other), other) + prepared_.logJacobian);
     bounds.push_back(model.expectedObjective(statistics, other) + entropy + prepared_.logJacobian);
   }
@@ -192,11 +239,26 @@ Observer Fitting::observer() {
 
 Task<Value> Fitting::conclude(Outcome outcome) {
   Entry& winner = outcome.winner;
-  if (needsRescoring(winner, store_.settings, prepared_.plan.run.tolerance)) {
-    winner.scores.logLikelihood =
-        (co_await exactPass(winner.candidate.structure)(winner.parameters())).logLikelihood;
+  const bool inexact = needsRescoring(winner, store_.settings, prepared_.plan.run.tolerance);
+  if (request_.variant.is(Algorithm::variational)) {
+    // Its candidates were ranked by their evidence, which is no log-likelihood.
+    outcome.trials.clear();
+    if (ownsComponents()) dropEmpty(winner, store_.settings);
   }
+  if (inexact) co_await rescore(winner);
   co_return describe(std::move(outcome));
+}
+
+Task<> Fitting::rescore(Entry& entry) const {
+  MixtureParameters plain = entry.parameters();
+  plain.stage = {};
+  const MixtureStatistics statistics = co_await exactPass(entry.candidate.structure)(plain);
+  entry.scores = {statistics.logLikelihood, statistics.ambiguity, entry.scores.parameterCount,
+                  statistics.rowCount()};
+}
+
+bool Fitting::ownsComponents() const {
+  return !request_.hasStart() && !request_.stepped && store_.settings.profile.survey.labelCount == 0;
 }
 
 Value Fitting::describe(Outcome outcome) const {
@@ -207,8 +269,7 @@ Value Fitting::describe(Outcome outcome) const {
     fail("collapsed",
          {"The likelihood of these parameters is too small to compute. Start nearer to the data."});
   }
-  if (!request_.hasStart() && !request_.stepped && survey.labelCount == 0)
-    sortComponents(entry, settings.profile);
+  if (ownsComponents()) sortComponents(entry, settings.profile);
 
   // Scores on a subsample are scaled up to all the rows.
   const bool partial = entry.scores.rowCount < 0.999 * survey.rowCount;

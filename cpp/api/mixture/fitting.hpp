@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "api/mixture/prepare.hpp"
+#include "api/mixture/stream.hpp"
 #include "api/service.hpp"
 #include "models/mixture/search/search.hpp"
 
@@ -21,7 +22,9 @@ class Fitting final : public Service {
 
  private:
   Task<Value> doJobs(Value& packets);
-  Task<Value> fit();
+  /// With `streamed`, the rows are the first of many, which `learn` will be sent.
+  Task<Value> fit(bool streamed);
+  Task<Value> learn(Value& chunk);
   Task<Value> resample(const Field& options);
   /// The commands of a run that the caller drives.
   Task<Value> drive(const std::string& command, const Field& input);
@@ -31,6 +34,10 @@ class Fitting final : public Service {
   Task<MixtureParameters> givenStart(const Field& parameters);
   /// The finished model, with a log-likelihood that can be relied on.
   Task<Value> conclude(Outcome outcome);
+  /// Replaces the scores with those of a plain pass in 64 bits.
+  Task<> rescore(Entry& entry) const;
+  /// Whether the components are the fit's own to order and to drop.
+  [[nodiscard]] bool ownsComponents() const;
   [[nodiscard]] Value describe(Outcome outcome) const;
   [[nodiscard]] Observer observer();
   [[nodiscard]] Candidate onlyCandidate() const;
@@ -46,6 +53,7 @@ class Fitting final : public Service {
   Crew crew_;
   Prepared prepared_;
   std::optional<Run<MixtureModel>> run_;
+  std::optional<Stream> stream_;
 };
 
 }  // namespace mixwell

@@ -87,7 +87,7 @@ Task<> drawSample(Crew& crew, const Survey& survey, int size, Seed seed) {
   crew.store().setSample(co_await crew.onShards(DrawJob{each, deriveSeed(seed, 1)}));
 }
 
-MixturePrior priorFor(const GivenPrior& given, const Profile& profile) {
+MixturePrior priorFor(const GivenPrior& given, const Profile& profile, const Variant& variant) {
   MixturePrior prior{given.components, given.concentration, given.components.scale.size() == 0};
   GaussianPrior& components = prior.components;
   // The defaults are mclust's (Fraley and Raftery 2007).
@@ -95,6 +95,8 @@ MixturePrior priorFor(const GivenPrior& given, const Profile& profile) {
   if (components.shrinkage == 0) components.shrinkage = 0.01;
   if (components.degreesOfFreedom == 0) components.degreesOfFreedom = profile.width() + 2;
   if (prior.scaleFollowsCount) components.scale = profile.covariance;
+  // A small concentration lets spare components empty (Bishop 2006, section 10.2.1).
+  if (prior.concentration == 0) prior.concentration = variant.is(Algorithm::variational) ? 0.01 : 1;
   return prior;
 }
 
@@ -128,9 +130,9 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
   }
   checkSpreads(survey, request.columns);
 
-  const bool searches = !request.hasStart() && !request.stepped;
+  const bool searches = !request.hasStart() && !request.stepped && !request.variant.runsAlone();
   const int size = searches ? plan.levels(survey.rows, request.width()).back()
-                            : std::max(leastSample, 32 * plan.counts[0]);
+                            : std::max(leastSample, 32 * plan.counts.back());
   co_await drawSample(crew, survey, size, plan.seed);
   const Records sample = store.sample().subsample(size);
   Profile profile = Profile::of(survey, sample);
@@ -144,7 +146,8 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
   store.settings = Settings::of(std::move(profile), request.regularization);
   store.settings.precision = precisionFor(request, plan, store.settings.profile);
   store.settings.fixed = request.fixed;
-  if (request.prior) store.settings.prior = priorFor(*request.prior, store.settings.profile);
+  store.settings.variant = request.variant;
+  if (request.prior) store.settings.prior = priorFor(*request.prior, store.settings.profile, request.variant);
   co_return prepared;
 }
 

@@ -54,22 +54,6 @@ Task<Value> Querying::call(const std::string& command, Value& input) {
   co_return co_await answerFor(command, input);
 }
 
-Records Querying::rescaled(Records rows, const Value& chunk) const {
-  for (int c = 0; c < rows.width; ++c) {
-    const Transform transform = density_.transforms[c];
-    for (std::size_t i = c; transform != Transform::none && i < rows.values.size(); i += rows.width) {
-      if (rows.values[i] <= lowerLimit(transform)) {
-        refuseCell(chunk, density_.columns, i,
-                   {"is ", rows.values[i], ", but the model's transform '",
-                    transformNames.at(static_cast<int>(transform)), "' needs values above ",
-                    lowerLimit(transform), "."});
-      }
-      rows.values[i] = applyTransform(transform, rows.values[i]);
-    }
-  }
-  return rows;
-}
-
 Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
   Records rows = takeRecords(chunk, density_.columns);
   if (command == "unscale") {
@@ -78,7 +62,7 @@ Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
     co_return Value(std::move(rows.values), Kind::bulk);
   }
   std::vector<double> original = command == "impute" ? rows.values : std::vector<double>{};
-  rows = rescaled(std::move(rows), chunk);
+  rows = rescaled(std::move(rows), chunk, density_.columns, density_.transforms);
   if (command == "rescale") co_return Value(std::move(rows.values), Kind::bulk);
 
   tame(rows, density_.parameters);

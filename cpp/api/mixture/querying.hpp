@@ -19,8 +19,6 @@ class Querying final : public Service {
   Task<Value> call(const std::string& command, Value& input) override;
 
  private:
-  /// A chunk's rows, on the parameters' scale.
-  [[nodiscard]] Records rescaled(Records rows, const Value& chunk) const;
   Task<Value> answerFor(const std::string& command, Value& chunk);
   Task<Value> conditioned(const Records& row);
   [[nodiscard]] Value projected(const Field& projection) const;

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "api/mixture/variant_request.hpp"
+
 namespace mixwell {
 namespace {
 
@@ -12,7 +14,7 @@ using Kind = Value::Kind;
 constexpr std::string_view optionNames =
     "k covariance criterion columns transform init regularization precision rowWeights labels fixed prior "
     "noise "
-    "algorithm family";
+    "algorithm alpha family degreesOfFreedom parameterExpansion";
 
 [[noreturn]] void clash(std::initializer_list<Phrase> message) { fail("incompatible-options", message); }
 
@@ -67,7 +69,7 @@ void readStart(const Field& init, MixtureRequest& request) {
     return;
   }
   // A snapshot or a model will do as a start.
-  if (!init["logLikelihood"].exists()) init.allow("weights means covariances noise labels");
+  if (!init["logLikelihood"].exists()) init.allow("weights means covariances noise degreesOfFreedom labels");
   request.start = GivenStart::read(init, request.width());
   const auto k = static_cast<int>(request.start->means.cols());
   if (!request.counts.empty() && request.counts != std::vector{k}) {
@@ -111,7 +113,7 @@ void readFixed(const Field& field, MixtureRequest& request) {
   }
 }
 
-std::optional<GivenPrior> readPrior(const Field& field, int width) {
+std::optional<GivenPrior> readPrior(const Field& field, int width, bool variational) {
   if (!field.exists() || (field.is(Kind::flag) && !field.flag())) return std::nullopt;
   GivenPrior prior;
   if (field.is(Kind::flag)) return prior;
@@ -124,7 +126,9 @@ std::optional<GivenPrior> readPrior(const Field& field, int width) {
     prior.components.degreesOfFreedom = degrees.number();
   }
   if (field["scale"].exists()) prior.components.scale = field["scale"].covariance(width);
-  if (field["concentration"].exists()) prior.concentration = field["concentration"].number(1);
+  // Below 1 the posterior has no mode, but it still has a mean.
+  if (field["concentration"].exists())
+    prior.concentration = field["concentration"].number(variational ? 1e-6 : 1);
   return prior;
 }
 
@@ -133,7 +137,8 @@ NoiseUse readNoise(const Field& noise, const MixtureRequest& request) {
   if (noise.is(Kind::flag)) return noise.flag() ? NoiseUse::always : NoiseUse::never;
   if (noise.exists()) noise.refuse({"true, false or 'auto'"});
   if (request.start && request.start->noise > 0) return NoiseUse::always;
-  return request.hasStart() || request.stepped ? NoiseUse::never : NoiseUse::automatic;
+  const bool plain = request.variant.is(Algorithm::em) && request.variant.degreesOfFreedom == 0;
+  return request.hasStart() || request.stepped || !plain ? NoiseUse::never : NoiseUse::automatic;
 }
 
 template <class Choice, std::size_t Count>
@@ -162,6 +167,7 @@ GivenStart GivenStart::read(const Field& parameters, int width, int count) {
   GivenStart start{Vector::Ones(count), means.columns(count, width)};
   if (parameters["covariances"].exists())
     start.covariances = parameters["covariances"].covariances(count, width);
+  start.degreesOfFreedom = readDegrees(parameters, count);
   if (parameters["noise"].exists()) start.noise = parameters["noise"].number(0, 1);
   if (const Field weights = parameters["weights"]; weights.exists()) {
     start.weights = weights.vector(count, 0, 1e300);
@@ -204,16 +210,16 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
                          .counts = readCounts(options["k"]),
                          .stepped = stepped};
   readStart(options["init"], request);
-  request.structures = readStructures(options["covariance"], request.width(),
-                                      options["k"].is(Kind::number) || request.hasStart() || stepped);
+  readVariant(options, request);
+  request.structures = readStructures(
+      options["covariance"], request.width(),
+      options["k"].is(Kind::number) || request.hasStart() || stepped || request.variant.runsAlone());
   request.noise = readNoise(options["noise"], request);
   readFixed(options["fixed"], request);
-  request.prior = readPrior(options["prior"], request.width());
+  request.prior = readPrior(options["prior"], request.width(), request.variant.is(Algorithm::variational));
   readChoice(options["criterion"], std::array{"bic"sv, "icl"sv, "aic"sv}, request.criterion);
   readChoice(options["precision"], std::array{"auto"sv, "float32"sv, "float64"sv}, request.precision);
-  int unused = 0;
-  readChoice(options["algorithm"], std::array{"em"sv}, unused);
-  readChoice(options["family"], std::array{"gaussian"sv}, unused);
+  reconcileVariant(options, request);
 
   if (const Field floor = options["regularization"]; floor.exists() && !floor.is("auto")) {
     if (!floor.is(Kind::number)) floor.refuse({"a least variance, 0, or 'auto'"});

@@ -16,6 +16,7 @@ struct GivenStart {
   Matrix means;
   Matrix covariances;
   double noise = 0;
+  Vector degreesOfFreedom;
 
   /// Of `count` components, or of as many as there are means.
   static GivenStart read(const Field& parameters, int width, int count = Field::anySize);
@@ -24,7 +25,7 @@ struct GivenStart {
 /// The prior's parameters. What is empty or 0 follows from the data.
 struct GivenPrior {
   GaussianPrior components;
-  double concentration = 1;
+  double concentration = 0;
 };
 
 /// The options of `fit` and `start`, checked as far as they can be without the data.
@@ -45,6 +46,7 @@ struct MixtureRequest {
   Precision precision = Precision::automatic;
   Fixed fixed;
   std::optional<GivenPrior> prior;
+  Variant variant;
   /// The caller drives one run.
   bool stepped = false;
 

@@ -1,6 +1,5 @@
 #include "api/mixture/saved.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "api/mixture/request.hpp"
@@ -10,6 +9,10 @@ namespace {
 
 constexpr int formatVersion = 1;
 constexpr std::string_view kind = "mixture";
+
+std::string_view familyOf(const MixtureParameters& parameters) {
+  return parameters.hasTails() ? "t" : "gaussian";
+}
 
 void describeScores(const Candidate& candidate, int width, const Scores& scores, Value& record) {
   record.setNumber("k", candidate.k);
@@ -54,8 +57,13 @@ NamedDensity NamedDensity::read(const Field& model) {
   const auto width = static_cast<int>(columns.size());
   const GivenStart given = GivenStart::read(model, width);
   if (given.covariances.size() == 0) model["covariances"].refuse({"a list of matrices"});
-  MixtureParameters parameters{given.weights, Gaussians::from(given.means, given.covariances).value(),
-                               given.noise};
+  MixtureParameters parameters{given.weights,
+                               Gaussians::from(given.means, given.covariances).value(),
+                               given.noise,
+                               {},
+                               given.degreesOfFreedom};
+  if (const Field family = model["family"]; family.exists() && !family.is(familyOf(parameters)))
+    family.refuse({"'t' with `degreesOfFreedom`, and 'gaussian' without"});
   if (given.noise > 0) parameters.box = readBox(model["noiseBox"], width);
   return {{std::move(parameters), readTransforms(model["transform"], columns)}, std::move(columns)};
 }
@@ -64,6 +72,7 @@ void describeParameters(const MixtureParameters& parameters, Value& record) {
   record.set("weights", parameters.weights);
   record.set("means", Value::ofColumns(parameters.gaussians.means));
   record.set("covariances", Value::ofSquares(parameters.gaussians.covariances, parameters.width()));
+  if (parameters.hasTails()) record.set("degreesOfFreedom", parameters.degreesOfFreedom);
   record.setNumber("noise", parameters.noise);
   if (parameters.noise == 0) return;
   Value box = Value::record();
@@ -79,7 +88,7 @@ Value save(const NamedDensity& density, const Provenance& provenance) {
   Value saved = Value::record();
   saved.setNumber("formatVersion", formatVersion);
   saved.set("kind", kind);
-  saved.set("family", "gaussian");
+  saved.set("family", familyOf(density.parameters));
   saved.set("columns", describeColumns(density.columns));
   Value transforms = Value::record();
   for (int c = 0; c < width; ++c) {
@@ -112,12 +121,12 @@ Value save(const NamedDensity& density, const Provenance& provenance) {
 Value save(const NamedDensity& density) {
   const MixtureParameters& parameters = density.parameters;
   const Candidate candidate{parameters.count(), Structure{}.forWidth(density.width()), parameters.noise > 0};
-  return save(density,
-              {candidate.structure, {.parameterCount = parameterCount(candidate, density.width(), {})}});
+  return save(density, {candidate.structure,
+                        {.parameterCount = parameterCount(candidate, density.width(), {}) +
+                                           static_cast<int>(parameters.degreesOfFreedom.size())}});
 }
 
 void checkSaved(const Field& saved) {
-  using namespace std::string_view_literals;
   checkFormat(saved, kind, formatVersion);
   const auto width = static_cast<int>(readColumns(saved["columns"]).size());
   checkScores(saved, width);
@@ -137,7 +146,7 @@ void checkSaved(const Field& saved) {
   if (!saved["transform"].exists()) saved["transform"].refuse({"an object"});
   NamedDensity::read(saved);
 
-  std::ignore = saved["family"].choice(std::array{"gaussian"sv});
+  std::ignore = saved["family"].text();
   std::ignore = saved["rowCount"].number(0);
   std::ignore = saved["iterations"].integer(0);
   std::ignore = saved["trace"].vector(Field::anySize);

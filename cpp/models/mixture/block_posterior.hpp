@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <memory>
 #include <numbers>
 #include <vector>
 
@@ -17,18 +18,24 @@ class BlockPosterior {
   BlockPosterior(const MixtureParameters& parameters, const PassRules& rules)
       : parameters_(parameters),
         rules_(rules),
-        densities_(parameters.gaussians, parameters.weights.unaryExpr([](double w) { return std::log(w); }),
+        densities_(parameters.gaussians,
+                   Vector::NullaryExpr(parameters.count(), [&](Index j) { return parameters.logWeight(j); }),
                    rules.frame),
         terms_(parameters.count() + (parameters.box.exists() ? 1 : 0)),
         values_(static_cast<std::size_t>(terms_) * blockRows),
-        logNoise_(parameters.box.exists() ? std::log(parameters.noise) - parameters.box.logWidths.sum() : 0) {
+        logNoise_(parameters.box.exists()
+                      ? parameters.logWeight(parameters.count()) - parameters.box.logWidths.sum()
+                      : 0) {
+    if (parameters.hasTails())
+      tails_ = std::make_unique<BlockTails<T>>(parameters.degreesOfFreedom, parameters.width());
   }
 
   void evaluate(const Block& block) {
-    densities_.evaluate(block, values_.data());
+    densities_.evaluate(block, values_.data(), tails_.get());
     if (parameters_.box.exists()) addNoise(block);
     const int* labels = rules_.startLabels ? block.startLabels : block.labels;
     if (labels != nullptr) obey(labels, block.rows);
+    if (parameters_.stage.temperature != 1) temper();
 
     const T* weights = nullptr;
     if (block.weights != nullptr || block.rows < blockRows) {
@@ -40,6 +47,7 @@ class BlockPosterior {
       normalize<true>(block.paddedRows(), weights);
     } else {
       normalize<false>(block.paddedRows(), weights);
+      if (rules_.classify) classify(block.paddedRows(), weights);
     }
     std::fill(peaks_.begin() + block.rows, peaks_.end(), T{0});
     std::fill(totals_.begin() + block.rows, totals_.end(), T{1});
@@ -55,7 +63,8 @@ class BlockPosterior {
         weight += block.weights != nullptr ? block.weights[r] : 1;
       baselines += weight * (densities_.baseline(g) - densities_.baseline());
     }
-    statistics.logLikelihood += baselines + peaks * std::numbers::ln2 + logTotals;
+    statistics.logLikelihood +=
+        baselines + parameters_.stage.temperature * (peaks * std::numbers::ln2 + logTotals);
     statistics.ambiguity += logTotals;
     magnitude_ -= peaks;
     if (!parameters_.box.exists()) return;
@@ -82,12 +91,16 @@ class BlockPosterior {
     if constexpr (std::is_same_v<T, float>) {
       const double n = statistics.rowCount();
       statistics.rounding = 1e-7 * n + 2e-6 * std::abs(magnitude_) / std::sqrt(std::max(n, 1.0));
+      // A Student-t multiplies the error of a logarithm by up to half the columns.
+      if (tails_) statistics.rounding *= 1 + 0.25 * parameters_.width();
     }
   }
 
   /// Term `j`'s responsibilities, times the rows' weights. Those of later terms follow.
   [[nodiscard]] const T* responsibilities(int j) const { return &values_[j * blockRows]; }
   [[nodiscard]] const BlockDensities<T>& densities() const { return densities_; }
+  /// Null for Gaussians.
+  [[nodiscard]] BlockTails<T>* tails() const { return tails_.get(); }
   [[nodiscard]] int terms() const { return terms_; }
 
   /// Writes each row's log density; with hard assignment, that of its likeliest term.
@@ -125,6 +138,24 @@ class BlockPosterior {
     for (int r = 0; r < rows; ++r) {
       for (int j = 0; j < terms_ && labels[r] >= 0; ++j) {
         if (j != labels[r]) values_[j * blockRows + r] = 2 * lowest;
+      }
+    }
+  }
+
+  [[gnu::noinline]] void temper() {
+    const Batch<T> power(static_cast<T>(1 / parameters_.stage.temperature));
+    for (std::size_t i = 0; i < values_.size(); i += lanes<T>) store(&values_[i], load(&values_[i]) * power);
+  }
+
+  /// Gives each row's whole weight to the first of its likeliest terms, whose share is weight / total.
+  [[gnu::noinline]] void classify(int rows, const T* weights) {
+    for (int r = 0; r < rows; r += lanes<T>) {
+      Batch<T> left = weights != nullptr ? load(weights + r) : Batch<T>(1);
+      const Batch<T> greatest = left / load(&totals_[r]);
+      for (T *term = &values_[r], *end = term + terms_ * blockRows; term != end; term += blockRows) {
+        const Batch<T> share = xsimd::select(load(term) >= greatest, left, Batch<T>(0));
+        store(term, share);
+        left -= share;
       }
     }
   }
@@ -191,6 +222,7 @@ class BlockPosterior {
   const MixtureParameters& parameters_;
   const PassRules& rules_;
   BlockDensities<T> densities_;
+  std::unique_ptr<BlockTails<T>> tails_;
   int terms_;
   std::vector<T> values_;
   double logNoise_;

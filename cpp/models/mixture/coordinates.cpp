@@ -18,7 +18,8 @@ void forEachEntry(const Structure& structure, const Vector& scale, const auto& v
 
 Index MixtureModel::flatSize() const {
   const int d = settings_.profile.width();
-  return terms() + candidate_.k * (d + (candidate_.structure.diagonal() ? d : d * (d + 1) / 2));
+  const int tail = settings_.variant.estimatesDegrees() ? 1 : 0;
+  return terms() + candidate_.k * (d + tail + (candidate_.structure.diagonal() ? d : d * (d + 1) / 2));
 }
 
 Vector MixtureModel::flatten(const Parameters& parameters) const {
@@ -34,6 +35,8 @@ Vector MixtureModel::flatten(const Parameters& parameters) const {
     forEachEntry(candidate_.structure, scale,
                  [&](int r, int c, double unit) { *next++ = covariance(r, c) / unit; });
   }
+  for (int j = 0; settings_.variant.estimatesDegrees() && j < candidate_.k; ++j)
+    *next++ = std::log(parameters.degreesOfFreedom[j]);
   return flat;
 }
 
@@ -54,7 +57,12 @@ std::optional<MixtureParameters> MixtureModel::restore(const Vector& flat, const
   for (const int j : settings_.fixed.means) moments.means.col(j) = nearby.gaussians.means.col(j);
   auto gaussians = fitFree(std::move(moments), &nearby, projectGaussians);
   if (!gaussians) return std::nullopt;
-  return withWeights(std::move(counts), std::move(*gaussians), &nearby);
+  Parameters restored = withWeights(std::move(counts), std::move(*gaussians), &nearby);
+  restored.degreesOfFreedom = nearby.degreesOfFreedom;
+  for (double& degrees : restored.degreesOfFreedom) {
+    if (settings_.variant.estimatesDegrees()) degrees = clampDegrees(std::exp(*next++), degrees);
+  }
+  return complete(std::move(restored));
 }
 
 /// With δ = x̄ − μ: ∂Q/∂μ = n Σ⁻¹ δ, and ∂Q/∂Σ = ½ Σ⁻¹ (S + n δ δᵀ − n Σ) Σ⁻¹.
@@ -65,7 +73,7 @@ Vector MixtureModel::gradient(const Statistics& statistics, const Parameters& pa
   Vector flat(flatSize());
   const Vector counts = weightCounts(statistics);
   flat.head(candidate_.k) = counts.head(candidate_.k) - counts.sum() * parameters.weights;
-  if (candidate_.noise) flat[candidate_.k] = statistics.noiseCount - counts.sum() * parameters.noise;
+  if (candidate_.noise) flat[candidate_.k] = counts[candidate_.k] - counts.sum() * parameters.noise;
 
   double* next = flat.data() + terms();
   Vector offset;
@@ -76,8 +84,9 @@ Vector MixtureModel::gradient(const Statistics& statistics, const Parameters& pa
     const double count = moments.counts[j];
     offset = moments.means.col(j) - parameters.gaussians.means.col(j);
     for (int c = 0; c < scale.size(); ++c) *next++ = count * precision.col(c).dot(offset) * scale[c];
-    excess = moments.scatter(j) -
-             (count + (prior_ ? prior_->extraCount() : 0)) * parameters.gaussians.covariance(j);
+    excess = moments.scatter(j) - (count + (statistics.count(j) - statistics.moments.counts[j]) +
+                                   (prior_ ? prior_->extraCount() : 0)) *
+                                      parameters.gaussians.covariance(j);
     addOuterProduct({excess.data(), excess.rows(), excess.cols()}, count, offset);
     if (candidate_.structure.diagonal()) {
       for (int c = 0; c < scale.size(); ++c) excess(c, c) = excess(c, c) * precision(c, c) * precision(c, c);
@@ -86,6 +95,12 @@ Vector MixtureModel::gradient(const Statistics& statistics, const Parameters& pa
     }
     forEachEntry(candidate_.structure, scale,
                  [&](int r, int c, double unit) { *next++ = (r == c ? 0.5 : 1) * excess(r, c) * unit; });
+  }
+  for (int j = 0; settings_.variant.estimatesDegrees() && j < candidate_.k; ++j) {
+    // At the end of its range, ν has nothing to gain beyond it.
+    const double slope = statistics.tails.sums(Tails::slope, j);
+    const double degrees = parameters.degreesOfFreedom[j];
+    *next++ = (slope > 0 ? degrees < mostDegrees : degrees > leastDegrees) ? slope : 0;
   }
   return flat;
 }

@@ -48,4 +48,11 @@ Vector longestAxis(const Moments& moments, int j, const Vector& units) {
   return axisAcross(moments, j, own.vectors.rightCols(1).cwiseQuotient(units));
 }
 
+int widest(const Moments& moments, const Vector& units) {
+  std::vector<double> scatters(moments.count());
+  for (int j = 0; j < moments.count(); ++j)
+    scatters[j] = moments.counts[j] * longestAxis(moments, j, units).cwiseQuotient(units).squaredNorm();
+  return ascendingOrder(scatters).back();
+}
+
 }  // namespace mixwell

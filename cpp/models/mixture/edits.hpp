@@ -22,4 +22,7 @@ Vector axisAcross(const Moments& moments, int j, const Vector& normal);
 /// One standard deviation of component `j` in the direction in which it is longest, measured in `units`.
 Vector longestAxis(const Moments& moments, int j, const Vector& units);
 
+/// The component with the most scatter along its longest axis.
+int widest(const Moments& moments, const Vector& units);
+
 }  // namespace mixwell

@@ -22,8 +22,10 @@ struct PassRules {
   bool hard = false;
   /// The start's labels stand in for the known ones.
   bool startLabels = false;
+  /// Like `hard`, but the log-likelihood and the ambiguity are still found, and a tie goes to the first.
+  bool classify = false;
 
-  auto fields() { return std::tie(frame, precision, crossProducts, hard, startLabels); }
+  auto fields() { return std::tie(frame, precision, crossProducts, hard, startLabels, classify); }
 };
 
 /// The E-step: one fused pass, which finds each block's densities, responsibilities and statistics while

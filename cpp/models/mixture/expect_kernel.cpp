@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "gaussian/block_moments.hpp"
+#include "models/mixture/batch.hpp"
 #include "models/mixture/block_posterior.hpp"
 #include "models/mixture/expect.hpp"
 
@@ -18,14 +19,20 @@ Task<MixtureStatistics> fusedPass(const MixtureParameters& parameters, const Pas
   BlockMoments<T> moments(parameters.gaussians, rules.frame, rules.crossProducts);
   MixtureStatistics statistics;
   const double work = workPerBlock(parameters);
-  for (const Block& block : rows.blocks()) {
-    posterior.evaluate(block);
-    posterior.addTotals(block, statistics);
-    moments.add(block, posterior.densities(), posterior.responsibilities(0));
+  BlockTails<T>* const tails = posterior.tails();
+  MiniBatch batch(rows, parameters.stage);
+  while (const Block* const block = batch.next()) {
+    posterior.evaluate(*block);
+    posterior.addTotals(*block, statistics);
+    const T* const shares = posterior.responsibilities(0);
+    moments.add(*block, posterior.densities(), shares,
+                tails != nullptr ? tails->weigh(*block, shares) : nullptr);
     co_await Checkpoint(work);
   }
   statistics.moments = moments.finish();
+  if (tails != nullptr) statistics.tails = tails->finish();
   posterior.correctRounding(statistics);
+  batch.scaleUp(statistics);
   co_return statistics;
 }
 
@@ -54,6 +61,8 @@ Task<Shortlist> strayPass(const MixtureParameters& parameters, const PassRules& 
 }
 
 bool inSinglePrecision(const MixtureParameters& parameters, const PassRules& rules) {
+  // 1 + δ/ν loses δ when ν is huge.
+  if (parameters.hasTails() && parameters.degreesOfFreedom.maxCoeff() > mostDegrees) return false;
   return rules.precision == Precision::float32 ||
          (rules.precision == Precision::automatic && rules.frame.suitsSinglePrecision(parameters.gaussians));
 }
@@ -65,7 +74,9 @@ Task<MixtureStatistics> expect(const MixtureParameters& parameters, const PassRu
   if (inSinglePrecision(parameters, rules)) {
     MixtureStatistics statistics = co_await fusedPass<float>(parameters, rules, rows);
     // Only a row so far out that its square overflows can spoil the sums.
-    if (std::isfinite(statistics.logLikelihood + statistics.moments.scatters.sum())) co_return statistics;
+    if (std::isfinite(statistics.logLikelihood + statistics.moments.scatters.sum() +
+                      statistics.tails.sums.sum()))
+      co_return statistics;
   }
   co_return co_await fusedPass<double>(parameters, rules, rows);
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/mixture/edits.hpp"
 #include "numeric/error.hpp"
 
 namespace mixwell {
@@ -25,24 +24,44 @@ MixtureModel::MixtureModel(const Settings& settings, const Candidate& candidate)
   prior_ = settings.prior->components;
   if (settings.prior->scaleFollowsCount)
     prior_->scale /= std::pow(candidate.k, 2.0 / settings.profile.width());
+  if (!settings.variant.is(Algorithm::variational)) return;
+  variational_.emplace(*prior_, settings, candidate);
+  // The expected precision is the mode under a prior with d + 2 fewer degrees of freedom.
+  prior_->degreesOfFreedom -= settings.profile.width() + 2;
+}
+
+std::string_view MixtureModel::objectiveName(const Parameters& parameters) const {
+  if (variational_) return "evidenceBound";
+  if (settings_.variant.is(Algorithm::hard)) return "classificationLogLikelihood";
+  if (parameters.stage.temperature > 1) return "temperedLogLikelihood";
+  return prior_ ? "logPosterior" : "logLikelihood";
 }
 
 Task<MixtureParameters> MixtureModel::maximize(const Statistics& statistics, const Parameters& parameters,
                                                const Pass<MixtureModel>& /*pass*/) const {
   co_await Checkpoint(candidate_.k * (2e4 + 4 * std::pow(parameters.width(), 3)));
-  co_return estimate(statistics, &parameters);
+  co_return nextParameters(statistics, parameters);
 }
 
-MixtureParameters MixtureModel::estimate(const Statistics& statistics, const Parameters* previous) const {
+MixtureParameters MixtureModel::estimate(const Statistics& statistics, const Parameters* previous,
+                                         Reach reach) const {
+  if (reach.share < 1 && statistics.rowCount() == 0) return complete(*previous);
   Moments moments = prior_ ? prior_->addedTo(statistics.moments) : statistics.moments;
   for (const int j : settings_.fixed.means) moments.recentre(j, previous->gaussians.means.col(j));
+  for (int j = 0; reach.holdsMeans && j < candidate_.k; ++j)
+    moments.recentre(j, previous->gaussians.means.col(j));
+  if (statistics.tails.exist()) discount(moments, statistics, previous);
   if (prior_) moments.counts.array() += prior_->extraCount();
+  Vector counts = weightCounts(statistics);
+  if (reach.share < 1) blend(moments, counts, *previous, reach.share);
   auto gaussians = fitFree(std::move(moments), previous, estimateGaussians);
   if (!gaussians) {
     fail("collapsed", {"A component collapsed: its covariance is singular, so the likelihood has no maximum. "
                        "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
   }
-  return withWeights(weightCounts(statistics), std::move(*gaussians), previous);
+  Parameters next = withWeights(std::move(counts), std::move(*gaussians), previous);
+  if (previous != nullptr) next.degreesOfFreedom = nextDegrees(statistics, *previous, reach.share);
+  return complete(std::move(next));
 }
 
 MixtureParameters MixtureModel::conform(const Parameters& parameters) const {
@@ -85,9 +104,10 @@ std::optional<Gaussians> MixtureModel::fitFree(Moments moments, const Parameters
 
 Vector MixtureModel::weightCounts(const Statistics& statistics) const {
   Vector counts(terms());
-  counts.head(candidate_.k) =
-      statistics.moments.counts.array() + (prior_ ? settings_.prior->concentration - 1 : 0);
-  if (candidate_.noise) counts[candidate_.k] = statistics.noiseCount;
+  // The posterior's mode has one row fewer than its mean.
+  const double priorRows = prior_ ? settings_.prior->concentration - (variational_ ? 0 : 1) : 0;
+  for (int j = 0; j < candidate_.k; ++j) counts[j] = statistics.count(j) + priorRows;
+  if (candidate_.noise) counts[candidate_.k] = statistics.noiseCount + (variational_ ? priorRows : 0);
   return counts;
 }
 
@@ -107,44 +127,36 @@ MixtureParameters MixtureModel::withWeights(Vector counts, Gaussians gaussians,
 double MixtureModel::logPrior(const Parameters& parameters) const {
   if (!prior_) return 0;
   double total = prior_->logDensity(parameters.gaussians);
+  if (variational_) return total + variational_->evidenceTerms(parameters);
   for (const double weight : parameters.weights)
     total += (settings_.prior->concentration - 1) * std::log(weight);
   return total;
 }
 
 double MixtureModel::objective(const Statistics& statistics, const Parameters& parameters) const {
-  return statistics.logLikelihood + logPrior(parameters);
+  // With each row given to its likeliest component, what is lost is the ambiguity.
+  const double lost = settings_.variant.is(Algorithm::hard) ? statistics.ambiguity : 0;
+  return statistics.logLikelihood - lost + logPrior(parameters);
 }
 
 double MixtureModel::expectedObjective(const Statistics& statistics, const Parameters& parameters) const {
-  double total = statistics.moments.expectedLogDensity(parameters.gaussians) + logPrior(parameters);
-  for (int j = 0; j < candidate_.k; ++j)
-    total += statistics.moments.counts[j] * std::log(parameters.weights[j]);
+  const Moments& moments = statistics.moments;
+  double total = logPrior(parameters) + (statistics.tails.exist()
+                                             ? statistics.tails.expectedLogDensity(
+                                                   moments, parameters.gaussians, parameters.degreesOfFreedom)
+                                             : moments.expectedLogDensity(parameters.gaussians));
+  for (int j = 0; j < candidate_.k; ++j) total += statistics.count(j) * parameters.logWeight(j);
   if (candidate_.noise)
-    total += statistics.noiseCount * (std::log(parameters.noise) - parameters.box.logWidths.sum());
+    total += statistics.noiseCount * (parameters.logWeight(candidate_.k) - parameters.box.logWidths.sum());
   return total;
 }
 
 std::optional<MixtureParameters> MixtureModel::escape(const Statistics& statistics,
                                                       const Parameters& parameters) const {
-  if (!settings_.fixed.means.empty()) return std::nullopt;
-  const Gaussians& gaussians = parameters.gaussians;
-  for (int a = 0; a < candidate_.k; ++a) {
-    for (int b = 0; b < a; ++b) {
-      if (std::abs(gaussians.logDeterminants[a] - gaussians.logDeterminants[b]) > 0.1 ||
-          gaussians.distance(a, gaussians.means.col(b)) > 0.05) {
-        continue;
-      }
-      // Two components that coincide are one, which can be cut in two along its length.
-      Statistics parted = statistics;
-      merge(parted.moments, b, a);
-      const Vector axis = longestAxis(parted.moments, b, settings_.profile.frame.scale);
-      if (axis.isZero(0)) continue;
-      split(parted.moments, b, a, axis);
-      return estimate(parted, &parameters);
-    }
-  }
-  return std::nullopt;
+  // Components that variational Bayes has emptied all coincide, at the prior.
+  const auto parted = variational_ ? std::nullopt : part(statistics, parameters, false);
+  if (!parted) return std::nullopt;
+  return estimate(*parted, &parameters);
 }
 
 }  // namespace mixwell

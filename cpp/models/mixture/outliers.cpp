@@ -10,11 +10,32 @@ namespace {
 
 constexpr std::size_t mostScalesKept = 64;
 
+struct Shell {
+  double radius = 0;
+  double mass = 0;
+};
+
+/// The shell from `place` − ½ `share` to `place` + ½ `share`, as fractions of the way out, of a Student-t
+/// in d columns. Its tail falls as a power, so the shells are even in the logarithm of the radius.
+Shell studentShell(double place, double share, double degrees, int d) {
+  const double inner = 1 + 10.0 / d + 2 / std::sqrt(degrees);
+  const double span = inner + 2 + 20 / std::max(degrees, 0.2);
+  const double radius = std::sqrt(d) * std::exp(place * span - inner);
+  const double logDensity = logPeakRatio(degrees, d) + 0.5 * d * std::log(radius * radius / 2) -
+                            std::lgamma(0.5 * d) -
+                            0.5 * (degrees + d) * std::log(1 + radius * radius / degrees);
+  return {radius, 2 * share * span * std::exp(logDensity)};
+}
+
 }  // namespace
 
 OutlierScorer::OutlierScorer(Density density) : density_(std::move(density)) {
   MixtureParameters& parameters = density_.parameters;
-  parameters = {parameters.weights / parameters.weights.sum(), parameters.gaussians};
+  parameters = {parameters.weights / parameters.weights.sum(),
+                parameters.gaussians,
+                0,
+                {},
+                parameters.degreesOfFreedom};
 }
 
 /// Each component is cut into thin shells, whose masses are known, with a point in a random direction
@@ -39,10 +60,14 @@ Task<OutlierScorer::Scale> OutlierScorer::calibrate(const std::vector<int>& colu
     const double mass = std::max(0.0, std::exchange(outside, beyond) - beyond);
     for (int j = 0; j < k; ++j) {
       for (double& cell : z) cell = d == 1 ? 1 - 2 * (s % 2) : random.normal();
-      z *= (inner + (s + 0.5) * thickness) / z.norm();
+      const Shell shell =
+          density.parameters.hasTails()
+              ? studentShell((s + 0.5) / shells, 1.0 / shells, density.parameters.degreesOfFreedom[j], d)
+              : Shell{inner + (s + 0.5) * thickness, mass};
+      z *= shell.radius / z.norm();
       density.parameters.gaussians.colour(j, z);
       points.values.insert(points.values.end(), z.begin(), z.end());
-      masses.push_back(density.parameters.weights[j] * mass);
+      masses.push_back(density.parameters.weights[j] * shell.mass);
     }
     co_await Checkpoint(k * (500.0 + d) * d);
   }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <tuple>
 
 #include "gaussian/moments.hpp"
+#include "gaussian/tails.hpp"
 
 namespace mixwell {
 
@@ -23,21 +25,47 @@ struct NoiseBox {
   auto fields() { return std::tie(lowest, highest, logWidths); }
 };
 
+/// Where a variant stands, and how its next E-step differs from a plain one.
+struct Stage {
+  /// Of a schedule or a cycle.
+  int stepsLeft = 0;
+  /// Each weighted density is raised to the power 1 / `temperature`.
+  double temperature = 1;
+  /// The rows are dealt into this many batches, and the pass reads one.
+  int batches = 1;
+  /// Added to the log weights, the noise's last. It may be empty.
+  Vector doubts;
+
+  /// Whether a pass finds the log-likelihood of all the rows.
+  [[nodiscard]] bool isPlain() const { return temperature == 1 && batches == 1 && doubts.size() == 0; }
+
+  auto fields() { return std::tie(stepsLeft, temperature, batches, doubts); }
+};
+
 struct MixtureParameters {
   Vector weights;
   Gaussians gaussians;
   /// The weight of the uniform component, if `box` exists.
   double noise = 0;
   NoiseBox box;
+  /// Empty for Gaussians. Otherwise the components are Student-t, and `gaussians` holds their scale matrices.
+  Vector degreesOfFreedom;
+  Stage stage;
 
+  [[nodiscard]] bool hasTails() const { return degreesOfFreedom.size() > 0; }
+  /// With its doubt, if it has one. Term k is the noise.
+  [[nodiscard]] double logWeight(int j) const {
+    return std::log(j < count() ? weights[j] : noise) + (stage.doubts.size() > 0 ? stage.doubts[j] : 0);
+  }
   [[nodiscard]] int count() const { return gaussians.count(); }
   [[nodiscard]] int width() const { return gaussians.width(); }
   /// The listed components, in that order.
   [[nodiscard]] MixtureParameters select(const std::vector<int>& which) const {
-    return {weights(which), gaussians.select(which), noise, box};
+    return {weights(which), gaussians.select(which), noise, box,
+            hasTails() ? degreesOfFreedom(which) : Vector()};
   }
 
-  auto fields() { return std::tie(weights, gaussians, noise, box); }
+  auto fields() { return std::tie(weights, gaussians, noise, box, degreesOfFreedom, stage); }
 };
 
 /// All that the M-step, and the choice of a model, need from the rows.
@@ -51,11 +79,21 @@ struct MixtureStatistics {
   double ambiguity = 0;
   /// About the most that 32-bit arithmetic has moved the log-likelihood.
   double rounding = 0;
+  Tails tails;
 
-  [[nodiscard]] double rowCount() const { return moments.counts.sum() + noiseCount; }
+  /// Σ r of component `j`.
+  [[nodiscard]] double count(int j) const {
+    return tails.exist() ? tails.sums(Tails::count, j) : moments.counts[j];
+  }
+  [[nodiscard]] double rowCount() const {
+    double total = noiseCount;
+    for (int j = 0; j < moments.count(); ++j) total += count(j);
+    return total;
+  }
 
   MixtureStatistics& operator+=(const MixtureStatistics& other) {
     moments += other.moments;
+    tails.sums += other.tails.sums;
     noiseCount += other.noiseCount;
     noiseSquares += other.noiseSquares;
     logLikelihood += other.logLikelihood;
@@ -66,11 +104,14 @@ struct MixtureStatistics {
 
   MixtureStatistics& operator*=(double factor) {
     moments *= factor;
+    tails.sums *= factor;
     for (double* sum : {&noiseCount, &noiseSquares, &logLikelihood, &ambiguity, &rounding}) *sum *= factor;
     return *this;
   }
 
-  auto fields() { return std::tie(moments, noiseCount, noiseSquares, logLikelihood, ambiguity, rounding); }
+  auto fields() {
+    return std::tie(moments, noiseCount, noiseSquares, logLikelihood, ambiguity, rounding, tails);
+  }
 };
 
 }  // namespace mixwell

@@ -58,6 +58,8 @@ Task<std::vector<double>> expectMissing(const Density& density, const Records& r
 
   const Matrix shares = (co_await posterior(parameters, blocks)).responsibilities;
   Completion completion(parameters.gaussians);
+  // A Student-t has no mean once a logarithm is undone, so its centre stands in.
+  const double spread = parameters.hasTails() ? 0 : 1;
   int first = 0;
   for (const Block& block : blocks.blocks()) {
     completion.prepare(block);
@@ -72,7 +74,7 @@ Task<std::vector<double>> expectMissing(const Density& density, const Records& r
             cells[static_cast<std::size_t>(origins[first + r]) * rows.width + c] +=
                 shares(j, first + r) *
                 (expected != nullptr ? originalMean(density.transforms[c], expected[a * blockRows + r],
-                                                    completion.covariance(g, j)(a, a))
+                                                    spread * completion.covariance(g, j)(a, a))
                                      : originalUniformMean(density.transforms[c], parameters.box.lowest[c],
                                                            parameters.box.highest[c]));
           }
@@ -98,6 +100,10 @@ void sample(const Density& density, int count, Random& random, Records& rows) {
         row[c] = std::lerp(parameters.box.lowest[c], parameters.box.highest[c], random.uniform());
     } else {
       for (double& cell : row) cell = random.normal();
+      if (parameters.hasTails()) {
+        const double half = parameters.degreesOfFreedom[j] / 2;
+        row *= std::sqrt(half / std::max(random.gamma(half), 1e-200));
+      }
       parameters.gaussians.colour(j, row);
     }
     for (int c = 0; c < d; ++c) rows.values.push_back(undoTransform(density.transforms[c], row[c]));
@@ -121,6 +127,15 @@ Task<Density> condition(const Density& density, const Records& row) {
     const double* expected = completion.expectedCells(block, 0, j);
     for (int a = 0; a < result.width(); ++a) gaussians.means(a, j) = expected[a * blockRows];
     gaussians.covariances.col(j) = completion.covariance(0, j).reshaped();
+    if (!parameters.hasTails()) continue;
+    // Given p cells at a squared distance δ, a Student-t has ν + p degrees of freedom, and (ν + δ) / (ν + p)
+    // of the Gaussian's spread.
+    Vector cells = row.row(0);
+    for (int a = 0; a < result.width(); ++a) cells[block.gaps[0].columns[a]] = gaussians.means(a, j);
+    double& degrees = parameters.degreesOfFreedom[j];
+    const double reach = degrees + density.parameters.gaussians.distance(j, cells);
+    degrees += row.width - result.width();
+    gaussians.covariances.col(j) *= reach / degrees;
   }
   gaussians = Gaussians::from(gaussians.means, gaussians.covariances).value();
   co_return result;
@@ -131,7 +146,7 @@ Density marginal(const Density& density, const std::vector<int>& columns) {
   const Index m = std::ssize(columns);
   Matrix means(m, whole.count());
   Matrix covariances(m * m, whole.count());
-  Density result{{whole.weights, {}, whole.noise}};
+  Density result{{whole.weights, {}, whole.noise, {}, whole.degreesOfFreedom}};
   for (Index a = 0; a < m; ++a) {
     result.transforms.push_back(density.transforms[columns[a]]);
     means.row(a) = whole.gaussians.means.row(columns[a]);
@@ -155,7 +170,8 @@ std::optional<MixtureParameters> project(const MixtureParameters& parameters, co
   auto gaussians =
       Gaussians::from(product(axes.transpose(), parameters.gaussians.means.colwise() - origin), covariances);
   if (!gaussians) return std::nullopt;
-  MixtureParameters result{parameters.weights, std::move(*gaussians), parameters.noise};
+  MixtureParameters result{
+      parameters.weights, std::move(*gaussians), parameters.noise, {}, parameters.degreesOfFreedom};
   if (!parameters.box.exists()) return result;
   const Vector middle =
       product(axes.transpose(), (parameters.box.lowest + parameters.box.highest) / 2 - origin);

@@ -9,6 +9,7 @@
 #include "gaussian/profile.hpp"
 #include "gaussian/structure.hpp"
 #include "models/mixture/expect.hpp"
+#include "models/mixture/variant.hpp"
 
 namespace mixwell {
 
@@ -55,15 +56,19 @@ struct Settings {
   Precision precision = Precision::automatic;
   Fixed fixed;
   std::optional<MixturePrior> prior;
+  Variant variant;
 
   /// Without a `leastVariance`, the floor follows the data.
   static Settings of(Profile profile, std::optional<double> leastVariance);
 
   [[nodiscard]] PassRules passRules(const Structure& structure) const {
-    return {.frame = profile.frame, .precision = precision, .crossProducts = !structure.diagonal()};
+    return {.frame = profile.frame,
+            .precision = precision,
+            .crossProducts = !structure.diagonal(),
+            .classify = variant.is(Algorithm::hard)};
   }
 
-  auto fields() { return std::tie(profile, floor, box, precision, fixed, prior); }
+  auto fields() { return std::tie(profile, floor, box, precision, fixed, prior, variant); }
 };
 
 }  // namespace mixwell

@@ -35,7 +35,16 @@ export interface PerRow {
   readonly cells: unknown;
 }
 
-function readPerRow({ option, cells }: PerRow, first: number, count: number): Float64Array {
+export function checkPerRow({ option, cells }: Omit<PerRow, 'member'>, length: number): void {
+  if (!isList(cells) || cells.length !== length)
+    refuseOption(option, `a list with one number for each of the ${length} rows`, cells);
+}
+
+export function readPerRow(
+  { option, cells }: Omit<PerRow, 'member'>,
+  first: number,
+  count: number,
+): Float64Array {
   const numbers = new Float64Array(count);
   for (let index = 0; index < count; index++) {
     const cell = (cells as ArrayLike<unknown>)[first + index] ?? NaN;
@@ -53,10 +62,7 @@ export async function upload(
 ): Promise<void> {
   const { length } = features;
   const given = perRow.filter(({ cells }) => cells !== undefined);
-  for (const { option, cells } of given) {
-    if (!isList(cells) || cells.length !== length)
-      refuseOption(option, `a list with one number for each of the ${length} rows`, cells);
-  }
+  for (const option of given) checkPerRow(option, length);
   const firsts = Array.from(
     { length: Math.ceil(length / layout.chunkRows) },
     (_, index) => index * layout.chunkRows,

@@ -40,6 +40,8 @@ export interface Estimates {
   readonly means: number[][];
   /** k × d × d. */
   readonly covariances: number[][][];
+  /** k, for Student-t components. Their `covariances` are scale matrices. */
+  readonly degreesOfFreedom?: number[];
 }
 
 export interface Bootstrap {
@@ -75,7 +77,6 @@ export interface Mixture extends Estimates, Scores {
   readonly noise: number;
   readonly noiseBox?: NoiseBox;
   readonly family: 'gaussian' | 't';
-  readonly degreesOfFreedom?: number[];
   /** The number of rows fitted, counting their weights. */
   readonly rowCount: number;
   readonly iterations: number;
@@ -136,7 +137,8 @@ export interface StepRecord {
 export interface Snapshot extends StepRecord, Estimates {
   readonly noise: number;
   readonly noiseBox?: NoiseBox;
-  readonly degreesOfFreedom?: number[];
+  /** Of an annealed run. It falls to 1. */
+  readonly temperature?: number;
 }
 
 /** One run that the caller drives. Calls are carried out in the order made. */

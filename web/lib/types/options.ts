@@ -1,4 +1,4 @@
-import type { ColumnKey } from './data.js';
+import type { ColumnKey, Data } from './data.js';
 import type { Mixture } from './mixture.js';
 
 /** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
@@ -92,9 +92,26 @@ export interface FitOptions extends RunOptions<Mixture> {
   /** A uniform component for outliers. */
   readonly noise?: boolean | 'auto';
   readonly algorithm?: Algorithm;
-  /** For `algorithm: 'alpha'`. `-1` is plain EM. */
+  /** For `algorithm: 'alpha'`. From `-1`, which is plain EM, to `1`; 0.8 by default. */
   readonly alpha?: number;
+  /** With `'t'`, the components are Student-t, and `covariances` are their scale matrices. */
   readonly family?: 'gaussian' | 't';
+  /** Holds every Student-t component at this many degrees of freedom. Without it, each one's are fitted. */
+  readonly degreesOfFreedom?: number;
+  /** `false` gives Student-t components EM's update, in place of PX-EM's faster one. */
+  readonly parameterExpansion?: boolean;
+}
+
+/** Some rows of a stream, alone or with their weights. */
+export type StreamChunk = Data | { readonly data: Data; readonly rowWeights?: ArrayLike<number> };
+
+/** A stream's length is not known, so the `fraction` of its progress is 0 until the end. */
+export interface StreamOptions extends Omit<
+  FitOptions,
+  'algorithm' | 'alpha' | 'init' | 'labels' | 'rowWeights'
+> {
+  readonly algorithm?: 'online';
+  readonly init?: MixtureParameters;
 }
 
 export interface BootstrapOptions extends ComputeOptions {

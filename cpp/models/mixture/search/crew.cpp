@@ -33,6 +33,8 @@ Task<MixtureStatistics> Crew::onePass(const MixtureParameters& parameters, const
 
 Task<MixtureStatistics> Crew::checkedPass(const MixtureParameters& parameters, const PassRules& rules) const {
   MixtureStatistics statistics = co_await onePass(parameters, rules);
+  // In these variants a component may well be empty.
+  if (rules.classify || !parameters.stage.isPlain()) co_return statistics;
   // 32 bits drop the faint responsibilities by which a component far from all the rows finds its way back.
   for (int j = 0;
        j < parameters.count() && rules.precision == Precision::automatic && statistics.rounding > 0; ++j) {

@@ -25,10 +25,16 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
   const double logPrior = model.objective(statistics, parameters) - statistics.logLikelihood;
   entry.scores = {objective - logPrior, statistics.ambiguity,
                   parameterCount(entry.candidate, parameters.width(), settings.fixed), statistics.rowCount()};
+  if (settings.variant.estimatesDegrees()) entry.scores.parameterCount += entry.candidate.k;
   entry.standing = {.flaws = countFlaws(parameters, statistics, entry.candidate.structure, settings),
                     .score = entry.scores.value(terms.criterion) - (terms.rankByObjective ? 2 * logPrior : 0),
                     .pace = paceOf(entry.state.trace),
                     .finished = entry.state.converged || entry.state.iterations >= terms.run.maxIterations};
+  if (settings.variant.is(Algorithm::variational)) {
+    // The evidence has paid for the parameters, and an empty component is no flaw.
+    entry.standing.flaws = 0;
+    entry.standing.score = -2 * objective;
+  }
   if (entry.candidate.noise && !terms.noiseRequired && !holdsOutliers(parameters, statistics)) {
     entry.standing.flaws += falseNoise;
   }

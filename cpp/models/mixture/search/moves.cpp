@@ -159,7 +159,7 @@ Entry Moves::withNoise(double count) const {
   const double noise = std::min(count / fit_.statistics().rowCount(), 0.2);
   return Entry::from(candidate,
                      MixtureParameters{fit.weights * ((1 - noise) / fit.weights.sum()), fit.gaussians, noise,
-                                       candidate.noise ? settings_.box : NoiseBox{}});
+                                       candidate.noise ? settings_.box : NoiseBox{}, fit.degreesOfFreedom});
 }
 
 Moves::Unexplained Moves::unexplained(const Records& strays) const {

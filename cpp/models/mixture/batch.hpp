@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+
+#include "models/mixture/parameters.hpp"
+#include "numeric/rows.hpp"
+
+namespace mixwell {
+
+/// The blocks that one pass reads: all of them, or one of online EM's batches. A batch is dealt from the
+/// whole length of the rows, so that their order does not matter.
+class MiniBatch {
+ public:
+  MiniBatch(const Rows& rows, const Stage& stage);
+
+  /// Null after the last. The block lasts until the next call.
+  const Block* next();
+  /// Makes the batch's statistics stand for all the rows.
+  void scaleUp(MixtureStatistics& statistics) const;
+
+ private:
+  /// Whether an item is dealt to this batch. Each round of the deal begins at a random batch.
+  [[nodiscard]] bool holds(std::size_t item) const;
+
+  const std::vector<Block>& blocks_;
+  std::size_t batches_;
+  std::size_t turn_;
+  std::size_t place_ = 0;
+  /// Where blocks are too few to deal, rows are dealt, and the others get no weight.
+  Block masked_;
+  std::array<double, blockRows> weights_{};
+};
+
+}  // namespace mixwell

@@ -1,0 +1,176 @@
+// What each variant changes in the M-step, and how it sets the stage for the next E-step.
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/mixture/edits.hpp"
+#include "models/mixture/model.hpp"
+
+namespace mixwell {
+namespace {
+
+/// 1 / temperature rises evenly from here to 1. Any hotter, and free covariances melt distinct clusters
+/// into one, which loses what was good in the start.
+constexpr double firstCoolness = 0.5;
+constexpr int coolingSteps = 80;
+
+/// Online EM reads every row at least once, and takes at least this many steps.
+constexpr int leastOnlineSteps = 48;
+
+int batchesFor(int rows) { return std::min(std::clamp(rows / 4096, 8, 256), 1 + rows / 32); }
+int onlineSteps(int batches) { return std::max(leastOnlineSteps, batches); }
+
+}  // namespace
+
+MixtureParameters MixtureModel::complete(Parameters parameters) const {
+  const Variant& variant = settings_.variant;
+  if (variant.degreesOfFreedom == 0) {
+    parameters.degreesOfFreedom.resize(0);
+  } else if (variant.holdsDegrees || parameters.degreesOfFreedom.size() == 0) {
+    parameters.degreesOfFreedom.setConstant(candidate_.k, variant.degreesOfFreedom);
+  }
+  parameters.stage = {};
+  if (variational_) parameters.stage.doubts = variational_->doubts(parameters);
+  return parameters;
+}
+
+MixtureParameters MixtureModel::enter(Parameters start) const {
+  const Variant& variant = settings_.variant;
+  start = complete(std::move(start));
+  if (variant.is(Algorithm::annealed)) schedule(start.stage, coolingSteps);
+  if (variant.is(Algorithm::online))
+    schedule(start.stage, onlineSteps(batchesFor(settings_.profile.survey.rows)));
+  return start;
+}
+
+void MixtureModel::schedule(Stage& stage, int stepsLeft) const {
+  stage.stepsLeft = stepsLeft;
+  if (stepsLeft == 0) return;
+  if (settings_.variant.is(Algorithm::annealed))
+    stage.temperature = 1 / (1 - (1 - firstCoolness) * stepsLeft / coolingSteps);
+  if (settings_.variant.is(Algorithm::online)) stage.batches = batchesFor(settings_.profile.survey.rows);
+}
+
+double MixtureModel::passesMade(const Parameters& parameters, int steps) const {
+  if (!settings_.variant.is(Algorithm::online)) return steps;
+  const int batches = batchesFor(settings_.profile.survey.rows);
+  return steps - (onlineSteps(batches) - parameters.stage.stepsLeft) * (1 - 1.0 / batches);
+}
+
+MixtureParameters MixtureModel::nextParameters(const Statistics& statistics,
+                                               const Parameters& current) const {
+  const Variant& variant = settings_.variant;
+  const int stepsLeft = current.stage.stepsLeft;
+  if (variant.is(Algorithm::generalized)) return conditionalStep(statistics, current);
+
+  std::optional<Statistics> parted;
+  Reach reach;
+  if (stepsLeft > 0 && variant.is(Algorithm::annealed) && settings_.profile.survey.labelCount == 0)
+    parted = part(statistics, current, true);
+  if (stepsLeft > 0 && variant.is(Algorithm::online)) {
+    const int seen = onlineSteps(current.stage.batches) - stepsLeft;
+    reach.share = forgetfulness / (seen + forgetfulness + 1);
+  }
+  Parameters next = estimate(parted ? *parted : statistics, &current, reach);
+  schedule(next.stage, std::max(0, stepsLeft - 1));
+  return next;
+}
+
+/// Multicycle ECM (Meng and Rubin 1993): the weights and means given the covariances, and after another
+/// E-step, the covariances given the means.
+MixtureParameters MixtureModel::conditionalStep(const Statistics& statistics,
+                                                const Parameters& current) const {
+  const bool covariancesAreDue = current.stage.stepsLeft > 0;
+  Parameters best = estimate(statistics, &current, {.holdsMeans = covariancesAreDue});
+  if (covariancesAreDue) {
+    best.weights = current.weights;
+    best.noise = current.noise;
+  } else {
+    const Matrix means = best.gaussians.means;
+    best.gaussians = current.gaussians;
+    best.gaussians.means = means;
+    best.stage.stepsLeft = 1;
+  }
+  return best;
+}
+
+/// Online EM (Cappé and Moulines 2009): s ← (1 − γ) s + γ × the batch's. The parameters stand for s,
+/// since they are its M-step, so there is nothing else to keep.
+void MixtureModel::blend(Moments& moments, Vector& counts, const Parameters& previous, double share) const {
+  const double kept = (1 - share) * counts.sum();
+  const Vector earlier = kept * previous.weights;
+  moments *= share;
+  moments += Moments::of(previous.gaussians, earlier);
+  counts *= share;
+  for (int j = 0; j < candidate_.k; ++j) counts[j] += earlier[j];
+  if (candidate_.noise) counts[candidate_.k] += kept * previous.noise;
+}
+
+/// EM divides a Student-t's scatter by Σ r, where the moments hold Σ r u. PX-EM (Liu, Rubin and Wu 1998) also
+/// fits the mean of u, which the model fixes at 1, and moves it into the scale matrix. That needs a volume
+/// that is free to take it.
+void MixtureModel::discount(Moments& moments, const Statistics& statistics,
+                            const Parameters* previous) const {
+  const Matrix& sums = statistics.tails.sums;
+  const Vector& weighted = statistics.moments.counts;
+  const bool expands = settings_.variant.expands && !prior_ && settings_.fixed.covariances.empty() &&
+                       previous != nullptr && std::ranges::count(previous->gaussians.held, 1) == 0;
+  double drawn = 0;
+  double expected = 0;
+  for (int j = 0; expands && j < candidate_.k; ++j) {
+    drawn += previous->degreesOfFreedom[j] * weighted[j];
+    expected += sums(Tails::degrees, j);
+  }
+  for (int j = 0; j < candidate_.k; ++j) {
+    const double rows = sums(Tails::count, j);
+    moments.counts[j] = moments.counts[j] - weighted[j] + rows;
+    if (!expands || !(weighted[j] > 0)) continue;
+    moments.scatters.col(j) *=
+        candidate_.structure.volume == Sharing::variable ? rows / weighted[j] : expected / drawn;
+  }
+}
+
+Vector MixtureModel::nextDegrees(const Statistics& statistics, const Parameters& previous,
+                                 double share) const {
+  Vector degrees = previous.degreesOfFreedom;
+  for (int j = 0; statistics.tails.exist() && j < degrees.size(); ++j) {
+    const double step = share > 0 ? share * statistics.tails.newtonStep(j) : statistics.tails.safeStep(j);
+    degrees[j] = clampDegrees(degrees[j] * std::exp(step), degrees[j]);
+  }
+  return degrees;
+}
+
+std::optional<MixtureParameters> MixtureModel::retreat(const Point<MixtureModel>& from,
+                                                       const Parameters& tried) const {
+  const Stage& stage = from.parameters.stage;
+  if (!settings_.variant.estimatesDegrees() || stage.temperature > 1 || stage.batches > 1)
+    return std::nullopt;
+  Parameters safe = tried;
+  safe.degreesOfFreedom = nextDegrees(from.statistics, from.parameters, 0);
+  return safe;
+}
+
+std::optional<MixtureStatistics> MixtureModel::part(const Statistics& statistics,
+                                                    const Parameters& parameters, bool anywhere) const {
+  if (!settings_.fixed.means.empty()) return std::nullopt;
+  const Gaussians& gaussians = parameters.gaussians;
+  const Vector& units = settings_.profile.frame.scale;
+  for (int a = 0; a < candidate_.k; ++a) {
+    for (int b = 0; b < a; ++b) {
+      if (std::abs(gaussians.logDeterminants[a] - gaussians.logDeterminants[b]) > 0.1 ||
+          gaussians.distance(a, gaussians.means.col(b)) > 0.05) {
+        continue;
+      }
+      Statistics parted{statistics.moments, statistics.noiseCount};
+      merge(parted.moments, b, a);
+      const int cut = anywhere ? widest(parted.moments, units) : b;
+      const Vector axis = longestAxis(parted.moments, cut, units);
+      if (axis.isZero(0)) continue;
+      split(parted.moments, cut, a, axis);
+      return parted;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace mixwell

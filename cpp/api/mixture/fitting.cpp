@@ -39,11 +39,11 @@ void sortComponents(Entry& entry, const Profile& profile) {
 void dropEmpty(Entry& entry, const Settings& settings) {
   Point<MixtureModel>& point = entry.state.point;
   const Vector& counts = point.statistics.moments.counts;
-  const double least = std::min(0.5 * settings.profile.survey.unit(), counts.maxCoeff());
   std::vector<int> kept;
   for (int j = 0; j < counts.size(); ++j) {
-    if (counts[j] >= least) kept.push_back(j);
+    if (!isEmpty(counts[j], settings)) kept.push_back(j);
   }
+  if (kept.empty()) return;
   MixtureParameters& parameters = point.parameters = point.parameters.select(kept);
   parameters.weights *= (1 - parameters.noise) / parameters.weights.sum();
   point.statistics.moments = point.statistics.moments.select(kept);

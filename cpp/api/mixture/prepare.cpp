@@ -88,15 +88,16 @@ Task<> drawSample(Crew& crew, const Survey& survey, int size, Seed seed) {
 }
 
 MixturePrior priorFor(const GivenPrior& given, const Profile& profile, const Variant& variant) {
-  MixturePrior prior{given.components, given.concentration, given.components.scale.size() == 0};
+  // The defaults are mclust's (Fraley and Raftery 2007). Variational Bayes takes scikit-learn's broader
+  // components, and a small concentration, under which spare ones empty (Bishop 2006, section 10.2.1).
+  const bool broad = variant.is(Algorithm::variational);
+  MixturePrior prior{given.components, given.concentration, given.components.scale.size() == 0 && !broad};
   GaussianPrior& components = prior.components;
-  // The defaults are mclust's (Fraley and Raftery 2007).
   if (components.mean.size() == 0) components.mean = profile.mean;
-  if (components.shrinkage == 0) components.shrinkage = 0.01;
-  if (components.degreesOfFreedom == 0) components.degreesOfFreedom = profile.width() + 2;
-  if (prior.scaleFollowsCount) components.scale = profile.covariance;
-  // A small concentration lets spare components empty (Bishop 2006, section 10.2.1).
-  if (prior.concentration == 0) prior.concentration = variant.is(Algorithm::variational) ? 0.01 : 1;
+  if (components.shrinkage == 0) components.shrinkage = broad ? 1 : 0.01;
+  if (components.degreesOfFreedom == 0) components.degreesOfFreedom = profile.width() + (broad ? 0 : 2);
+  if (components.scale.size() == 0) components.scale = profile.covariance;
+  if (prior.concentration == 0) prior.concentration = broad ? 0.01 : 1;
   return prior;
 }
 

@@ -80,12 +80,13 @@ void readVariant(const Field& options, MixtureRequest& request) {
 }
 
 void reconcileVariant(const Field& options, MixtureRequest& request) {
-  const Variant& variant = request.variant;
+  Variant& variant = request.variant;
   if (!variant.is(Algorithm::variational)) return;
   forbid(variant.degreesOfFreedom > 0, variant, "`family: 't'`", "it is for Gaussian components");
   forbid(request.fixed.any(), variant, "`fixed`", "every parameter has a posterior. Use a narrow `prior`");
   forbid(options["criterion"].exists(), variant, "`criterion`", "it chooses by its evidence bound");
   forbid(options["prior"].exists() && !request.prior, variant, "`prior: false`", "it needs a prior");
+  variant.merges = request.run.acceleration != Acceleration::none && !request.hasStart();
   if (!request.prior) request.prior.emplace();
   if (request.counts.empty() && !request.startsFromLabels) request.counts = {usualUpperBound};
   const auto dropped =

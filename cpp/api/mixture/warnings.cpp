@@ -61,7 +61,7 @@ void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& r
   for (int j = 0; j < gaussians.count() && !profile.isScarce(); ++j) {
     const double rows = std::round(10 * fit.statistics().moments.counts[j]) / 10;
     const bool held = gaussians.held[j] != 0;
-    if (rows < 1 && settings.variant.is(Algorithm::variational)) continue;
+    if (settings.variant.is(Algorithm::variational) && isEmpty(rows, settings)) continue;
     if (gaussians.count() > 1 && health[j] == Health::collapsed &&
         std::ranges::count(request.fixed.covariances, j) == 0) {
       warn(

@@ -153,10 +153,10 @@ double MixtureModel::expectedObjective(const Statistics& statistics, const Param
 
 std::optional<MixtureParameters> MixtureModel::escape(const Statistics& statistics,
                                                       const Parameters& parameters) const {
-  // Components that variational Bayes has emptied all coincide, at the prior.
-  const auto parted = variational_ ? std::nullopt : part(statistics, parameters, false);
-  if (!parted) return std::nullopt;
-  return estimate(*parted, &parameters);
+  const auto moved =
+      variational_ ? mergeNearest(statistics, parameters) : part(statistics, parameters, false);
+  if (!moved) return std::nullopt;
+  return estimate(*moved, &parameters);
 }
 
 }  // namespace mixwell

@@ -70,6 +70,9 @@ class MixtureModel {
   /// 1998).
   [[nodiscard]] std::optional<Statistics> part(const Statistics& statistics, const Parameters& parameters,
                                                bool anywhere) const;
+  /// With many columns, two halves of a cluster each keep their rows, although one would have more evidence.
+  [[nodiscard]] std::optional<Statistics> mergeNearest(const Statistics& statistics,
+                                                       const Parameters& parameters) const;
 
   /// The counts that decide the weights, the noise's last.
   [[nodiscard]] Vector weightCounts(const Statistics& statistics) const;

@@ -15,6 +15,8 @@ struct Variant {
   bool holdsDegrees = false;
   /// Whether Student-t components take PX-EM's update, rather than EM's.
   bool expands = true;
+  /// Whether variational Bayes, once it has converged, tries doing with a component fewer.
+  bool merges = false;
 
   [[nodiscard]] bool is(Algorithm other) const { return algorithm == other; }
   [[nodiscard]] bool estimatesDegrees() const { return degreesOfFreedom > 0 && !holdsDegrees; }
@@ -24,7 +26,7 @@ struct Variant {
     return is(Algorithm::annealed) || is(Algorithm::online) || is(Algorithm::variational);
   }
 
-  auto fields() { return std::tie(algorithm, degreesOfFreedom, holdsDegrees, expands); }
+  auto fields() { return std::tie(algorithm, degreesOfFreedom, holdsDegrees, expands, merges); }
 };
 
 /// Online EM's step is this many times a batch's share of the rows seen. At 1, all the rows would count

@@ -173,4 +173,26 @@ std::optional<MixtureStatistics> MixtureModel::part(const Statistics& statistics
   return std::nullopt;
 }
 
+std::optional<MixtureStatistics> MixtureModel::mergeNearest(const Statistics& statistics,
+                                                            const Parameters& parameters) const {
+  if (!settings_.variant.merges || settings_.profile.survey.labelCount > 0) return std::nullopt;
+  const Gaussians& gaussians = parameters.gaussians;
+  double least = infinity;
+  std::pair<int, int> nearest;
+  for (int a = 0; a < candidate_.k; ++a) {
+    for (int b = 0; b < candidate_.k; ++b) {
+      const double rows = statistics.count(b);
+      if (a == b || rows > statistics.count(a) || isEmpty(rows, settings_)) continue;
+      // Ward's cost, in the larger one's metric.
+      const double cost = rows * gaussians.distance(a, gaussians.means.col(b));
+      if (cost < least) nearest = {a, b};
+      least = std::min(least, cost);
+    }
+  }
+  if (std::isinf(least)) return std::nullopt;
+  Statistics merged{statistics.moments, statistics.noiseCount};
+  merge(merged.moments, nearest.first, nearest.second);
+  return merged;
+}
+
 }  // namespace mixwell

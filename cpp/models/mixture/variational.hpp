@@ -42,4 +42,9 @@ class Variational {
   double logDeterminant_;
 };
 
+/// Whether a component with that many rows has been emptied.
+inline bool isEmpty(double rows, const Settings& settings) {
+  return rows < 0.5 * settings.profile.survey.unit();
+}
+
 }  // namespace mixwell

@@ -7,7 +7,8 @@ export function cholesky(matrix: Rows): Rows {
   const lower = matrix.map((row) => row.map(() => 0));
   matrix.forEach((row, i) => {
     for (let j = 0; j <= i; j++) {
-      const rest = row[j] - sum(times(j, (m) => lower[i][m] * lower[j][m]));
+      let rest = row[j];
+      for (let m = 0; m < j; m++) rest -= lower[i][m] * lower[j][m];
       lower[i][j] = i === j ? Math.sqrt(rest) : rest / lower[j][j];
     }
   });
@@ -42,7 +43,7 @@ export type Family = 'full' | 'tied' | 'diag' | 'spherical';
 export function maximization(rows: Rows, responsibilities: Rows, family: Family = 'full'): Estimates {
   const [k, d] = [responsibilities[0].length, rows[0].length];
   const total = (c: number, of: (row: number[]) => number) =>
-    sum(rows.map((row, index) => responsibilities[index][c] * of(row)));
+    rows.reduce((total, row, index) => total + responsibilities[index][c] * of(row), 0);
   const square = (cell: (i: number, j: number) => number) => times(d, (i) => times(d, (j) => cell(i, j)));
   const counts = times(k, (c) => total(c, () => 1));
   const weights = counts.map((count) => count / rows.length);
@@ -59,4 +60,10 @@ export function maximization(rows: Rows, responsibilities: Rows, family: Family 
     }),
   );
   return { weights, means, covariances };
+}
+
+/** The responsibilities that labels amount to. */
+export function oneHot(labels: number[]): Rows {
+  const k = Math.max(...labels) + 1;
+  return labels.map((label) => times(k, (c) => Number(c === label)));
 }

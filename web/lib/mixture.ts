@@ -2,7 +2,7 @@
 import { core } from '../engine/core.js';
 import { Session, type Placement } from '../engine/session.js';
 import { chunksOf, matchFeatures, type Features } from './data/features.js';
-import { RowMajor } from './data/matrix.js';
+import { allocate, RowMajor } from './data/matrix.js';
 import { mapRows } from './data/transfer.js';
 import { openFitting } from './fitting.js';
 import { forCore, frozen, isRecord, onlyPlacement, parseSaved, placementOf, plain } from './options.js';
@@ -46,26 +46,21 @@ class Methods implements Omit<Mixture, keyof Members> {
   }
 
   async predict(data: Data, options: ComputeOptions = {}): Promise<Int32Array> {
-    return this.#map('predict', data, onlyPlacement(options), (rows) => new Int32Array(rows));
+    return this.#map('predict', data, onlyPlacement(options), Int32Array);
   }
 
   async predictProba(data: Data, options: ComputeOptions = {}): Promise<Matrix> {
     const width = this.#saved.k + (this.#saved.noise > 0 ? 1 : 0);
-    const values = await this.#map(
-      'predictProba',
-      data,
-      onlyPlacement(options),
-      (rows) => new Float64Array(rows * width),
-    );
+    const values = await this.#map('predictProba', data, onlyPlacement(options), Float64Array, width);
     return new RowMajor(values, width);
   }
 
   async logDensity(data: Data, options: ComputeOptions = {}): Promise<Float64Array> {
-    return this.#map('logDensity', data, onlyPlacement(options), (rows) => new Float64Array(rows));
+    return this.#map('logDensity', data, onlyPlacement(options), Float64Array);
   }
 
   async outlierScore(data: Data, options: ComputeOptions = {}): Promise<Float64Array> {
-    return this.#map('outlierScore', data, onlyPlacement(options), (rows) => new Float64Array(rows));
+    return this.#map('outlierScore', data, onlyPlacement(options), Float64Array);
   }
 
   async impute(data: Data, options: ComputeOptions = {}): Promise<Matrix> {
@@ -87,8 +82,8 @@ class Methods implements Omit<Mixture, keyof Members> {
         session.call('sample', plain({ count, rows, seed: options.seed }));
       // The core checks the count before anything is allocated for it.
       await draw(0);
-      const values = new Float64Array(count * columns.length);
-      const labels = new Int32Array(count);
+      const values = allocate(Float64Array, count, columns.length);
+      const labels = allocate(Int32Array, count);
       for (const [first, rows] of chunksOf(count, columns.length)) {
         const chunk = await draw(rows);
         values.set(chunk.values, first * columns.length);
@@ -158,10 +153,11 @@ class Methods implements Omit<Mixture, keyof Members> {
     command: string,
     data: Data,
     placement: Placement,
-    allocate: (rows: number) => Results,
+    Kind: new (length: number) => Results,
+    width = 1,
   ): Promise<Results> {
     const features = await this.#features(data);
-    const results = allocate(features.length);
+    const results = allocate(Kind, features.length, width);
     return this.#open(placement).use((session) =>
       mapRows(session, command, features, results, { cost: this.#saved.k / 2 }),
     );
@@ -169,12 +165,7 @@ class Methods implements Omit<Mixture, keyof Members> {
 
   async #mapCells(command: string, data: Data, placement: Placement): Promise<Matrix> {
     const { columns } = this.#saved;
-    const values = await this.#map(
-      command,
-      data,
-      placement,
-      (rows) => new Float64Array(rows * columns.length),
-    );
+    const values = await this.#map(command, data, placement, Float64Array, columns.length);
     return new RowMajor(values, columns.length, columns);
   }
 

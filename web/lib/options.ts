@@ -5,6 +5,11 @@ import type { Placement } from '../engine/session.js';
 import type { ComputeOptions } from './types/options.js';
 
 const mostWorkers = 64;
+/** Nothing that the core reads is nested more deeply. */
+const mostDepth = 7;
+
+/** `Object` for an object of members, and `Map`, `Date`, `Promise` and so on for the built-in kinds. */
+const kindOf = (value: object): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
 
 /** A value as a message shows it. */
 export function show(value: unknown): string {
@@ -12,7 +17,8 @@ export function show(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (typeof value === 'bigint') return `the BigInt ${value}`;
   if (isList(value)) return `a list of ${value.length}`;
-  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  return kindOf(value) === 'Object' ? 'an object' : `an instance of ${kindOf(value)}`;
 }
 
 export const isList = (value: unknown): value is ArrayLike<unknown> =>
@@ -52,19 +58,18 @@ export function onlyPlacement(options: ComputeOptions, ...others: string[]): Pla
 }
 
 /** A copy that can be sent to the core: JSON's kinds, and Float64Arrays. Anything else becomes its description. */
-export function plain(value: unknown, depth = 7): unknown {
+export function plain(value: unknown, parents: readonly object[] = []): unknown {
   if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'string') return value;
   if (value === null || value === undefined) return value;
-  if (typeof value !== 'object' || depth === 0) return show(value);
+  if (typeof value !== 'object' || parents.length === mostDepth || parents.includes(value))
+    return show(value);
+  const copy = (member: unknown): unknown => plain(member, [...parents, value]);
   if (!isList(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([name, member]) => [name, plain(member, depth - 1)]),
-    );
+    if (kindOf(value) !== 'Object') return show(value);
+    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, copy(member)]));
   }
   const items = Array.from(value);
-  return items.every((item) => typeof item === 'number')
-    ? new Float64Array(items)
-    : items.map((item) => plain(item, depth - 1));
+  return items.every((item) => typeof item === 'number') ? new Float64Array(items) : items.map(copy);
 }
 
 /** The options for the core: plain, and without those that `placementOf` has taken. */

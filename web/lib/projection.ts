@@ -2,7 +2,7 @@
 import { core } from '../engine/core.js';
 import { Session } from '../engine/session.js';
 import { chooseFeatures, type Features } from './data/features.js';
-import { RowMajor } from './data/matrix.js';
+import { allocate, RowMajor } from './data/matrix.js';
 import { mapRows } from './data/transfer.js';
 import { frozen, onlyPlacement, plain } from './options.js';
 import type { Data, Matrix, PrincipalAxes, Projection } from './types/data.js';
@@ -36,7 +36,7 @@ export async function project(
 ): Promise<Matrix> {
   const features = await chooseFeatures(data);
   const width = projection?.axes?.length || 1;
-  const results = new Float64Array(features.length * width);
+  const results = allocate(Float64Array, features.length, width);
   const extra = { projection: plain(projection) };
   return new RowMajor(
     await open(features, options).use((session) => mapRows(session, 'project', features, results, { extra })),

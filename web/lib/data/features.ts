@@ -3,7 +3,7 @@ import { MixwellError } from '../../engine/errors.js';
 import { nextTask } from '../../engine/platform.js';
 import { isList, refuseOption, show } from '../options.js';
 import type { ColumnKey, Data, Matrix } from '../types/data.js';
-import { RowMajor } from './matrix.js';
+import { allocate, RowMajor } from './matrix.js';
 import { refuseData, sourceOf, type Source } from './source.js';
 
 export interface Features {
@@ -83,7 +83,7 @@ export async function toMatrix(
 ): Promise<Matrix> {
   const source = await sourceOf(data);
   const { length, names, read } = chosenFrom(source, columns);
-  const values = new Float64Array(length * names.length);
+  const values = allocate(Float64Array, length, names.length);
   for (const [first, count] of chunksOf(length, names.length)) {
     if (first > 0) await nextTask();
     values.set(read(first, count), first * names.length);

@@ -1,4 +1,18 @@
+import { MixwellError } from '../../engine/errors.js';
 import type { Matrix } from '../types/data.js';
+
+/** An array for a result of `rows` × `width` values. */
+export function allocate<Values>(Kind: new (length: number) => Values, rows: number, width = 1): Values {
+  try {
+    return new Kind(rows * width);
+  } catch (cause) {
+    throw new MixwellError(
+      'out-of-memory',
+      `There is not enough memory for a result of ${rows} rows of ${width}. Take the rows a part at a time.`,
+      { cause },
+    );
+  }
+}
 
 export class RowMajor implements Matrix {
   readonly values: Float64Array;

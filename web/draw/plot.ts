@@ -12,7 +12,7 @@ import { clamp, type Point, type Size, type Surface } from './surface.js';
 import { drawText } from './text.js';
 
 /** Past this many, points are drawn as an image. */
-export const mostDots = 3000;
+export const mostDots = 2000;
 
 /** What stays the same from step to step. */
 export interface Stage {

@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { csvParse } from 'd3-dsv';
 import type { Page } from 'playwright-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import type { MixwellDemo } from '../../web/element/index.js';
 import saved from '../fixtures/addresses/version-1.json';
 import { centre, drag, faithfulMaximum, picture, place, read, settled } from './element-support.js';
 import { faultsOf, press, save, site } from './site-support.js';
@@ -111,7 +112,9 @@ test('every step is saved as CSV', async () => {
 
 describe('a race', () => {
   const lanes = (page: Page) =>
-    page.locator('mixwell-race mixwell-demo').evaluateAll((all: any[]) => all.map((lane) => lane.snapshot));
+    page
+      .locator('mixwell-race mixwell-demo')
+      .evaluateAll((all: MixwellDemo[]) => all.map((lane) => lane.snapshot!));
   const standings = (page: Page) => page.locator('mixwell-race').getByRole('status').allTextContents();
 
   test('leaves one start, and acceleration reaches the same maximum in fewer passes', async () => {

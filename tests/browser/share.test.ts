@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import type { Size } from '../../web/draw/surface.js';
+import type { MixwellDemo } from '../../web/element/index.js';
 import { centre, drag, place, read, settled } from './element-support.js';
 import { press, save, site } from './site-support.js';
 import { built } from './support/index.js';
@@ -21,7 +22,7 @@ async function shareOwnWork() {
   await drag(page, await place(page, 'plot', 0.3, 0.2), await place(page, 'plot', 0.45, 0.25));
   await press(page, 'Move');
   await drag(page, await centre(page, 'Mean 1'), await place(page, 'plot', 0.4, 0.5));
-  await page.evaluate(() => document.querySelector<any>('mixwell-demo').seek(2));
+  await page.evaluate(() => document.querySelector('mixwell-demo')!.seek(2));
   await press(page, 'Share');
   return opened;
 }
@@ -30,15 +31,16 @@ async function shareOwnWork() {
 const mismatch = (page: Page, bytes: Buffer, type: string, last = false) =>
   page.locator('canvas[data-view=plot]').evaluate(
     async (plot: HTMLCanvasElement, { url, type, last }) => {
-      let image: any = Object.assign(new Image(), { src: url });
-      await image.decode();
+      const still = Object.assign(new Image(), { src: url });
+      await still.decode();
+      let image: CanvasImageSource = still;
       if (last) {
-        const decoder = new (window as any).ImageDecoder({
+        const decoder = new ImageDecoder({
           type,
           data: await (await fetch(url)).arrayBuffer(),
         });
         await Promise.all([decoder.tracks.ready, decoder.completed]);
-        ({ image } = await decoder.decode({ frameIndex: decoder.tracks.selectedTrack.frameCount - 1 }));
+        ({ image } = await decoder.decode({ frameIndex: decoder.tracks.selectedTrack!.frameCount - 1 }));
       }
       // At a quarter of the size, antialiasing no longer matters.
       const reduce = (source: CanvasImageSource, { width, height }: Size, margin: number) => {
@@ -54,7 +56,7 @@ const mismatch = (page: Page, bytes: Buffer, type: string, last = false) =>
         return pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height).data;
       };
       const shown = reduce(plot, plot, 0);
-      const saved = reduce(image, document.querySelector<any>('mixwell-demo').size, 12);
+      const saved = reduce(image, document.querySelector('mixwell-demo')!.size, 12);
       const wrong = shown.filter((value, at) => Math.abs(value - saved[at]) > 40);
       return wrong.length / shown.filter((value) => value < 215).length;
     },
@@ -76,7 +78,7 @@ test('the link, the tag, the iframe and the HTML file reproduce the screen', asy
     await root.getByRole('slider').waitFor();
     const shown = await root
       .locator('mixwell-demo')
-      .evaluate(({ snapshot, state }: any) => ({ snapshot, state }));
+      .evaluate(({ snapshot, state }: MixwellDemo) => ({ snapshot, state }));
     expect(shown).toEqual({ snapshot, state });
     expect(copy.errors).toEqual([]);
     if (url.endsWith('file.html')) expect(copy.requests).toEqual([url]);
@@ -100,7 +102,7 @@ test('the PNG and the SVG show the screen, and the GIF goes from the start to th
   expect(svg.toString()).not.toContain('<image');
 
   expect(gif.length).toBeLessThan(3_000_000);
-  await page.evaluate(() => document.querySelector<any>('mixwell-demo').seek(500));
+  await page.evaluate(() => document.querySelector('mixwell-demo')!.seek(500));
   await settled(page);
   expect(await mismatch(page, gif, 'image/gif', true)).toBeLessThan(0.05);
   expect(await mismatch(page, gif, 'image/gif')).toBeGreaterThan(0.2);

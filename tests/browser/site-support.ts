@@ -30,7 +30,7 @@ export async function save(page: Page, name: string | RegExp): Promise<Buffer> {
 export async function faultsOf(page: Page): Promise<string[]> {
   await page.evaluate(axe.source);
   return page.evaluate(async () => {
-    const { violations } = await (window as any).axe.run();
+    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run();
     const { scrollWidth, clientWidth } = document.documentElement;
     return [
       ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),

@@ -9,17 +9,19 @@ import { contestants } from '../../web/app/playground/contestants.js';
 import { mostPasses, RaceClock, ticksUntil } from '../../web/app/playground/race-clock.js';
 import { stepsCsv } from '../../web/app/playground/steps.js';
 import { planFilm } from '../../web/app/share/film.js';
+import { FilmPalette } from '../../web/app/share/palette.js';
 import { readRoute } from '../../web/app/shell/routes.js';
+import type { Snapshot } from '../../web/lib/types/mixture.js';
 import saved from '../fixtures/addresses/version-1.json';
 
 /** A history of so many iterations, each of `cost` passes. */
-const historyOf = (iterations: number, cost = 1): any[] =>
+const historyOf = (iterations: number, cost = 1) =>
   Array.from({ length: 2 * iterations + 1 }, (_, index) => ({
     iteration: index >> 1,
     passes: (index >> 1) * cost,
     phase: index === 0 ? 'start' : index % 2 ? 'expect' : 'maximize',
     converged: index === 2 * iterations,
-  }));
+  })) as Snapshot[];
 
 describe('the address', () => {
   const text = fc.string({ unit: 'grapheme' });
@@ -85,7 +87,7 @@ describe('the address', () => {
 });
 
 describe("a race's clock", () => {
-  const lane = (history: any[]) => ({ complete: async (limit = 0) => history.slice(0, 2 * limit + 1) });
+  const lane = (history: Snapshot[]) => ({ complete: async (limit = 0) => history.slice(0, 2 * limit + 1) });
 
   async function ticksOf(clock: RaceClock): Promise<number[]> {
     const ticks: number[] = [];
@@ -117,6 +119,23 @@ test('a film goes from the start to the end, never backwards, in a bounded numbe
     expect(shots.length).toBeLessThanOrEqual(160);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test('a film keeps its pale fills exactly, among thousands of other colours', () => {
+  const fills = [
+    [255, 255, 255],
+    [253, 247, 240],
+    [240, 246, 250],
+    [243, 243, 243],
+  ];
+  const colorAt = (at: number) => (at < 8000 ? fills[Math.floor(at / 2000)] : [at % 251, at % 241, at % 239]);
+  const pixels = Uint8ClampedArray.from(
+    Array.from({ length: 10_000 }, (_, at) => [...colorAt(at), 255]).flat(),
+  );
+  const palette = new FilmPalette(new Uint8Array(pixels), 255);
+  const indices = palette.index(pixels);
+  expect(palette.colors.length).toBeLessThanOrEqual(255);
+  expect(fills.map((_, fill) => palette.colors[indices[2000 * fill]])).toEqual(fills);
 });
 
 test('the saved steps have each number under its own name', () => {

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Attributes } from '../../element/index.js';
-import { splitList } from '../../element/settings/attributes.js';
+import { readSettings } from '../../element/settings/settings.js';
 import { playgroundHash, usualControls } from '../playground/address.js';
 import { copyField } from '../share/copy.js';
 import { tagOf } from '../share/markup.js';
@@ -22,8 +22,8 @@ export class FigureTools extends Part {
     const { text, status } = this;
     const figures = [...this.figure.querySelectorAll('mixwell-demo')].map(authored);
     // Of a pair, the second is the one that the text is about.
-    const { tool, controls = '', ...figure } = figures[figures.length - 1];
-    const offered = new Set(splitList(`${usualControls} ${controls}`));
+    const { tool, ...figure } = figures[figures.length - 1];
+    const offered = new Set([...usualControls.split(' '), ...readSettings(figure).controls]);
     return html`<div class="row">
         <button @click=${this.copy}>${text('copyTag')}</button>
         <a href=${playgroundHash({ figure: { ...figure, controls: [...offered].join(' ') } })}

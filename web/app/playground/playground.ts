@@ -87,12 +87,14 @@ export class Playground extends Stage {
     download(new Blob([steps], { type: 'text/csv' }), 'mixwell-steps.csv');
   }
 
-  private openShare(): void {
-    const { figure, race } = this;
-    const wasPlaying = race ? race.contest.passes === undefined : figure.playing;
-    (race ?? figure).pause();
+  /** Time stands still while Share is open, so that all it gives shows the same moment. */
+  private async openShare(): Promise<void> {
+    const shown = this.race ?? this.figure;
+    const wasPlaying = shown.playing;
+    shown.pause();
     const { lesson } = this;
-    const picture = withMargin(race ?? figure, readPalette(race ?? figure).background);
-    this.share.open({ picture, lesson, figures: race?.laneStates ?? [lesson.figure] }, wasPlaying);
+    const picture = withMargin(shown, readPalette(shown).background);
+    await this.share.open({ picture, lesson, figures: this.race?.laneStates ?? [lesson.figure] }, wasPlaying);
+    if (wasPlaying) shown.play();
   }
 }

@@ -3,11 +3,13 @@ import { drawConvergence, type ConvergenceChart } from '../../draw/convergence.j
 import { formatNumber } from '../../draw/format.js';
 import { mix, type Pen, type Size, type Surface } from '../../draw/surface.js';
 import { drawText } from '../../draw/text.js';
+import { datasetNames } from '../../element/data/datasets.js';
 import { Figure } from '../../element/figure.js';
-import type { Attributes, MixwellDemo, PaintOptions } from '../../element/index.js';
+import type { Attributes, Changes, MixwellDemo, PaintOptions } from '../../element/index.js';
 import { Playback } from '../../element/playback.js';
 import { applyChanges } from '../../element/settings/changes.js';
 import { writeParameters } from '../../element/settings/parameters.js';
+import { nextStart, readSettings } from '../../element/settings/settings.js';
 import { figureStyles } from '../../element/styles.js';
 import { scrubber, transport } from '../../element/transport.js';
 import { iconButton, menu, sizeOf } from '../../element/widgets.js';
@@ -71,6 +73,15 @@ export class Race extends Figure {
     this.requestUpdate();
   }
 
+  get playing(): boolean {
+    return this.playback?.playing ?? false;
+  }
+
+  play(): void {
+    this.playback?.play();
+    this.changed();
+  }
+
   pause(): void {
     this.playback?.pause();
     this.changed();
@@ -125,18 +136,23 @@ export class Race extends Figure {
 
   protected override renderFigure(): unknown {
     const { playback, text, changed } = this;
-    const seed = `${(Number(this.course.state.seed ?? 0) + 1) % 2 ** 32}`;
-    const shuffle = (): void => {
-      this.course.configure({ seed });
+    const { dataset = '—' } = this.course.state;
+    const shuffle = (): void => alter(nextStart(readSettings(this.course.state)));
+    const alter = (changes: Changes): void => {
+      this.course.configure(changes);
       this.restart(this.names);
     };
+    const datasets = datasetNames.map((name) => [name, text(name)] as const);
     return html`<div class="stage">
         ${this.lanes.map((lane, index) => html`<div class="lane">${this.renderEntry(index)}${lane}</div>`)}
         ${scrubber(playback, text, this.chart(), changed)}
       </div>
-      <div class="group">
-        ${transport(playback, text, ['play', 'step', 'restart'], changed)}
-        ${iconButton('shuffle', text, shuffle)}
+      <div class="controls">
+        <div class="group">
+          ${transport(playback, text, ['play', 'step', 'restart'], changed)}
+          ${iconButton('shuffle', text, shuffle)}
+        </div>
+        ${menu(text('dataset'), dataset, datasets, (chosen) => alter({ dataset: chosen }))}
       </div>`;
   }
 

@@ -17,12 +17,20 @@ export class ShareDialog extends Part {
   private status = '';
   private making?: AbortController;
 
-  /** `replays` says whether what is shared plays from its start, until the reader chooses. */
-  open(subject: Subject, replays: boolean): void {
+  /** Resolves once closed. `replays` says whether what is shared plays from its start, until the reader chooses. */
+  async open(subject: Subject, replays: boolean): Promise<void> {
     this.subject = subject;
     this.replays = replays;
     this.say('');
-    void this.updateComplete.then(() => this.querySelector('dialog')?.showModal());
+    await this.updateComplete;
+    const dialog = this.querySelector('dialog')!;
+    const leaving = new AbortController();
+    // An open dialog would leave another page inert after Back.
+    addEventListener('hashchange', () => dialog.close(), { signal: leaving.signal });
+    dialog.showModal();
+    await new Promise((resolve) => dialog.addEventListener('close', resolve, { once: true }));
+    leaving.abort();
+    this.making?.abort();
   }
 
   protected override render(): unknown {
@@ -33,7 +41,7 @@ export class ShareDialog extends Part {
       this.replays = !this.replays;
       this.say('');
     };
-    return html`<dialog aria-labelledby="share-title" closedby="any" @close=${() => this.making?.abort()}>
+    return html`<dialog aria-labelledby="share-title" closedby="any">
       <form method="dialog" class="row">
         <h2 id="share-title">${text('share')}</h2>
         <button>${text('close')}</button>

@@ -1,5 +1,6 @@
-import { applyPalette, GIFEncoder, quantize } from 'gifenc';
+import { GIFEncoder } from 'gifenc';
 import { planFilm, type Shot } from './film.js';
+import { FilmPalette } from './palette.js';
 import { rasterize } from './raster.js';
 import type { Picture } from './subject.js';
 
@@ -17,14 +18,12 @@ async function pixelsOf(picture: Picture, shot: Shot, pixelRatio: number): Promi
   return context.getImageData(0, 0, context.canvas.width, context.canvas.height);
 }
 
-/** One palette for the whole film, so that nothing flickers. It has the background exactly. */
-async function paletteOf(picture: Picture, shots: readonly Shot[], pixelRatio: number): Promise<number[][]> {
+async function paletteOf(picture: Picture, shots: readonly Shot[], pixelRatio: number): Promise<FilmPalette> {
   const samples: Uint8ClampedArray<ArrayBuffer>[] = [];
   for (const share of [0, 0.1, 0.4, 1]) {
     samples.push((await pixelsOf(picture, shots[Math.round(share * (shots.length - 1))], pixelRatio)).data);
   }
-  const pixels = new Uint8Array(await new Blob(samples).arrayBuffer());
-  return [[...pixels.subarray(0, 3)], ...quantize(pixels, unchanged - 1)];
+  return new FilmPalette(new Uint8Array(await new Blob(samples).arrayBuffer()), unchanged);
 }
 
 /** Each frame holds only the pixels that have changed. It gives up on passing `mostBytes`. */
@@ -34,14 +33,14 @@ async function encode(
   pixelRatio: number,
   signal: AbortSignal,
 ): Promise<Blob | undefined> {
-  const colors = await paletteOf(picture, shots, pixelRatio);
-  const table = Array.from({ length: unchanged + 1 }, (_, index) => colors[index] ?? colors[0]);
+  const palette = await paletteOf(picture, shots, pixelRatio);
+  const table = Array.from({ length: unchanged + 1 }, (_, index) => palette.colors[index] ?? [0, 0, 0]);
   const gif = GIFEncoder();
   let before: Uint8Array | undefined;
   for (const shot of shots) {
     signal.throwIfAborted();
     const { data, width, height } = await pixelsOf(picture, shot, pixelRatio);
-    const indices = applyPalette(data, colors);
+    const indices = palette.index(data);
     const changes = indices.slice();
     for (let at = 0; before && at < indices.length; at++)
       if (indices[at] === before[at]) changes[at] = unchanged;

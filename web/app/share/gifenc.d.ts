@@ -11,7 +11,7 @@ declare module 'gifenc' {
   }
 
   export function quantize(rgba: Pixels, colors: number): number[][];
-  export function applyPalette(rgba: Pixels, palette: number[][]): Uint8Array;
+  export function nearestColorIndex(palette: number[][], color: number[]): number;
   export function GIFEncoder(): {
     writeFrame(indices: Uint8Array, width: number, height: number, options: FrameOptions): void;
     finish(): void;

@@ -1,7 +1,7 @@
 import type { Range } from '../../draw/surface.js';
 import type { Covariance, FitOptions } from '../../lib/types/options.js';
 import { datasetNames, type DatasetName } from '../data/datasets.js';
-import { Reader, type Attributes } from './attributes.js';
+import { Reader, type Attributes, type Changes } from './attributes.js';
 import { readFixed } from './parameters.js';
 
 // prettier-ignore
@@ -130,3 +130,9 @@ export function readSettings(attributes: Attributes): Settings {
     yRange: reader.range('y-range'),
   };
 }
+
+/** The changes that give a new start. */
+export const nextStart = ({ restartInit, seed }: Settings): Changes => ({
+  init: restartInit,
+  seed: `${(seed + 1) % 2 ** 32}`,
+});

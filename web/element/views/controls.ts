@@ -4,7 +4,14 @@ import { datasetNames } from '../data/datasets.js';
 import { countRows } from '../data/sheet.js';
 import type { MessageKey } from '../messages/index.js';
 import type { AttributeName, Changes } from '../settings/attributes.js';
-import { algorithms, mostSampled, structureCodes, structures, type Control } from '../settings/settings.js';
+import {
+  algorithms,
+  mostSampled,
+  nextStart,
+  structureCodes,
+  structures,
+  type Control,
+} from '../settings/settings.js';
 import { transport } from '../transport.js';
 import { checkbox, iconButton, menu } from '../widgets.js';
 import { addOutlier, canPaint, eraseAll } from './edits.js';
@@ -122,13 +129,13 @@ const below: readonly Control[] = ['draw', 'k', 'speed', ...folded];
 /** The controls that belong over the plot, those under it, and the fold. */
 export function renderControls(view: View): [unknown, unknown, unknown] {
   const { session, show, text } = view;
-  const { controls, seed, restartInit } = show.settings;
+  const { controls } = show.settings;
   const all = controlsOf(view);
   const offered = (name: Control): boolean => name === 'axes' || controls.includes(name);
   const render = (names: readonly Control[]): unknown[] => names.map((name) => all[name]?.());
   const top = html`<div class="controls">${render(above.filter(offered))}</div>`;
   if (show.model) return [top, nothing, nothing];
-  const shuffle = (): void => session.configure({ init: restartInit, seed: `${(seed + 1) % 2 ** 32}` });
+  const shuffle = (): void => session.configure(nextStart(show.settings));
   return [
     top,
     html`<div class="controls">

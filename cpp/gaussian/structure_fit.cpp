@@ -138,9 +138,13 @@ double turnAxes(Matrix& axes, Matrix& rotated, const Matrix& variances) {
         a += (precisions(q, j) - precisions(p, j)) * (scatter(p, p) - scatter(q, q)) / 2;
         b += (precisions(q, j) - precisions(p, j)) * scatter(p, q);
       }
-      const double angle = std::atan2(b, a) / 2;
-      const double cosine = std::cos(angle);
-      const double sine = std::sin(angle);
+      // (cos φ, sin φ) bisects (1, 0) and (a, b). Each form avoids cancellation on its own side.
+      const double radius = std::sqrt(a * a + b * b);
+      if (radius == 0) continue;
+      const double major = std::sqrt((radius + std::abs(a)) / (2 * radius));
+      const double minor = b / (2 * radius * major);
+      const double cosine = a >= 0 ? major : minor;
+      const double sine = a >= 0 ? minor : major;
       largest = std::max(largest, std::abs(sine));
       turn(&axes(0, p), &axes(0, q), d, 1, cosine, sine);
       for (Index j = 0; j < rotated.cols(); ++j) {

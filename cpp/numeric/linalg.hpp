@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -16,6 +17,9 @@ using ConstSquare = Eigen::Map<const Matrix>;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double missingCell = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double logTwoPi = 1.8378770664093453;
+
+/// For a base of at least 0. `std::pow` would bring several kilobytes of tables.
+inline double power(double base, double exponent) { return std::exp(exponent * std::log(base)); }
 
 /// Column `j` of a d² × k matrix, seen as d × d. A stack of squares is then one allocation.
 inline Square square(Matrix& stack, Index j, Index d) { return {stack.col(j).data(), d, d}; }

@@ -104,7 +104,7 @@ Task<MixtureParameters> completeStart(GivenStart given, Candidate candidate, Sto
 Task<MixtureParameters> firstStart(const MixtureRequest& request, Candidate candidate, Crew& crew,
                                    int attempt) {
   if (request.start) co_return co_await completeStart(*request.start, candidate, crew.store());
-  if (request.startsFromLabels) co_return co_await startFromLabels(candidate, crew);
+  if (wholeLibrary && request.startsFromLabels) co_return co_await startFromLabels(candidate, crew);
   const Ground ground = sampleGround(crew.store(), candidate);
   const bool rehearses =
       request.variant.is(Algorithm::online) && !request.stepped && request.run.restarts == 0;

@@ -94,11 +94,13 @@ Task<Value> Fitting::call(const std::string& command, Value& input) {
     store_.shards.at(field["shard"].integer(0)).append(takeRecords(input, request_.columns));
     co_return Value();
   }
-  if (command == "jobs") co_return co_await doJobs(input);
   if (command == "fit" || command == "fitHead") co_return co_await fit(command == "fitHead");
-  if (command == "learn") co_return co_await learn(input);
-  if (command == "learnt") co_return describe({stream_.value().fit()});
-  if (command == "bootstrap") co_return co_await resample(field);
+  if constexpr (wholeLibrary) {
+    if (command == "jobs") co_return co_await doJobs(input);
+    if (command == "learn") co_return co_await learn(input);
+    if (command == "learnt") co_return describe({stream_.value().fit()});
+    if (command == "bootstrap") co_return co_await resample(field);
+  }
   if (command == "evaluate") co_return co_await evaluate(field);
   co_return co_await drive(command, field);
 }
@@ -117,9 +119,10 @@ Task<Value> Fitting::fit(bool streamed) {
   if (request_.hasStart() || request_.variant.runsAlone()) {
     outcome = co_await finishFrom(co_await firstStarts(), crew_, plan, observer());
   } else {
-    outcome = co_await obeyLabels(co_await search(crew_, plan, observer()), crew_, plan);
+    outcome = co_await search(crew_, plan, observer());
+    if constexpr (wholeLibrary) outcome = co_await obeyLabels(std::move(outcome), crew_, plan);
   }
-  if (streamed) stream_.emplace(outcome.winner, store_.settings);
+  if (wholeLibrary && streamed) stream_.emplace(outcome.winner, store_.settings);
   co_return co_await conclude(std::move(outcome));
 }
 
@@ -231,7 +234,7 @@ Task<Value> Fitting::evaluate(const Field& input) {
 }
 
 Observer Fitting::observer() {
-  if (!observed_) return {};
+  if (!wholeLibrary || !observed_) return {};
   return [this](double fraction, const Entry& best) {
     if (channel_.progressIsDue()) channel_.report(fraction, describe({best}));
   };

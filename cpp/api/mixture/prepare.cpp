@@ -121,11 +121,11 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
   Prepared prepared{planFor(request, survey), request.transforms};
   Plan& plan = prepared.plan;
 
-  if (request.chooseTransforms) {
+  if (wholeLibrary && request.chooseTransforms) {
     co_await drawSample(crew, survey, leastSample, plan.seed);
     prepared.transforms = co_await chooseTransforms(store.sample().subsample(leastSample), survey, plan.seed);
   }
-  if (std::ranges::count(prepared.transforms, Transform::none) < request.width()) {
+  if (wholeLibrary && std::ranges::count(prepared.transforms, Transform::none) < request.width()) {
     prepared.logJacobian = co_await crew.onShards(TransformJob{prepared.transforms});
     survey = co_await crew.onShards(SurveyJob{});
   }

@@ -5,6 +5,7 @@
 
 #include "api/runs.hpp"
 #include "api/viewing.hpp"
+#include "numeric/edition.hpp"
 
 namespace mixwell {
 namespace {
@@ -13,7 +14,7 @@ using Kind = Value::Kind;
 
 NamedDensity openModel(const Field& input) {
   const Field model = input.root("model", "invalid-model");
-  if (input["saved"].exists()) checkSaved(model);
+  if (wholeLibrary && input["saved"].exists()) checkSaved(model);
   return NamedDensity::read(model);
 }
 
@@ -56,7 +57,7 @@ Task<Value> Querying::call(const std::string& command, Value& input) {
 
 Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
   Records rows = takeRecords(chunk, density_.columns);
-  if (command == "unscale") {
+  if (wholeLibrary && command == "unscale") {
     for (std::size_t i = 0; i < rows.values.size(); ++i)
       rows.values[i] = undoTransform(density_.transforms[i % rows.width], rows.values[i]);
     co_return Value(std::move(rows.values), Kind::bulk);
@@ -66,15 +67,15 @@ Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
   if (command == "rescale") co_return Value(std::move(rows.values), Kind::bulk);
 
   tame(rows, density_.parameters);
-  if (command == "condition") co_return co_await conditioned(rows);
-  if (command == "impute") {
+  if (wholeLibrary && command == "condition") co_return co_await conditioned(rows);
+  if (wholeLibrary && command == "impute") {
     const std::vector<double> expected = co_await expectMissing(density_, rows);
     for (std::size_t i = 0; i < original.size(); ++i) {
       if (std::isnan(original[i])) original[i] = expected[i];
     }
     co_return Value(std::move(original), Kind::bulk);
   }
-  if (command == "outlierScore") {
+  if (wholeLibrary && command == "outlierScore") {
     OutlierScorer& scorer = outliers_ ? *outliers_ : outliers_.emplace(density_);
     co_return Value::bulk(co_await scorer(rows));
   }

@@ -32,7 +32,7 @@ void split(Moments& moments, int j, int slot, const Vector& axis) {
 
 void splitCore(Moments& moments, int j, int slot) {
   share(moments, j, slot, 0.4);
-  const double narrowing = std::pow(0.15, 1 / std::sqrt(moments.width()));
+  const double narrowing = power(0.15, 1 / std::sqrt(moments.width()));
   moments.scatters.col(j) += (1 - narrowing) * moments.scatters.col(slot);
   moments.scatters.col(slot) *= narrowing;
 }

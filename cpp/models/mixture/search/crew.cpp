@@ -16,6 +16,7 @@ constexpr double valuesPerWorker = 2e6;
 }  // namespace
 
 Staffing Staffing::of(int available, bool given, double values, double pass, int shards) {
+  if (!wholeLibrary) return {};
   const int workers = given ? available : std::min(available, 2 + static_cast<int>(values / valuesPerWorker));
   return {workers, static_cast<int>(std::clamp<double>(pass / worthMessage, 1, std::min(workers, shards)))};
 }
@@ -59,7 +60,7 @@ Task<std::vector<Entry>> Crew::run(EntriesJob job, double work) {
   const auto count = static_cast<int>(job.entries.size());
   const auto parts =
       static_cast<int>(std::min({work / worthMessage, 4.0 * workers_, static_cast<double>(count)}));
-  if (workers_ < 2 || parts < 2 || (holders_ == 1 && workDone_ < worthWaking))
+  if (!wholeLibrary || workers_ < 2 || parts < 2 || (holders_ == 1 && workDone_ < worthWaking))
     co_return co_await job.run(store_, 0);
 
   if (!briefed_) co_await brief();

@@ -4,6 +4,7 @@
 
 #include "em/dispatch.hpp"
 #include "models/mixture/search/jobs.hpp"
+#include "numeric/edition.hpp"
 
 namespace mixwell {
 
@@ -33,7 +34,7 @@ class Crew {
   Task<typename Job::Result> onShards(Job job) const {
     const auto shards = static_cast<int>(store_.shards.size());
     std::vector<Packet> answers;
-    if (holders_ > 1) {
+    if (wholeLibrary && holders_ > 1) {
       std::vector<Order> orders;
       orders.reserve(shards);
       for (int shard = 0; shard < shards; ++shard) orders.push_back({shard % holders_, packJob(job, shard)});
@@ -42,7 +43,7 @@ class Crew {
     typename Job::Result total{};
     for (int shard = 0; shard < shards; ++shard) {
       typename Job::Result part{};
-      if (holders_ > 1) {
+      if (wholeLibrary && holders_ > 1) {
         Archive(std::move(answers[shard]))(part);
       } else {
         part = co_await job.run(store_, shard);

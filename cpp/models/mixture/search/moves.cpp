@@ -100,7 +100,7 @@ void Moves::bear(Moments& moments, int slot) {
   moments.counts[slot] = 0.25 * moments.counts[parent];
   moments.means.col(slot) = row;
   moments.scatters.col(slot) =
-      0.25 * std::pow(0.1, 1 / std::sqrt(moments.width())) * moments.scatters.col(parent);
+      0.25 * power(0.1, 1 / std::sqrt(moments.width())) * moments.scatters.col(parent);
 }
 
 Entry Moves::entryFrom(Moments moments) const {
@@ -116,7 +116,7 @@ Entry Moves::rearranged(int rank) {
   // The ranks go through the two best pairs with each ranked split. Later pairs are drawn, the closer the
   // likelier.
   const double drawn =
-      std::pow(random_.uniform(), 2) * std::min<double>(std::ssize(pairs), 1.5 * moments.count());
+      power(random_.uniform(), 2) * std::min<double>(std::ssize(pairs), 1.5 * moments.count());
   const auto [into, from] = pairs[rank < 6 ? std::min<std::size_t>(rank % 3 / 2, pairs.size() - 1)
                                            : static_cast<std::size_t>(drawn)];
   merge(moments, into, from);

@@ -231,6 +231,8 @@ class Search {
           rivals == 3 + 6 * round)
         break;
       if (entry->candidate != leader.candidate && entry == board().find(entry->candidate)) {
+        const int fewer = entry->candidate.k - 1;
+        for (int rank = 0; round > 0 && plan_.allows(fewer) && rank < std::min(fewer, 2); ++rank) entries.push_back(movesFrom(*entry).shrunk(rank, 1));
         rearrange(*entry, 2 * round, std::max(count / (++rivals + 1), count / 4));
       }
     }

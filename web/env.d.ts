@@ -11,6 +11,8 @@ declare module 'virtual:binary/*' {
 /** Emscripten's factory for `core` or `models`. Its one option is `instantiateWasm`. */
 declare module 'virtual:glue/*' {
   export default function create(options: object): Promise<unknown>;
+  /** The factory as an expression. */
+  export const source: string;
 }
 
 /** The text of embed.js. */
@@ -19,7 +21,7 @@ declare module 'virtual:embed-source' {
   export default source;
 }
 
-/** The text of this entry, bundled as a classic script. */
+/** The text of this entry, bundled as a classic script that puts its exports in `mixwell`. */
 declare module '*?script' {
   const source: string;
   export default source;

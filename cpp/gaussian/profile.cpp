@@ -11,8 +11,10 @@ namespace {
 
 /// Scales are order statistics of about this many rows.
 constexpr int rowsForScales = 1024;
-/// The floor, as a share of a cluster's typical variance: a standard deviation 10,000 times smaller.
-constexpr double floorShare = 1e-8;
+/// The floor, as a share of a cluster's typical variance: a standard deviation 100,000 times smaller.
+constexpr double floorShare = 1e-10;
+/// Collinear columns put every component on the floor, where sums need more room for their rounding errors.
+constexpr double collinearFloorShare = 1e-8;
 /// With fewer rows than columns, most directions have no data, and the floor is all that is known of them.
 constexpr double scarceFloorShare = 0.05;
 
@@ -197,7 +199,9 @@ Profile Profile::of(Survey survey, const Records& sample) {
 Vector Profile::floor() const {
   // At step² / 2π a component's density is at most 1 / step, so a spike on a rounded value gains nothing.
   const Vector rounding = step.cwiseAbs2() / (2 * std::numbers::pi);
-  return rounding.cwiseMax((isScarce() ? scarceFloorShare : floorShare) * localScale.cwiseAbs2());
+  const double share =
+      isScarce() ? scarceFloorShare : (dependentColumns.empty() ? floorShare : collinearFloorShare);
+  return rounding.cwiseMax(share * localScale.cwiseAbs2());
 }
 
 }  // namespace mixwell

@@ -32,7 +32,17 @@ class Random {
   Vector normals(Index count) {
     return Vector::NullaryExpr(count, [this] { return normal(); });
   }
-  double gamma(double shape) { return std::gamma_distribution<double>(shape)(engine_); }
+  /// Marsaglia and Tsang (2000).
+  double gamma(double shape) {
+    if (shape < 1) return gamma(shape + 1) * power(1 - uniform(), 1 / shape);
+    const double d = shape - 1.0 / 3;
+    while (true) {
+      const double z = normal();
+      const double root = 1 + z / std::sqrt(9 * d);
+      const double v = root * root * root;
+      if (v > 0 && std::log(1 - uniform()) < z * z / 2 + d - d * v + d * std::log(v)) return d * v;
+    }
+  }
   double poisson(double mean) {
     return mean > 0 ? static_cast<double>(std::poisson_distribution<std::int64_t>(mean)(engine_)) : 0;
   }

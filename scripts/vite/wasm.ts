@@ -1,11 +1,11 @@
 // The compiled core as ordinary modules, so that nothing has to find or fetch a .wasm file at run time.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import * as lzma from 'lzma1';
 import type { Plugin } from 'vite';
 import { root } from '../shell.js';
 
-const decoder = JSON.stringify(join(root, 'scripts/vite/runtime/decode.ts'));
+const decoder = JSON.stringify(join(root, 'scripts/vite/runtime/decode.js'));
 const built = (file: string): string => join(root, 'build/wasm', file);
 
 /** Serves `virtual:binary/<name>` and `virtual:glue/<name>` from build/wasm. */
@@ -21,20 +21,25 @@ export function wasm({ compress }: { compress: boolean }): Plugin {
         const file = built(kind === 'glue' ? `${name}.mjs` : `${name}.wasm`);
         this.addWatchFile(file);
         const bytes = await readFile(file);
-        return kind === 'glue' ? glueModule(bytes.toString()) : binaryModule(bytes, compress);
+        return kind === 'glue' ? glueModule(bytes.toString(), compress) : binaryModule(bytes, compress);
       },
     },
   };
 }
 
-/** The glue needs its own address only to fetch the binary, which it is always handed instead. */
-function glueModule(source: string): string {
-  return source.replaceAll('import.meta.url', 'undefined');
+/**
+ * The glue needs its own address only to fetch the binary, which it is always handed instead.
+ * Workers need it as text. Where size matters that is the function's own, which a consumer's compiler could spoil.
+ */
+function glueModule(file: string, compress: boolean): string {
+  const code = file.replaceAll('import.meta.url', 'undefined').replace('export default Module;', '');
+  const source = compress ? 'String(Module)' : JSON.stringify(`(() => {${code}; return Module})()`);
+  return `${code}; export default Module; export const source = ${source};`;
 }
 
 /** Base64 hides repetition from a server's gzip, so where size matters the bytes are compressed first. */
 function binaryModule(bytes: Buffer, compress: boolean): string {
-  const text = (compress ? gzipSync(bytes, { level: 9 }) : bytes).toString('base64');
-  return `import { fromBase64, gunzip } from ${decoder};
-    export default async () => ${compress ? 'gunzip' : ''}(fromBase64('${text}'));`;
+  const text = Buffer.from(compress ? lzma.compress(bytes, 9) : bytes).toString('base64');
+  return `import { fromBase64, decompress } from ${decoder};
+    export default async () => ${compress ? 'decompress' : ''}(fromBase64('${text}'));`;
 }

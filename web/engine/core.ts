@@ -1,6 +1,5 @@
 // The core module: mixtures.
-import glue from 'virtual:glue/core';
-import workerScript from './core.worker.ts?script';
+import glue, { source } from 'virtual:glue/core';
 import { compileOnce, Pool } from './pool.js';
 
 /** A module of one function, which uses one relaxed SIMD instruction. */
@@ -17,4 +16,4 @@ async function binary(): Promise<BufferSource> {
   return load();
 }
 
-export const core = new Pool({ compile: compileOnce(binary), glue, workerScript });
+export const core = new Pool({ compile: compileOnce(binary), glue, glueSource: source });

@@ -1,14 +1,16 @@
 // The library's end of one host: a worker, or the calling thread where there can be none.
 import { MixwellError } from './errors.js';
 import { Host, type Glue } from './host.js';
+import hostScript from './host.ts?script';
 import { idleTimer, nextTask, startThread, type Thread } from './platform.js';
 import type { Reply, Request, Send, Turn } from './protocol.js';
 
-/** One WebAssembly module, and the script of a worker that hosts it. */
+/** One WebAssembly module, and the JavaScript that it needs. */
 export interface Program {
   compile(): Promise<WebAssembly.Module>;
   readonly glue: Glue;
-  readonly workerScript: string;
+  /** The glue as text, for a worker. */
+  readonly glueSource: string;
 }
 
 /** A module's memory never shrinks, so a lane that no session uses is let go after this long. */
@@ -68,7 +70,8 @@ export class Lane {
   }
 
   async #start(program: Program, inWorker: boolean): Promise<void> {
-    const worker: Starter = (receive, onEnd) => startThread(program.workerScript, receive, onEnd);
+    const worker: Starter = (receive, onEnd) =>
+      startThread(`${hostScript};mixwell.serve(${program.glueSource})`, receive, onEnd);
     const here: Starter = (receive) => hostHere(program.glue, receive);
     // A page's policy may forbid workers, which shows only when one is tried.
     const inPlace = (): Promise<void> => this.#connect(program, here);

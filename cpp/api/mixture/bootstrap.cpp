@@ -93,6 +93,10 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
                             mostValues, ". Use fewer `resamples`."});
   }
   const Settings& settings = crew.store().settings;
+  if (settings.profile.survey.unit() < 0.5) {
+    fail("invalid-option", {"`rowWeights` are frequencies, and these average less than 1. Scale them to sum "
+                            "to the number of observations."});
+  }
   const Ground ground{settings, crew.pass(settings.passRules(fit.candidate.structure))};
   std::vector<Matrix> draws;
   for (int b = 0; b < request.resamples; ++b) {

@@ -20,6 +20,15 @@ void checkColumns(const Survey& survey, const MixtureRequest& request) {
     const std::string& name = request.columns[c];
     if (std::isinf(survey.lowest[c]))
       fail("invalid-data", {"Column '", name, "' has no values. Leave it out with `columns`."});
+    const auto spherical = [](const Structure& structure) { return structure.shape == Sharing::identity; };
+    if (request.regularization == 0.0 && survey.lowest[c] == survey.highest[c] &&
+        request.fixed.covariances.empty() && request.fixed.means.empty() && !request.prior &&
+        std::ranges::none_of(request.structures, spherical)) {
+      fail(
+          "collapsed",
+          {"Column '", name,
+           "' is constant, so every covariance is singular. Leave it out, or use `regularization: 'auto'`."});
+    }
     if (survey.lowest[c] <= lowerLimit(request.transforms[c])) {
       fail("invalid-data",
            {"Column '", name, "' has the value ", survey.lowest[c], ", but the `transform` '",

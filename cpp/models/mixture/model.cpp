@@ -22,8 +22,7 @@ MixtureModel::MixtureModel(const Settings& settings, const Candidate& candidate)
     : settings_(settings), candidate_(candidate), constraints_{candidate.structure, settings.floor} {
   if (!settings.prior) return;
   prior_ = settings.prior->components;
-  if (settings.prior->scaleFollowsCount)
-    prior_->scale /= power(candidate.k, 2.0 / settings.profile.width());
+  if (settings.prior->scaleFollowsCount) prior_->scale /= power(candidate.k, 2.0 / settings.profile.width());
   if (!settings.variant.is(Algorithm::variational)) return;
   variational_.emplace(*prior_, settings, candidate);
   // The expected precision is the mode under a prior with d + 2 fewer degrees of freedom.
@@ -39,7 +38,8 @@ std::string_view MixtureModel::objectiveName(const Parameters& parameters) const
 
 Task<MixtureParameters> MixtureModel::maximize(const Statistics& statistics, const Parameters& parameters,
                                                const Pass<MixtureModel>& /*pass*/) const {
-  co_await Checkpoint(candidate_.k * (2e4 + 4.0 * parameters.width() * parameters.width() * parameters.width()));
+  co_await Checkpoint(candidate_.k *
+                      (2e4 + 4.0 * parameters.width() * parameters.width() * parameters.width()));
   co_return nextParameters(statistics, parameters);
 }
 

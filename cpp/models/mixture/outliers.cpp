@@ -8,7 +8,7 @@
 namespace mixwell {
 namespace {
 
-constexpr std::size_t mostScalesKept = 64;
+constexpr std::size_t mostScalesKept = 512;
 
 struct Shell {
   double radius = 0;
@@ -46,7 +46,8 @@ Task<OutlierScorer::Scale> OutlierScorer::calibrate(const std::vector<int>& colu
   const int d = density.width();
   const int k = density.parameters.count();
   const double affordable = (d == density_.width() ? 3e8 : 2e7) / workPerRow(d, k, false);
-  const int shells = std::max(32, static_cast<int>(std::clamp(affordable, 512.0, 65'536.0)) / k);
+  const int shells = std::max(
+      32, static_cast<int>(std::clamp(affordable, 512.0, d == density_.width() ? 16'384.0 : 2048.0)) / k);
   const double inner = std::max(0.0, std::sqrt(d) - 5);
   const double thickness = (std::sqrt(d) + 8.5 - inner) / shells;
 

@@ -58,7 +58,7 @@ export function studyRestarts(
 /** The best BIC that `fit` finds for each k. */
 export function studyScores(rows: Rows, { covariance, family, noise, prior }: FitOptions): Study<number> {
   const score = async (index: number, signal: AbortSignal): Promise<number> => {
-    const model = await fit(rows, { k: index + 1, covariance, family, noise, prior, signal });
+    const model = await fit(rows, { k: index + 1, restarts: 20, covariance, family, noise, prior, signal });
     return model.k === index + 1 ? model.bic : NaN;
   };
   return new Study(Math.min(mostComponents, countRows(rows)), score, NaN);

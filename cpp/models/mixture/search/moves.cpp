@@ -152,14 +152,14 @@ Entry Moves::restructured(const Structure& structure) const {
   return entry;
 }
 
-Entry Moves::withNoise(double count) const {
-  Candidate candidate = fit_.candidate;
+Entry withNoise(const Entry& entry, double count, const NoiseBox& box) {
+  Candidate candidate = entry.candidate;
   candidate.noise = count > 0;
-  const MixtureParameters& fit = fit_.parameters();
-  const double noise = std::min(count / fit_.statistics().rowCount(), 0.2);
+  const MixtureParameters& fit = entry.parameters();
+  const double noise = std::min(count / entry.statistics().rowCount(), 0.2);
   return Entry::from(candidate,
                      MixtureParameters{fit.weights * ((1 - noise) / fit.weights.sum()), fit.gaussians, noise,
-                                       candidate.noise ? settings_.box : NoiseBox{}, fit.degreesOfFreedom});
+                                       candidate.noise ? box : NoiseBox{}, fit.degreesOfFreedom});
 }
 
 Moves::Unexplained Moves::unexplained(const Records& strays) const {

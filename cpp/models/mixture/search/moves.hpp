@@ -22,8 +22,6 @@ class Moves {
   /// With `count` fewer.
   Entry shrunk(int rank, int count);
   Entry restructured(const Structure& structure) const;
-  /// With a noise component of about `count` rows, or without one if that is 0.
-  Entry withNoise(double count) const;
 
   /// The groups among the `strays` that the fit does not account for: a component for each.
   /// Also gives how many such rows there are, in groups or not.
@@ -50,5 +48,8 @@ class Moves {
   Random& random_;
   Gaussians pooled_;
 };
+
+/// The fit with noise of about `count` rows in `box`, or without any if that is 0.
+Entry withNoise(const Entry& fit, double count, const NoiseBox& box);
 
 }  // namespace mixwell

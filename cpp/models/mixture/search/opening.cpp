@@ -172,7 +172,7 @@ bool supports(int rows, const Candidate& candidate, int width) {
 
 Task<double> open(Arena& arena, const Plan& plan, const Store& store, Random& random) {
   Opening opening(arena, plan, store, random);
-  if (!plan.chooses()) co_return co_await opening.startOne();
+  if (!wholeLibrary || !plan.chooses()) co_return co_await opening.startOne();
   co_await opening.startAll();
   co_return 0;
 }

@@ -41,7 +41,7 @@ class Search {
       }
       co_await settle();
       checkLeader();
-      if (plan_.restarts == 0) co_await improve();
+      if (wholeLibrary && plan_.restarts == 0) co_await improve();
     }
     co_return co_await finish();
   }
@@ -113,7 +113,7 @@ class Search {
         return !entry->candidate.noise && entry->stage == Entry::Stage::running;
       });
       contenders.push_back(plain != ranking.end() ? Entry::from((*plain)->candidate, (*plain)->parameters())
-                                                  : movesFrom(*ranking[0]).withNoise(0));
+                                                  : withNoise(*ranking[0], 0, {}));
     }
     board().retire(survey.rowCount, plan_.criterion);
     return contenders;
@@ -160,7 +160,7 @@ class Search {
     const Moves moves = movesFrom(leader);
     const auto [groups, count] = moves.unexplained(strays.records());
     if (mayAddNoise_ && (leader.candidate.noise || count > 0)) {
-      entries.push_back(moves.withNoise(leader.candidate.noise ? 0 : count));
+      entries.push_back(withNoise(leader, leader.candidate.noise ? 0 : count, store_.settings.box));
     }
     for (int g = 0; g < groups.count(); ++g) {
       std::vector<Entry> adoptions;
@@ -232,7 +232,8 @@ class Search {
         break;
       if (entry->candidate != leader.candidate && entry == board().find(entry->candidate)) {
         const int fewer = entry->candidate.k - 1;
-        for (int rank = 0; round > 0 && plan_.allows(fewer) && rank < std::min(fewer, 2); ++rank) entries.push_back(movesFrom(*entry).shrunk(rank, 1));
+        for (int rank = 0; round > 0 && plan_.allows(fewer) && rank < std::min(fewer, 2); ++rank)
+          entries.push_back(movesFrom(*entry).shrunk(rank, 1));
         rearrange(*entry, 2 * round, std::max(count / (++rivals + 1), count / 4));
       }
     }

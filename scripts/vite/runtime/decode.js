@@ -1,0 +1,23 @@
+// Bundled with each inlined binary. A strict content security policy forbids fetching a data: address.
+
+// The package's own entry would bring its encoder too.
+import { Decoder } from '../../../node_modules/lzma1/lib/decoder.js';
+import { InputBuffer, OutputBuffer } from '../../../node_modules/lzma1/lib/streams.js';
+
+/** @param {string} text */
+export function fromBase64(text) {
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
+  return bytes;
+}
+
+/**
+ * LZMA packs WebAssembly a fifth tighter than the gzip that browsers have built in.
+ * @param {Uint8Array} bytes
+ */
+export function decompress(bytes) {
+  const output = new OutputBuffer(4 * bytes.length);
+  new Decoder().decompress(new InputBuffer(bytes), output);
+  return output.toArray();
+}

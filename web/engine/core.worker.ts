@@ -1,4 +1,0 @@
-import glue from 'virtual:glue/core';
-import { serve } from './host.js';
-
-serve(glue);

@@ -141,6 +141,10 @@ describe('src', () => {
     expect([...(await readCsv('1,x\n2,y', 'src')).values]).toEqual([1, 2]);
   });
 
+  test('a fault in a column that is not used does not matter', async () => {
+    expect((await readCsv('a,b\n1,2\n3,4\n5,six', 'src', () => [0])).columns).toEqual(['a', 'b']);
+  });
+
   test('a long file with line breaks in its quotes loses no row', async () => {
     const rows = Array.from({ length: 20_000 }, (_, row) => row);
     const text = `note,a\n${rows.map((row) => `"one\ntwo\nthree",${row}\n`).join('')}`;
@@ -151,6 +155,7 @@ describe('src', () => {
     ['a,b\n1,2\n3', /row 2 has 1 cells/],
     ['a\n1\n2\n3o', /"3o" in row 3 of a/],
     ['<!doctype html>\n<p>Not found', /no column of numbers/],
+    ['a,b\n1,"1,200"\n2,"3,400.5"', /"1,200" in row 1 of b/],
     ['', /no column of numbers/],
   ])('%j is refused', async (text, message) => {
     await expect(readCsv(text, 'src')).rejects.toThrow(message);

@@ -5,6 +5,9 @@ import { breathe, defaultColumns, type Sheet } from './sheet.js';
 
 const isMissing = (cell: string): boolean => /^(|na|n\/a|nan|null)$/i.test(cell.trim());
 
+/** As in 1,200. Such a column is refused, since to leave it out as text would go unnoticed. */
+const hasThousands = (cell: string): boolean => /^\W*\d{1,3}([,.\s]\d{3})+([,.]\d+)?$/.test(cell);
+
 const sliceLength = 100_000;
 
 /** The delimiter of the first line. Commas come last: in "1,5;2,5" they are decimal marks. */
@@ -36,8 +39,11 @@ interface Column {
   firstText?: string;
 }
 
+/** The columns that will be used, by index, if not all. A fault in any other does not matter. */
+type Choose = (names: readonly string[]) => readonly number[] | undefined;
+
 /** The numeric columns of a CSV text. `place` names it in errors. */
-export async function readCsv(typed: string, place: string): Promise<Sheet> {
+export async function readCsv(typed: string, place: string, choose?: Choose): Promise<Sheet> {
   const refuse = (remedy: string): never => {
     throw new MixwellError('invalid-table', `${place}: ${remedy}.`);
   };
@@ -65,7 +71,7 @@ export async function readCsv(typed: string, place: string): Promise<Sheet> {
         column.values.push(value);
         if (!Number.isNaN(value)) column.lead++;
         else if (!isMissing(cells[index])) {
-          column.lead--;
+          column.lead += hasThousands(cells[index]) ? 1 : -1;
           column.firstText ??= `"${cells[index]}" in row ${count} of ${column.name}`;
         }
       });
@@ -75,15 +81,18 @@ export async function readCsv(typed: string, place: string): Promise<Sheet> {
   const numeric = columns.filter(({ name, lead }) => name && lead > 0);
   const width = numeric.length;
   if (!width) refuse('there is no column of numbers. Give a CSV file that has one');
+  const names = numeric.map(({ name }) => name);
+  const used = choose?.(names) ?? [...names.keys()];
   const values = new Float64Array(count * width);
   numeric.forEach((column, index) => {
-    if (column.firstText) refuse(`${column.firstText} is not a number. Correct it, or leave it empty`);
+    if (column.firstText && used.includes(index))
+      refuse(`${column.firstText} is not a plain number. Correct it, or leave it empty`);
     for (let row = 0; row < count; row++) values[row * width + index] = column.values[row];
   });
-  return { values, width, columns: numeric.map(({ name }) => name) };
+  return { values, width, columns: names };
 }
 
-export async function fetchCsv(address: string, signal?: AbortSignal): Promise<Sheet> {
+export async function fetchCsv(address: string, choose: Choose, signal?: AbortSignal): Promise<Sheet> {
   const place = `src="${address}"`;
   let text: string;
   try {
@@ -95,5 +104,5 @@ export async function fetchCsv(address: string, signal?: AbortSignal): Promise<S
     const message = `${place}: it could not be loaded (${(cause as Error).message}). ${remedy}.`;
     throw new MixwellError('invalid-data', message, { cause });
   }
-  return readCsv(text, place);
+  return readCsv(text, place, choose);
 }

@@ -42,7 +42,8 @@ async function loadAllColumns(
     const truth = readParameters(new Reader(entry.truth), '') as MixtureParameters;
     return draw({ ...truth, degreesOfFreedom: entry.degreesOfFreedom }, sample ?? entry.size, sampleSeed);
   }
-  if (reader.attributes.src !== undefined) return fetchCsv(reader.attributes.src, signal);
+  if (reader.attributes.src !== undefined)
+    return fetchCsv(reader.attributes.src, (names) => reader.columns('columns', names), signal);
   const points = reader.table('points');
   if (points?.length) return toSheet(points, defaultColumns(points[0].length));
   const truth = readParameters(reader, 'sample-') ?? readParameters(reader, '');

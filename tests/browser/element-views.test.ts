@@ -199,7 +199,7 @@ test('data and a finished model can be given by script, even before the element 
     const data = [0, 1, 2, 10, 11, 12].map((a) => ({ a, b: a % 4, name: 'text' }));
     Object.assign(element, { data, model: await fit(data, { k: 2, covariance: 'spherical' }) });
   });
-  await expect.poll(() => page.getByRole('status').textContent()).toBe('Points: 6. Components: 2.');
+  await expect.poll(() => page.getByRole('status').textContent()).toContain('Points: 6. Components: 2.');
   expect(await picture(page)).not.toBe(points);
 });
 

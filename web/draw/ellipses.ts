@@ -49,7 +49,11 @@ export function drawEllipses(surface: Surface, frame: Frame, components: readonl
         fill: color,
         fillOpacity: 0.08 * heft,
       };
-      drawPath(surface, style, (pen) => traceEllipse(pen, centre, axes, sigmas));
+      const trace = (pen: Pen): void => traceEllipse(pen, centre, axes, sigmas);
+      // A rim of the background keeps the line visible among dense points of its own colour.
+      const rim = { color: surface.palette.background, width: style.width + 2, opacity: 0.6 * presence };
+      if (sigmas === 1) drawPath(surface, rim, trace);
+      drawPath(surface, style, trace);
     }
   });
 }

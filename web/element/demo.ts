@@ -183,7 +183,7 @@ export class MixwellDemo extends Figure {
     const view = this.view();
     this.hovered = view && pointUnderCursor(view);
     const waiting = !failure && settings && !this.childElementCount;
-    return html`${failure ? html`<p class="failure" role="alert"><b>${this.text('failed')}</b> ${(failure as Error).message}</p>` : nothing}
+    return html`${failure ? html`<p class="failure" role="alert"><b>${view ? '' : this.text('failed')}</b> ${(failure as Error).message}</p>` : nothing}
     ${view ? renderLayout(view, this.hovered) : html`<slot></slot>${waiting ? renderPlaceholder(settings) : nothing}`}`;
   }
 

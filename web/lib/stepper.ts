@@ -23,7 +23,7 @@ export class SessionStepper<State extends StepRecord, Model> implements Stepper<
     this.#session = session;
     this.#latest = frozen(first);
     this.#toModel = toModel;
-    abandoned.register(this, session);
+    abandoned.register(this, session, this);
   }
 
   get snapshot(): State {
@@ -51,6 +51,8 @@ export class SessionStepper<State extends StepRecord, Model> implements Stepper<
   }
 
   dispose(): void {
+    // The session keeps the error that closed it, whose stack would keep this run and its caller for ever.
+    abandoned.unregister(this);
     this.#session.close();
   }
 

@@ -22,9 +22,10 @@ function describe({ show: { playback, sheet, settings, k }, moment: { scene }, t
   if (scene && !playback) return text('described', { rows: count, k });
   if (!playback) return settings.tool === 'paint' ? text('empty') : text('tooFew', { k, count: k + 1 });
   const { snapshot, history, position, atEnd } = playback;
-  const { iteration, phase, objective, objectiveValue } = snapshot;
+  const { iteration, phase, objective, objectiveValue, temperature = 1 } = snapshot;
   if (atEnd && isCollapse(playback.failure)) return text('collapsed');
-  const value = `${text(objective)} ${formatNumber(objectiveValue, 0.001)}`;
+  const heat = temperature > 1 ? `T = ${formatNumber(temperature, 0.01)}. ` : '';
+  const value = `${heat}${text(objective)} ${formatNumber(objectiveValue, 0.001)}`;
   if (snapshot.converged) return `${text('converged', { iteration })} ${value}`;
   if (!position) return `${text('atStart')} ${value}`;
   if (phase === 'expect') return text('afterExpect');

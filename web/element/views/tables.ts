@@ -120,13 +120,19 @@ export function renderParameters(view: View): unknown {
   const estimates = estimatesOf(view);
   if (!estimates) return nothing;
   const fields = fieldsOf(view, estimates);
+  const { noise, degreesOfFreedom } = view.moment.scene?.mixture ?? {};
   const rows = estimates.weights.map((_, component) => [
     componentName(view, component),
     ...fields.map((field) => parameterInput(view, field, component)),
+    ...(degreesOfFreedom ? [formatDigits(degreesOfFreedom[component])] : []),
   ]);
-  const noise = view.moment.scene?.mixture.noise;
   if (noise) rows.push([componentName(view, rows.length), formatNumber(noise, 0.001)]);
-  return table(view.text('table'), [view.text('component'), ...fields.map(({ head }) => head)], rows);
+  const heads = [
+    view.text('component'),
+    ...fields.map(({ head }) => head),
+    ...(degreesOfFreedom ? ['ν'] : []),
+  ];
+  return table(view.text('table'), heads, rows);
 }
 
 /** Bayes' rule at the probe: each product of weight and density, as a share of their sum. */

@@ -1,0 +1,100 @@
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import type { MixwellDemo } from '../../web/element/index.js';
+import { readAddress, type Lesson } from '../../web/app/playground/address.js';
+import { readRoute } from '../../web/app/shell/routes.js';
+import { readSettings } from '../../web/element/settings/settings.js';
+import { read } from './element-support.js';
+import { faultsOf, site } from './site-support.js';
+
+const { open, visit, pages, address } = site();
+
+/** The elements of the first figure after a heading. */
+const demos = (page: Page, id: string) => page.locator(`#${id} ~ figure`).first().locator('mixwell-demo');
+
+/** The last snapshot of each, after a reader's changes. */
+const ends = (page: Page, id: string, changes = {}) =>
+  demos(page, id).evaluateAll(
+    (all: MixwellDemo[], changes) =>
+      Promise.all(all.map(async (demo) => (demo.configure(changes), (await demo.complete(2000)).at(-1)!))),
+    changes,
+  );
+
+test('every figure opens, the equations are MathML, and axe finds nothing on a phone', async () => {
+  const { page, errors } = await open('#/learn', {
+    colorScheme: 'dark',
+    viewport: { width: 320, height: 700 },
+  });
+  await page.getByRole('article').waitFor();
+  await page
+    .locator('mixwell-demo')
+    .evaluateAll((all: MixwellDemo[]) => Promise.all(all.map((demo) => demo.ready)));
+  expect(await page.getByRole('alert').allTextContents()).toEqual([]);
+  expect(await page.locator('math').count()).toBeGreaterThan(40);
+  expect(await page.getByRole('article').innerText()).not.toContain('\\');
+  const links = await page
+    .locator('article a[href*="playground?"]')
+    .evaluateAll((all) => all.map((link) => link.getAttribute('href')!));
+  for (const link of links)
+    expect(() => readSettings((readAddress(readRoute(link)!.detail) as Lesson).figure), link).not.toThrow();
+  expect(await faultsOf(page)).toEqual([]);
+  expect(errors).toEqual([]);
+});
+
+test('part 1 shows what its text says', async () => {
+  const { page } = await open('#/learn/e-step');
+  await page.getByRole('cell', { name: '0.452' }).waitFor();
+  await page.getByRole('cell', { name: '0.548' }).waitFor();
+
+  const [{ means }] = await ends(page, 'two-humps', { k: '2' });
+  expect(means.flat().sort()).toEqual([expect.closeTo(2, 0), expect.closeTo(4.5, 0)]);
+
+  const [[stuck], [free]] = [
+    await ends(page, 'local-maxima'),
+    await ends(page, 'local-maxima', { seed: '1' }),
+  ];
+  expect(stuck.logLikelihood).toBeLessThan(free.logLikelihood - 50);
+
+  expect(await ends(page, 'collapse')).toMatchObject([{ converged: false }]);
+  const cures = [{ regularization: null }, { regularization: '0', prior: '' }, { prior: null, noise: '' }];
+  for (const cure of cures) expect(await ends(page, 'collapse', cure)).toMatchObject([{ converged: true }]);
+});
+
+test('part 2 shows what its text says', async () => {
+  const { page } = await open('#/learn');
+  await page.getByRole('article').waitFor();
+
+  const [soft, hard] = await ends(page, 'hard');
+  expect(hard.means[1][0] - hard.means[0][0]).toBeGreaterThan(soft.means[1][0] - soft.means[0][0]);
+  expect(Math.max(...hard.covariances.flat(2))).toBeLessThan(Math.min(...soft.covariances.flat(2)));
+
+  const [plain, accelerated] = await ends(page, 'acceleration');
+  expect(accelerated.passes).toBeLessThan(plain.passes / 2);
+
+  const [trapped, annealed] = await ends(page, 'annealing');
+  expect(annealed.logLikelihood).toBeGreaterThan(trapped.logLikelihood + 50);
+
+  const [{ weights }] = await ends(page, 'variational');
+  expect(weights.filter((weight) => weight > 0.01)).toHaveLength(2);
+
+  const [gaussian, student] = await ends(page, 'heavy-tails');
+  expect(student.logLikelihood).toBeGreaterThan(gaussian.logLikelihood + 20);
+});
+
+test("a figure's tag works on another page, and Back returns from the Playground to the same place", async () => {
+  const { page } = await open('#/learn/e-step', { permissions: ['clipboard-read', 'clipboard-write'] });
+  const figure = page.locator('#e-step ~ figure').first();
+  await figure.getByRole('button', { name: 'Copy tag' }).click();
+  await figure.getByText('Copied.').waitFor();
+  pages['post.html'] = await page.evaluate(() => navigator.clipboard.readText());
+
+  await figure.getByRole('link', { name: 'Open in Playground' }).click();
+  await page.locator('mixwell-playground').getByRole('cell', { name: '0.452' }).waitFor();
+  await page.goBack();
+  await figure.waitFor();
+  await expect.poll(async () => (await figure.boundingBox())!.y).toBeLessThan(900);
+
+  const post = await visit(address('post.html'));
+  await post.page.getByRole('cell', { name: '0.452' }).waitFor();
+  expect(await read(post.page, 'state')).toMatchObject({ probe: '0.5' });
+});

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "numeric/edition.hpp"
+
 namespace mixwell {
 namespace {
 
@@ -59,7 +61,8 @@ std::optional<Inverse> invertPositive(const Matrix& matrix) {
 }
 
 Spectrum spectrum(const Matrix& symmetric) {
-  if (symmetric.rows() == 2) {
+  const Index d = symmetric.rows();
+  if (d == 2) {
     Eigen::SelfAdjointEigenSolver<Eigen::Matrix2d> solver;
     solver.computeDirect(symmetric);
     // The closed form loses a small eigenvalue to cancellation.
@@ -67,11 +70,31 @@ Spectrum spectrum(const Matrix& symmetric) {
       return {solver.eigenvalues(), solver.eigenvectors()};
     }
   }
-  const Eigen::SelfAdjointEigenSolver<Matrix> solver(symmetric);
-  return {solver.eigenvalues(), solver.eigenvectors()};
+  const double largest = symmetric.cwiseAbs().maxCoeff();
+  const double scale = largest > 0 ? largest : 1;
+  const Eigen::Tridiagonalization<Matrix> reduced(symmetric / scale);
+  const Vector coefficients = reduced.householderCoefficients();
+  Eigen::SelfAdjointEigenSolver<Matrix> solver;
+  solver.computeFromTridiagonal(reduced.diagonal(), reduced.subDiagonal());
+  // The reflections are undone here. Eigen's own way brings three blocked products, too large for embed.js.
+  Spectrum result{scale * solver.eigenvalues(), solver.eigenvectors()};
+  for (Index i = d - 2; i >= 0; --i) {
+    const Index size = d - i - 2;
+    const double* const tail = reduced.packedMatrix().data() + i * d + i + 2;
+    for (Index c = 0; c < d; ++c) {
+      double* const x = &result.vectors(i + 1, c);
+      const double along = coefficients[i] * (x[0] + dot(x + 1, tail, size));
+      x[0] -= along;
+      for (Index r = 0; r < size; ++r) x[r + 1] -= along * tail[r];
+    }
+  }
+  return result;
 }
 
-Matrix product(const Matrix& a, const Matrix& b) { return a * b; }
+Matrix product(const Matrix& a, const Matrix& b) {
+  if constexpr (wholeLibrary) return a * b;
+  return a.lazyProduct(b);
+}
 
 Matrix congruence(const Matrix& a, const Matrix& b) { return product(b.transpose(), product(a, b)); }
 

@@ -64,7 +64,7 @@ Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
   }
   std::vector<double> original = command == "impute" ? rows.values : std::vector<double>{};
   rows = rescaled(std::move(rows), chunk, density_.columns, density_.transforms);
-  if (command == "rescale") co_return Value(std::move(rows.values), Kind::bulk);
+  if (wholeLibrary && command == "rescale") co_return Value(std::move(rows.values), Kind::bulk);
 
   tame(rows, density_.parameters);
   if (wholeLibrary && command == "condition") co_return co_await conditioned(rows);

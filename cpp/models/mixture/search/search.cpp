@@ -248,7 +248,7 @@ class Search {
   Outcome outcome() {
     Entry winner = board().takeLeader();
     std::vector<Trial> trials =
-        plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
+        wholeLibrary && plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
     return {std::move(winner), std::move(trials)};
   }
 

@@ -13,6 +13,13 @@ namespace {
 constexpr int leastSample = 1024;
 constexpr int usualMostCount = 9;
 
+/// Whether the fit will estimate each column's variance with nothing to hold it above 0.
+bool needsSpread(const MixtureRequest& request) {
+  const auto spherical = [](const Structure& structure) { return structure.shape == Sharing::identity; };
+  return request.regularization == 0.0 && !request.stepped && request.run.maxIterations > 0 &&
+         !request.fixed.any() && !request.prior && std::ranges::none_of(request.structures, spherical);
+}
+
 void checkColumns(const Survey& survey, const MixtureRequest& request) {
   if (survey.rows == 0)
     fail("invalid-option", {"Every one of `rowWeights` is 0, so there are no rows to fit."});
@@ -20,10 +27,7 @@ void checkColumns(const Survey& survey, const MixtureRequest& request) {
     const std::string& name = request.columns[c];
     if (std::isinf(survey.lowest[c]))
       fail("invalid-data", {"Column '", name, "' has no values. Leave it out with `columns`."});
-    const auto spherical = [](const Structure& structure) { return structure.shape == Sharing::identity; };
-    if (request.regularization == 0.0 && survey.lowest[c] == survey.highest[c] &&
-        request.fixed.covariances.empty() && request.fixed.means.empty() && !request.prior &&
-        std::ranges::none_of(request.structures, spherical)) {
+    if (survey.lowest[c] == survey.highest[c] && needsSpread(request)) {
       fail(
           "collapsed",
           {"Column '", name,

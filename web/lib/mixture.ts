@@ -189,7 +189,7 @@ export async function load(saved: string | object, options: ComputeOptions = {})
 
 /** The mixture with these parameters, or those of a snapshot. It was fitted to no rows. */
 export async function createMixture(
-  parameters: MixtureParameters,
+  parameters: MixtureParameters & { readonly columns?: readonly string[] },
   options: ComputeOptions = {},
 ): Promise<Mixture> {
   const session = new Session(core, onlyPlacement(options), 'querying', { model: plain(parameters) });

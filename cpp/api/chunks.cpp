@@ -108,4 +108,21 @@ Records rescaled(Records rows, const Value& chunk, const Names& columns,
   return rows;
 }
 
+void checkHaveValues(const Survey& survey, const Names& columns) {
+  for (int c = 0; c < std::ssize(columns); ++c) {
+    if (std::isinf(survey.lowest[c]))
+      fail("invalid-data", {"Column '", columns[c], "' has no values. Leave it out with `columns`."});
+  }
+}
+
+void checkSpreads(const Survey& survey, const Names& columns) {
+  for (int c = 0; c < std::ssize(columns); ++c) {
+    const double range = survey.highest[c] - survey.lowest[c];
+    if (range == 0 || (range > 1e-120 && range < 1e120)) continue;
+    fail("limit-exceeded",
+         {"The values of column '", columns[c], "' span ", range,
+          ", and the limits are 1e-120 and 1e120. Change its unit, or make a far value missing."});
+  }
+}
+
 }  // namespace mixwell

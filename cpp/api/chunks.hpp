@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "api/field.hpp"
+#include "gaussian/survey.hpp"
 #include "gaussian/transform.hpp"
 #include "numeric/rows.hpp"
 
@@ -36,5 +37,9 @@ Records rescaled(Records rows, const Value& chunk, const Names& columns,
 /// Fails with a message that begins with the cell's place.
 [[noreturn]] void refuseCell(const Value& chunk, const Names& columns, std::size_t cell,
                              std::initializer_list<Phrase> cause);
+
+void checkHaveValues(const Survey& survey, const Names& columns);
+/// A variance is a square, and so must lie within the square root of a double's range.
+void checkSpreads(const Survey& survey, const Names& columns);
 
 }  // namespace mixwell

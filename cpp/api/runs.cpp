@@ -51,4 +51,17 @@ Value stepAnswer(Value snapshot, bool finished) {
   return answer;
 }
 
+void warn(Value& warnings, std::string_view code, std::initializer_list<Phrase> message) {
+  Value warning = Value::record();
+  warning.set("code", code);
+  warning.set("message", sentence(message));
+  warnings.add(std::move(warning));
+}
+
+void warnIfCutShort(Value& warnings, int iterations, const RunOptions& run) {
+  if (run.tolerance == 0 || run.maxIterations == 0 || iterations < run.maxIterations) return;
+  warn(warnings, "not-converged",
+       {"The fit had not converged after ", iterations, " iterations. Raise `maxIterations`."});
+}
+
 }  // namespace mixwell

@@ -59,4 +59,8 @@ Value describeStep(const Run<M>& run, std::string_view objective, double logLike
 /// The answer to a command that moves a run.
 Value stepAnswer(Value snapshot, bool finished);
 
+void warn(Value& warnings, std::string_view code, std::initializer_list<Phrase> message);
+/// For a run that has not converged.
+void warnIfCutShort(Value& warnings, int iterations, const RunOptions& run);
+
 }  // namespace mixwell

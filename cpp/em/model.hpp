@@ -55,6 +55,11 @@ double roundingOf(const Statistics& statistics) {
   }
 }
 
+/// That of a log-likelihood which is summed in 64 bits.
+inline double roundingOfSum(double logLikelihood, double rows) {
+  return 1e-13 * (std::abs(logLikelihood) + rows);
+}
+
 /// Parameters, with what a pass found there.
 template <class M>
 struct Point {

@@ -3,7 +3,7 @@ import type { Session } from '../engine/session.js';
 import { frozen } from './options.js';
 import type { Stepper, StepRecord } from './types/mixture.js';
 
-/** The core's answer to a command that moves a run. Only `finish` gives the model. */
+/** The core's answer to a command that moves a run. Only some give the model. */
 export interface StepAnswer<State> {
   readonly snapshot: State;
   readonly finished: boolean;
@@ -42,8 +42,8 @@ export class SessionStepper<State extends StepRecord, Model> implements Stepper<
     return (await this.move('step')).snapshot;
   }
 
-  async finish(): Promise<Model> {
-    return this.#toModel((await this.move('finish')).model as never);
+  finish(): Promise<Model> {
+    return this.modelAfter('finish');
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<State> {
@@ -61,6 +61,10 @@ export class SessionStepper<State extends StepRecord, Model> implements Stepper<
     const answer = this.#queue.then(() => this.#session.call<Answer>(command, input));
     this.#queue = answer.catch(() => undefined);
     return answer;
+  }
+
+  protected async modelAfter(command: string): Promise<Model> {
+    return this.#toModel((await this.move(command)).model as never);
   }
 
   protected async move(command: string, input?: unknown): Promise<StepAnswer<State>> {

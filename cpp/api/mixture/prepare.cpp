@@ -23,10 +23,9 @@ bool needsSpread(const MixtureRequest& request) {
 void checkColumns(const Survey& survey, const MixtureRequest& request) {
   if (survey.rows == 0)
     fail("invalid-option", {"Every one of `rowWeights` is 0, so there are no rows to fit."});
+  checkHaveValues(survey, request.columns);
   for (int c = 0; c < request.width(); ++c) {
     const std::string& name = request.columns[c];
-    if (std::isinf(survey.lowest[c]))
-      fail("invalid-data", {"Column '", name, "' has no values. Leave it out with `columns`."});
     if (survey.lowest[c] == survey.highest[c] && needsSpread(request)) {
       fail(
           "collapsed",
@@ -39,17 +38,6 @@ void checkColumns(const Survey& survey, const MixtureRequest& request) {
             transformNames.at(static_cast<int>(request.transforms[c])), "' needs values above ",
             lowerLimit(request.transforms[c]), ". Use 'asinh', which takes any."});
     }
-  }
-}
-
-/// A variance is a square, and so must lie within the square root of a double's range.
-void checkSpreads(const Survey& survey, const Names& columns) {
-  for (int c = 0; c < std::ssize(columns); ++c) {
-    const double range = survey.highest[c] - survey.lowest[c];
-    if (range == 0 || (range > 1e-120 && range < 1e120)) continue;
-    fail("limit-exceeded",
-         {"The values of column '", columns[c], "' span ", range,
-          ", and the limits are 1e-120 and 1e120. Change its unit, or make a far value missing."});
   }
 }
 

@@ -188,6 +188,12 @@ Structure readStructure(const Field& name, int width) {
   return structure->forWidth(width);
 }
 
+std::optional<double> readRegularization(const Field& floor) {
+  if (!floor.exists() || floor.is("auto")) return std::nullopt;
+  if (!floor.is(Kind::number)) floor.refuse({"a least variance, 0, or 'auto'"});
+  return floor.number(0);
+}
+
 std::vector<Transform> readTransforms(const Field& transforms, const Names& columns) {
   std::vector<Transform> result(columns.size(), Transform::none);
   if (!transforms.exists()) return result;
@@ -221,10 +227,7 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
   readChoice(options["precision"], std::array{"auto"sv, "float32"sv, "float64"sv}, request.precision);
   reconcileVariant(options, request);
 
-  if (const Field floor = options["regularization"]; floor.exists() && !floor.is("auto")) {
-    if (!floor.is(Kind::number)) floor.refuse({"a least variance, 0, or 'auto'"});
-    request.regularization = floor.number(0);
-  }
+  request.regularization = readRegularization(options["regularization"]);
   request.chooseTransforms = options["transform"].is("auto");
   request.transforms = request.chooseTransforms ? std::vector(request.width(), Transform::none)
                                                 : readTransforms(options["transform"], request.columns);

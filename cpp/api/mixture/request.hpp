@@ -57,6 +57,8 @@ struct MixtureRequest {
 };
 
 Structure readStructure(const Field& name, int width);
+/// The least variance, or nothing for 'auto'.
+std::optional<double> readRegularization(const Field& floor);
 /// `{ column: 'log', … }`, as a transform for each column.
 std::vector<Transform> readTransforms(const Field& transforms, const Names& columns);
 

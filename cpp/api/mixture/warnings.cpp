@@ -8,13 +8,6 @@
 namespace mixwell {
 namespace {
 
-void warn(Value& warnings, std::string_view code, std::initializer_list<Phrase> message) {
-  Value warning = Value::record();
-  warning.set("code", code);
-  warning.set("message", sentence(message));
-  warnings.add(std::move(warning));
-}
-
 void warnOfData(Value& warnings, const MixtureRequest& request, const Profile& profile) {
   for (int c = 0; c < request.width(); ++c) {
     if (!profile.isConstant(c)) continue;
@@ -93,11 +86,7 @@ Value warningsFor(const Entry& fit, const MixtureRequest& request, const Setting
   Value warnings = Value::list();
   warnOfData(warnings, request, settings.profile);
   warnOfComponents(warnings, fit, request, settings);
-  if (!fit.state.converged && run.tolerance > 0 && run.maxIterations > 0 &&
-      fit.state.iterations >= run.maxIterations) {
-    warn(warnings, "not-converged",
-         {"The fit had not converged after ", fit.state.iterations, " iterations. Raise `maxIterations`."});
-  }
+  if (!fit.state.converged) warnIfCutShort(warnings, fit.state.iterations, run);
   return warnings;
 }
 

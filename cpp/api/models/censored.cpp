@@ -1,0 +1,191 @@
+#include <cmath>
+
+#include "api/models/kinds.hpp"
+#include "api/models/query.hpp"
+#include "api/models/solver.hpp"
+#include "models/censored/model.hpp"
+
+namespace mixwell {
+namespace {
+
+Limits readLimits(const Field& field) {
+  Limits limits;
+  if (field["lower"].exists()) limits.lower = field["lower"].number();
+  if (field["upper"].exists()) limits.upper = field["upper"].number();
+  if (field["truncated"].exists()) limits.truncated = field["truncated"].flag();
+  if (limits.upper <= limits.lower) field["upper"].refuse({"above `lower`"});
+  return limits;
+}
+
+Regression readLine(const Field& model, int width) {
+  const double sigma = model["sigma"].number(1e-150, 1e150);
+  return lineOf(model["coefficients"].vector(width + 1).transpose(), sigma * sigma);
+}
+
+void describeLine(const Vector& coefficients, double sigma, const Limits& limits, Value& record) {
+  record.set("coefficients", coefficients);
+  record.setNumber("sigma", sigma);
+  if (std::isfinite(limits.lower)) record.setNumber("lower", limits.lower);
+  if (std::isfinite(limits.upper)) record.setNumber("upper", limits.upper);
+  record.set("truncated", limits.truncated);
+}
+
+Observations emptyObservations(int rows, int width) { return {Matrix(width + 1, rows), Vector(rows)}; }
+
+/// Takes a chunk, and its member `responses`. Those that are not sent are missing. Returns the chunk's first
+/// row.
+int takeObservations(const Records& records, Value& chunk, const Names& columns, Observations& rows) {
+  const auto first = static_cast<int>(chunk.find("first")->number());
+  for (std::size_t cell = 0; cell < records.values.size(); ++cell) {
+    if (std::isnan(records.values[cell]))
+      refuseCell(chunk, columns, cell, {"is missing. A regression needs whole rows: leave this one out."});
+  }
+  auto inputs = rows.inputs.middleCols(first, records.size());
+  inputs.row(0).setOnes();
+  inputs.bottomRows(records.width) =
+      Eigen::Map<const Matrix>(records.values.data(), records.width, records.size());
+  std::vector<double> responses = chunk.takeNumbers("responses");
+  responses.resize(records.size(), missingCell);
+  std::ranges::copy(responses, &rows.responses[first]);
+  return first;
+}
+
+/// Names the first input that adds nothing to those before it.
+void checkIndependent(const Matrix& gram, const Names& columns) {
+  const auto independent = [&](Index size) {
+    const auto inverse = invertPositive(gram.topLeftCorner(size, size));
+    return inverse && inverse->inverse.diagonal().dot(gram.diagonal().head(size)) < 1e12;
+  };
+  if (independent(gram.rows())) return;
+  Index size = 2;
+  while (independent(size)) ++size;
+  fail("invalid-data", {"Column '", columns[size - 2],
+                        "' is constant, or follows from the columns before it. Leave it out: the intercept "
+                        "is added for you."});
+}
+
+template <class M>
+class RegressionSolver final : public Solver<M> {
+ public:
+  RegressionSolver(const Field& input, Channel& channel)
+      : Solver<M>(input, channel, censoredKind.name, "lower upper truncated columns"),
+        limits_(readLimits(this->options())),
+        rows_(emptyObservations(this->rowCount(), this->width())) {
+    if (limits_.truncated && this->options()["accelerate"].is(Value::Kind::text)) {
+      fail("incompatible-options",
+           {"A `truncated` fit takes Newton's steps, so `accelerate` cannot name a method."});
+    }
+  }
+
+ private:
+  using Problem = typename Solver<M>::Problem;
+
+  void keep(const Records& records, Value& chunk) override {
+    const int first = takeObservations(records, chunk, this->columns(), rows_);
+    for (int row = first; row < first + records.size(); ++row) {
+      const double response = rows_.responses[row];
+      if (!std::isfinite(response)) {
+        fail("invalid-data", {"`y[", row, "]` is ", std::isnan(response) ? "missing" : "infinite",
+                              ". A regression needs whole rows: leave this one out."});
+      }
+      if (limits_.truncated && (response < limits_.lower || response > limits_.upper)) {
+        fail("invalid-data", {"`y[", row, "]` is ", response,
+                              ", beyond a limit, but `truncated` says that no such row was recorded."});
+      }
+      if (!limits_.censors(response)) ++exactRows_;
+      const double recorded = rows_.responses[row] = std::clamp(response, limits_.lower, limits_.upper);
+      range_.lowest[0] = std::min(range_.lowest[0], recorded);
+      range_.highest[0] = std::max(range_.highest[0], recorded);
+    }
+  }
+
+  Task<Problem> pose() override {
+    const int parameterCount = this->width() + 2;
+    if (exactRows_ < parameterCount) {
+      fail("invalid-data", {"Only ", exactRows_, " rows lie within the limits, and ", parameterCount,
+                            " are needed: one for each coefficient, and one for sigma."});
+    }
+    checkSpreads(range_, {"y"});
+    const double span = range_.highest[0] - range_.lowest[0];
+    if (span == 0) fail("invalid-data", {"`y` is constant, so there is nothing to explain."});
+    co_await rows_.recentre();
+    checkIndependent(rows_.gram, this->columns());
+    co_return Problem{.model = {{LimitedModel::rulesFor(rows_, span)}},
+                      .pass = [this](const Regression& line) { return M::expect(line, rows_, limits_); },
+                      .parameterCount = parameterCount,
+                      .toleranceShare = 1e-5,
+                      .accelerates = !limits_.truncated};
+  }
+
+  /// There is one maximum, so every start is the same.
+  Task<Regression> start(int /*index*/, Seed /*seed*/) override { return this->model().start(rows_); }
+
+  void describe(const Regression& line, Value& record) const override {
+    describeLine(product(rows_.uncentring(), line.coefficients.transpose()), sigmaOf(line), limits_, record);
+    if (record.find("kind") != nullptr) record.set("standardErrors", Vector());
+  }
+
+  Task<> conclude(const Point<M>& point, Value& saved, Value& warnings) override {
+    const Curvature curvature = co_await curvatureAt(point.parameters, rows_, limits_);
+    const Vector errors = standardErrors(curvature, rows_);
+    saved.set("standardErrors", errors);
+    if (this->model().fitsExactly(point.parameters)) {
+      warn(warnings, "variance-floor", {"The line fits the rows exactly, so `sigma` is held at a floor."});
+    } else if (limits_.truncated && saved.find("converged")->number() != 0 && wantsInfiniteSigma(curvature)) {
+      saved.set("converged", false);
+      warn(warnings, "no-maximum",
+           {"The likelihood keeps rising as `sigma` grows: `y` does not fall away like part of a Gaussian."});
+    } else if (errors.size() == 0) {
+      warn(warnings, "no-standard-errors",
+           {"The likelihood has no peak here, so there are no standard errors."});
+    }
+  }
+
+  Limits limits_;
+  Observations rows_;
+  int exactRows_ = 0;
+  /// Of the responses.
+  Survey range_ = Survey::of({}, 1);
+};
+
+std::unique_ptr<Service> openRegressionSolver(const Field& input, Channel& channel) {
+  return readLimits(input.root("options", "invalid-option")).truncated
+             ? openAs<RegressionSolver<TruncatedModel>>(input, channel)
+             : openAs<RegressionSolver<CensoredModel>>(input, channel);
+}
+
+class RegressionQuery final : public Query {
+ public:
+  explicit RegressionQuery(const Field& input)
+      : Query(input),
+        line_(readLine(input["model"], width())),
+        limits_(readLimits(input["model"])),
+        rows_(emptyObservations(rowCount(), width())) {}
+
+ private:
+  void append(const Records& records, Value& chunk) override {
+    takeObservations(records, chunk, columns(), rows_);
+  }
+
+  Task<Answer> answer(const std::string& /*question*/, const Field& /*options*/) override {
+    co_return Answer{co_await expectedResponses(line_, rows_, limits_)};
+  }
+
+  Regression line_;
+  Limits limits_;
+  Observations rows_;
+};
+
+void copyLine(const Field& saved, int width, Value& copy) {
+  std::ignore = saved["truncated"].flag();
+  describeLine(readLine(saved, width).coefficients.transpose(), saved["sigma"].number(), readLimits(saved),
+               copy);
+  const Field errors = saved["standardErrors"];
+  copy.set("standardErrors", errors.vector(errors.size() == 0 ? 0 : width + 1, 0));
+}
+
+}  // namespace
+
+const ModelKind censoredKind{"censored-regression", openRegressionSolver, openAs<RegressionQuery>, copyLine};
+
+}  // namespace mixwell

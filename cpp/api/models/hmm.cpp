@@ -1,0 +1,225 @@
+#include <cmath>
+#include <numeric>
+
+#include "api/mixture/request.hpp"
+#include "api/models/kinds.hpp"
+#include "api/models/query.hpp"
+#include "api/models/solver.hpp"
+#include "models/hmm/starts.hpp"
+#include "models/mixture/health.hpp"
+
+namespace mixwell {
+namespace {
+
+std::vector<int> readLengths(const Field& field, int rows) {
+  if (!field.exists()) return {rows};
+  const Vector lengths = field.vector(field.size(), 1, mostValues);
+  for (int i = 0; i < lengths.size(); ++i) {
+    if (lengths[i] != std::floor(lengths[i])) field[i].refuse({"a whole number"});
+  }
+  if (lengths.sum() != rows) {
+    fail("invalid-option", {"`lengths` sums to ", lengths.sum(), ", but the series has ", rows, " rows."});
+  }
+  return {lengths.begin(), lengths.end()};
+}
+
+Vector readChances(const Field& field, int k) {
+  const Vector chances = field.vector(k, 0, 1);
+  const double excess = std::abs(chances.sum() - 1);
+  if (excess > 1e-6) field.refuse({"chances that sum to 1, not to ", chances.sum()});
+  // Chances that sum to 1 already are kept to the bit.
+  return (chances / (excess > 1e-12 ? chances.sum() : 1)).cwiseMax(leastChance);
+}
+
+/// What is not given is even, or is `covariance`. Without that, nothing may be left out.
+HmmParameters readHmm(const Field& field, int width, const Matrix& covariance = {}) {
+  const auto wanted = [&](std::string_view name) { return covariance.size() == 0 || field[name].exists(); };
+  const GivenStart given = GivenStart::read(field, width);
+  const auto k = static_cast<int>(given.means.cols());
+  Matrix chain = evenChain(k, 0);
+  for (int i = 0; wanted("transition") && i < field["transition"].size(k); ++i)
+    chain.col(i) = readChances(field["transition"][i], k);
+  if (wanted("initial")) chain.col(k) = readChances(field["initial"], k);
+  return {chain,
+          {Vector::Constant(k, 1.0 / k),
+           wanted("covariances")
+               ? Gaussians::from(given.means, field["covariances"].covariances(k, width)).value()
+               : Gaussians::alike(given.means, covariance)}};
+}
+
+/// The states in that order. A chance that rests on its floor is shown as 0.
+void describeHmm(const HmmParameters& parameters, const std::vector<int>& order, Value& record) {
+  const int k = parameters.count();
+  const Matrix chain =
+      (parameters.chain.array() > leastChance).select(parameters.chain, 0)(order, Eigen::placeholders::all);
+  const Gaussians gaussians = parameters.emissions.gaussians.select(order);
+  record.setNumber("k", k);
+  record.set("initial", Vector(chain.col(k)));
+  record.set("transition", Value::ofColumns(selectColumns(chain, order)));
+  record.set("means", Value::ofColumns(gaussians.means));
+  record.set("covariances", Value::ofSquares(gaussians.covariances, gaussians.width()));
+}
+
+std::vector<int> asTheyAre(int count) { return ascendingOrder(std::vector<double>(count)); }
+
+class HmmSolver final : public Solver<HmmModel> {
+ public:
+  HmmSolver(const Field& input, Channel& channel)
+      : Solver(input, channel, hmmKind.name, "k covariance columns lengths init regularization"),
+        lengths_(readLengths(options()["lengths"], rowCount())),
+        regularization_(readRegularization(options()["regularization"])) {
+    const Field covariance = options()["covariance"];
+    candidate_.structure =
+        covariance.exists() ? readStructure(covariance, width()) : Structure{}.forWidth(width());
+    const Field k = options()["k"];
+    if (k.exists() || !hasInit()) candidate_.k = k.integer(1, mostComponents);
+    if (!hasInit()) return;
+    // A snapshot or a model will do as a start.
+    if (!init()["logLikelihood"].exists()) init().allow("initial transition means covariances");
+    const int given = readHmm(init(), width(), Matrix::Identity(width(), width())).count();
+    if (k.exists() && candidate_.k != given)
+      fail("incompatible-options", {"`init` has ", given, " states, which is not `k`. Leave `k` out."});
+    if (request().restarts > 1)
+      fail("incompatible-options", {"`init` makes one run, so it cannot be used with `restarts`."});
+    candidate_.k = given;
+  }
+
+ private:
+  static constexpr int usualStarts = 12;
+
+  [[nodiscard]] Field init() const { return options()["init"]; }
+  [[nodiscard]] bool hasInit() const { return init().exists(); }
+  [[nodiscard]] int excerptBlocks() const { return std::max(24, 6 * candidate_.k); }
+  /// On a long series, starts are raced on an excerpt, and only the winner meets a plain start on the whole.
+  [[nodiscard]] bool holdsHeats() const {
+    return !stepped() && request().restarts == 0 && rowCount() > 2 * excerptBlocks() * blockRows;
+  }
+
+  void keep(const Records& records, Value& /*chunk*/) override {
+    rows_.append(records, Rows::Order::asGiven);
+  }
+
+  Task<Problem> pose() override {
+    const int k = candidate_.k;
+    if (!hasInit() && k > survey().distinctRows()) {
+      fail("invalid-option",
+           {"`k` is ", k, ", but the series has only ", survey().distinctRows(), " distinct rows."});
+    }
+    sequences_ = Sequences::of(rows_, lengths_);
+    const Records sample = sampleRows(sequences_, width(), std::max(1024, 32 * k), request().seed);
+    settings_ = Settings::of(Profile::of(survey(), sample), regularization_);
+    seeder_.emplace(sample, settings_, candidate_);
+    Matrix allowed = Matrix::Ones(k, k + 1);
+    if (hasInit()) allowed = (givenStart().chain.array() > leastChance).cast<double>();
+    const HmmModel model(settings_, candidate_, std::move(allowed));
+    const int starts = holdsHeats() ? 2 : usualStarts;
+    co_return Problem{model, model.passOver(sequences_), model.parameterCount(),
+                      hasInit() || k == 1 ? 1 : starts};
+  }
+
+  [[nodiscard]] HmmParameters givenStart() const {
+    return readHmm(init(), width(), settings_.profile.covariance);
+  }
+
+  Task<HmmParameters> start(int index, Seed seed) override {
+    if (hasInit()) {
+      HmmParameters given = givenStart();
+      given.emissions = model().mixture().conform(given.emissions);
+      co_return given;
+    }
+    if (index > 0 || !holdsHeats())
+      co_return co_await seeder_->start(model(), holdsHeats() ? 0 : index, seed);
+
+    const Sequences excerpt = sequences_.excerpt(excerptBlocks());
+    RunOptions brief = request().options(excerpt.rows);
+    brief.tolerance = 1;
+    Restarts<HmmModel> heats(model(), model().passOver(excerpt), brief,
+                             [&](int heat) { return seeder_->start(model(), heat, deriveSeed(seed, heat)); });
+    HmmParameters winner = (co_await heats.best(usualStarts)).point.parameters;
+    // The whole may have moves that the excerpt lacks.
+    winner.chain = 0.999 * winner.chain + 0.001 * evenChain(candidate_.k, 0);
+    co_return winner;
+  }
+
+  /// By their means in the first column that varies, unless the caller has set the order or is watching it.
+  [[nodiscard]] std::vector<int> orderOf(const HmmParameters& parameters) const {
+    if (hasInit() || stepped()) return asTheyAre(candidate_.k);
+    int column = 0;
+    while (column + 1 < width() && settings_.profile.isConstant(column)) ++column;
+    const Vector means = parameters.emissions.gaussians.means.row(column);
+    return ascendingOrder({means.begin(), means.end()});
+  }
+
+  void describe(const HmmParameters& parameters, Value& record) const override {
+    describeHmm(parameters, orderOf(parameters), record);
+    record.set("covariance", candidate_.structure.code(width()));
+  }
+
+  Task<> conclude(const Point<HmmModel>& point, Value& /*saved*/, Value& warnings) override {
+    const MixtureParameters& emissions = point.parameters.emissions;
+    const std::vector<Health> health =
+        diagnose(emissions, point.statistics.emissions, candidate_.structure, settings_);
+    const std::vector<int> order = orderOf(point.parameters);
+    for (int j = 0; j < candidate_.k; ++j) {
+      if (candidate_.k > 1 && health[order[j]] == Health::collapsed) {
+        warn(warnings, "collapsed-component",
+             {"State ", j, " has too few rows, or rows too much alike, to estimate it. Use a smaller k."});
+      } else if (emissions.gaussians.held[order[j]] != 0) {
+        warn(warnings, "variance-floor", {"State ", j, " is held at the variance floor in some direction."});
+      }
+    }
+    co_return;
+  }
+
+  std::vector<int> lengths_;
+  std::optional<double> regularization_;
+  Candidate candidate_;
+  Rows rows_;
+  Sequences sequences_;
+  Settings settings_;
+  std::optional<HmmSeeder> seeder_;
+};
+
+class HmmQuery final : public Query {
+ public:
+  explicit HmmQuery(const Field& input) : Query(input), parameters_(readHmm(input["model"], width())) {
+    checkRoom(rowCount(), parameters_.count());
+  }
+
+ private:
+  void append(const Records& records, Value& /*chunk*/) override {
+    rows_.append(records, Rows::Order::asGiven);
+  }
+
+  Task<Answer> answer(const std::string& question, const Field& options) override {
+    if (question == "sample") {
+      const int count = options["count"].integer(0);
+      checkRoom(count, width() + 1);
+      co_return Answer{co_await sampleSequence(parameters_, count, readSeed(options))};
+    }
+    checkSize(rowCount(), width());
+    const Sequences sequences = Sequences::of(rows_, readLengths(options["lengths"], rowCount()));
+    const Frame frame = Frame::around(parameters_.emissions.gaussians, parameters_.emissions.weights);
+    if (question == "decode") co_return Answer{co_await likeliestPath(parameters_, frame, sequences)};
+    Matrix posteriors(parameters_.count(), rowCount());
+    const HmmStatistics statistics =
+        co_await forwardBackward(parameters_, frame, sequences, false, &posteriors);
+    co_return Answer{std::move(posteriors), statistics.logLikelihood};
+  }
+
+  HmmParameters parameters_;
+  Rows rows_;
+};
+
+void copyHmm(const Field& saved, int width, Value& copy) {
+  const HmmParameters parameters = readHmm(saved, width);
+  std::ignore = saved["means"].size(saved["k"].integer(1));
+  describeHmm(parameters, asTheyAre(parameters.count()), copy);
+  copy.set("covariance", readStructure(saved["covariance"], width).code(width));
+}
+
+}  // namespace
+
+const ModelKind hmmKind{"hmm", openAs<HmmSolver>, openAs<HmmQuery>, copyHmm};
+
+}  // namespace mixwell

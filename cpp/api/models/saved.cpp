@@ -1,0 +1,50 @@
+#include "api/models/saved.hpp"
+
+#include "api/runs.hpp"
+
+namespace mixwell {
+namespace {
+
+constexpr int formatVersion = 1;
+
+}  // namespace
+
+Value saveSummary(const Summary& summary) {
+  Value saved = Value::record();
+  saved.setNumber("formatVersion", formatVersion);
+  saved.set("kind", summary.kind);
+  saved.set("columns", describeColumns(summary.columns));
+  saved.setNumber("logLikelihood", summary.scores.logLikelihood);
+  saved.setNumber("parameterCount", summary.scores.parameterCount);
+  saved.setNumber("bic", summary.scores.value(Criterion::bic));
+  saved.setNumber("aic", summary.scores.value(Criterion::aic));
+  saved.setNumber("rowCount", summary.scores.rowCount);
+  saved.setNumber("iterations", summary.iterations);
+  saved.set("converged", summary.converged);
+  saved.set("trace", summary.trace);
+  saved.set("warnings", Value::list());
+  saved.set("options", summary.options);
+  saved.setNumber("seed", static_cast<double>(readSeed({summary.options, "invalid-option"})));
+  return saved;
+}
+
+Value readSummary(const Field& saved) {
+  Value summary = Value::record();
+  for (const char* name : {"formatVersion", "kind", "columns"}) summary.set(name, saved[name].value());
+  for (const char* name : {"logLikelihood", "bic", "aic"}) summary.set(name, saved[name].number());
+  for (const char* name : {"parameterCount", "rowCount", "iterations", "seed"})
+    summary.set(name, saved[name].whole(0, Field::any));
+  summary.set("converged", saved["converged"].flag());
+  summary.set("trace", saved["trace"].vector(Field::anySize));
+  Value warnings = Value::list();
+  for (int i = 0; i < saved["warnings"].size(); ++i)
+    warn(warnings, saved["warnings"][i]["code"].text(), {saved["warnings"][i]["message"].text()});
+  summary.set("warnings", std::move(warnings));
+  if (!saved["options"].is(Value::Kind::record)) saved["options"].refuse({"an object"});
+  summary.set("options", saved["options"].value());
+  return summary;
+}
+
+void checkVersion(const Field& saved) { checkFormat(saved, saved["kind"].text(), formatVersion); }
+
+}  // namespace mixwell

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "api/chunks.hpp"
+#include "models/mixture/criterion.hpp"
+
+// What the saved forms of these models have besides their parameters.
+
+namespace mixwell {
+
+struct Summary {
+  std::string_view kind;
+  const Names& columns;
+  const Value& options;
+  Scores scores;
+  const std::vector<double>& trace;
+  int iterations = 0;
+  bool converged = false;
+};
+
+/// With no warnings yet.
+Value saveSummary(const Summary& summary);
+/// Refuses a later format.
+void checkVersion(const Field& saved);
+/// A checked copy of those members. The version, `kind` and `columns` must have been checked.
+Value readSummary(const Field& saved);
+
+/// A matrix as the caller writes it: a list of rows.
+inline Value describeRows(const Matrix& matrix) { return Value::ofColumns(matrix.transpose()); }
+
+}  // namespace mixwell

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/mixture/parameters.hpp"
+#include "numeric/rows.hpp"
+
+namespace mixwell {
+
+/// No chance is held lower than this. So no series is impossible, and no weight that matters can underflow.
+inline constexpr double leastChance = 1e-100;
+
+/// A mixture whose component at each row depends on that at the row before.
+struct HmmParameters {
+  /// k × (k + 1). Column i has the chances of the state that follows state i; the last, of a sequence's
+  /// first.
+  Matrix chain;
+  /// Its weights, the states' shares of the rows, play no part in the likelihood.
+  MixtureParameters emissions;
+
+  [[nodiscard]] int count() const { return emissions.count(); }
+};
+
+struct HmmStatistics {
+  /// How often each entry of the chain is expected to have been taken.
+  Matrix moves;
+  MixtureStatistics emissions;
+  double logLikelihood = 0;
+  double rounding = 0;
+};
+
+/// Sequences laid end to end, as a view of blocks whose rows are in the order given.
+struct Sequences {
+  std::vector<Block> blocks;
+  /// For each block, a bit for each row that begins a sequence.
+  std::vector<std::uint64_t> beginnings;
+  int rows = 0;
+
+  /// `lengths` sum to the number of rows. Every block but the last must be full.
+  static Sequences of(const Rows& rows, const std::vector<int>& lengths);
+  /// `count` blocks, evenly spaced, each as the beginning of a sequence.
+  [[nodiscard]] Sequences excerpt(int count) const;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,40 @@
+#include "models/hmm/passes.hpp"
+
+namespace mixwell {
+
+Sequences Sequences::of(const Rows& rows, const std::vector<int>& lengths) {
+  Sequences sequences{rows.blocks(), std::vector<std::uint64_t>(rows.blocks().size())};
+  for (const int length : lengths) {
+    sequences.beginnings[sequences.rows / blockRows] |= std::uint64_t{1} << sequences.rows % blockRows;
+    sequences.rows += length;
+  }
+  return sequences;
+}
+
+Sequences Sequences::excerpt(int count) const {
+  Sequences part;
+  for (std::int64_t i = 0; i < count; ++i) {
+    const auto b = static_cast<std::size_t>(i * std::ssize(blocks) / count);
+    part.blocks.push_back(blocks[b]);
+    part.beginnings.push_back(beginnings[b] | 1U);
+    part.rows += blocks[b].rows;
+  }
+  return part;
+}
+
+Task<Matrix> sampleSequence(const HmmParameters& parameters, int length, Seed seed) {
+  const int d = parameters.emissions.width();
+  Random random(seed);
+  Matrix steps(d + 1, length);
+  for (int t = 0, state = parameters.count(); t < length; ++t) {
+    state = random.choose(parameters.chain.col(state));
+    Vector values = random.normals(d);
+    parameters.emissions.gaussians.colour(state, values);
+    steps.col(t).head(d) = values;
+    steps(d, t) = state;
+    co_await Checkpoint(500.0 + parameters.count() + d * (100.0 + d));
+  }
+  co_return steps;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,231 @@
+// The filter and the smoother are one operation: conditioning a belief on a noisy linear reading. The
+// filter's readings are a row's cells, and the smoother's are the next state. Every covariance is formed as a
+// sum of positive terms, never as a difference, so it stays positive however long the series.
+
+#include <cmath>
+#include <memory>
+
+#include "em/model.hpp"
+#include "models/state_space/sensor.hpp"
+
+namespace mixwell {
+namespace {
+
+/// For M states, which may be `Eigen::Dynamic`. Its steps allocate nothing.
+template <int M>
+class Kalman {
+ public:
+  Kalman(const StateSpaceParameters& parameters, const Records& series, Track& track)
+      : parameters_(parameters),
+        series_(series),
+        track_(track),
+        m_(parameters.states()),
+        sensor_(parameters),
+        transition_(parameters.process.coefficients),
+        noise_(parameters.process.covariance()),
+        whitener_(parameters.process.noise.whitener(0)),
+        loadings_(product(parameters.process.coefficients.transpose(), parameters.process.noise.whitener(0))),
+        mean_(parameters.initialMean) {
+    for (Column* column : {&loading_, &gain_, &pull_, &news_, &residual_}) column->setZero(m_);
+    for (Block* block : {&covariance_, &smoothing_, &rest_, &scratch_, &squares_, &cross_, &inputs_, &shown_})
+      block->setZero(m_, m_);
+    if (parameters.initialCovariance.size() > 0) {
+      covariance_ = parameters.initialCovariance;
+    } else {
+      ignorance_ = {Matrix::Identity(m_, m_), m_};
+    }
+  }
+
+  /// Filters row `t`, after the rows before it.
+  [[gnu::noinline]] void forward(int t) {
+    if (t > 0) predict();
+    if (sensor_.read(series_.row(t).data())) {
+      double deviance = sensor_.logDeterminant();
+      for (int i = 0; i < series_.width; ++i) {
+        if (!sensor_.has(i)) continue;
+        loading_ = sensor_.loadings().col(i);
+        const double surprise = sensor_.whitener().col(i).dot(sensor_.cells()) - loading_.dot(mean_);
+        const auto [variance, diffuse] = condition(1, 0);
+        mean_ += surprise * gain_;
+        deviance += std::log(variance) + (diffuse ? 0 : logTwoPi + surprise * surprise / variance);
+      }
+      track_.logLikelihood -= deviance / 2;
+    }
+    meanAt(t) = mean_;
+    covarianceAt(t) = covariance_;
+    if (ignorance_.rank > 0) track_.ignorance.push_back(ignorance_);
+  }
+
+  /// Smooths row `t`, after the rows that follow it.
+  [[gnu::noinline]] void backward(int t) {
+    if (t + 1 < track_.beliefs.cols()) learnFromNext(t);
+    if (sensor_.read(series_.row(t).data())) sensor_.tally(meanAt(t).data(), covarianceAt(t).data());
+  }
+
+  StateSpaceStatistics statistics() {
+    const auto rows = static_cast<double>(track_.beliefs.cols());
+    return {{parameters_.process.coefficients, rows - 1, squares_ + shown_, cross_, inputs_, shown_},
+            sensor_.finish(),
+            track_.logLikelihood,
+            roundingOfSum(track_.logLikelihood, rows)};
+  }
+
+ private:
+  using Column = Eigen::Matrix<double, M, 1>;
+  using Block = Eigen::Matrix<double, M, M>;
+
+  /// A reading's variance; or, if that is infinite, its factor of ∞.
+  struct Spread {
+    double variance;
+    bool diffuse;
+  };
+
+  Eigen::Map<Column> meanAt(int t) { return {&track_.beliefs(0, t), m_}; }
+  Eigen::Map<Block> covarianceAt(int t) { return {&track_.beliefs(m_, t), m_, m_}; }
+
+  static void symmetrize(Block& block) {
+    for (Index c = 1; c < block.cols(); ++c) {
+      for (Index r = 0; r < c; ++r) block(r, c) = block(c, r) = (block(r, c) + block(c, r)) / 2;
+    }
+  }
+
+  void predict() {
+    pull_.noalias() = transition_.lazyProduct(mean_);
+    mean_ = pull_;
+    scratch_.noalias() = transition_.lazyProduct(covariance_);
+    covariance_.noalias() = noise_ + scratch_.lazyProduct(transition_.transpose());
+    symmetrize(covariance_);
+    if (ignorance_.rank > 0) ignorance_.advance(parameters_.process.coefficients);
+  }
+
+  /// Conditions the covariance on the reading h · x + N(0, `noise`), where h is `loading_`, and leaves its
+  /// gain k in `gain_`. This is Joseph's form, P ← (I − k hᵀ) P (I − k hᵀ)ᵀ + noise k kᵀ, which holds for any
+  /// gain, and so for the limit of a diffuse one (Koopman and Durbin 2000). A reading whose variance is
+  /// `negligible` tells nothing new.
+  Spread condition(double noise, double negligible) {
+    pull_.noalias() = covariance_.lazyProduct(loading_);
+    const double infinite = ignorance_.rank > 0 ? ignorance_.resolve(loading_.data(), gain_.data()) : 0;
+    const double variance = loading_.dot(pull_) + noise;
+    if (infinite == 0) gain_ = pull_ * (variance > negligible ? 1 / variance : 0);
+    covariance_.noalias() -= gain_.lazyProduct(pull_.transpose());
+    pull_.noalias() = noise * gain_ - covariance_.lazyProduct(loading_);
+    covariance_.noalias() += pull_.lazyProduct(gain_.transpose());
+    symmetrize(covariance_);
+    return {infinite > 0 ? infinite : variance, infinite > 0};
+  }
+
+  /// Given the next state, this one is N(filtered mean + J news, P), where news = xₜ₊₁ − A × filtered mean.
+  /// Leaves J in `smoothing_`, and P in `covariance_`.
+  void conditionOnNext(int t) {
+    covariance_ = covarianceAt(t);
+    if (t < std::ssize(track_.ignorance)) {
+      ignorance_ = track_.ignorance[t];
+    } else {
+      ignorance_.rank = 0;
+    }
+    smoothing_.setZero();
+    for (Index i = 0; i < smoothing_.cols(); ++i) {
+      loading_ = loadings_.col(i);
+      const double noise = parameters_.process.noisy[i];
+      condition(noise, noise > 0 ? 0 : 1e-14 * loading_.cwiseAbs2().dot(covarianceAt(t).diagonal()));
+      pull_.noalias() = whitener_.col(i) - smoothing_.transpose().lazyProduct(loading_);
+      smoothing_.noalias() += gain_.lazyProduct(pull_.transpose());
+    }
+  }
+
+  /// With ε ~ N(0, P), the state is its filtered mean + J news + ε, and the process noise is (I − A J) news −
+  /// A ε.
+  void learnFromNext(int t) {
+    conditionOnNext(t);
+    news_.noalias() = meanAt(t + 1) - transition_.lazyProduct(meanAt(t));
+    rest_.noalias() = -transition_.lazyProduct(smoothing_);
+    rest_.diagonal().array() += 1;
+    residual_.noalias() = rest_.lazyProduct(news_);
+    mean_.noalias() = meanAt(t) + smoothing_.lazyProduct(news_);
+
+    scratch_.noalias() = rest_.lazyProduct(covarianceAt(t + 1));
+    squares_.noalias() += scratch_.lazyProduct(rest_.transpose());
+    shown_.noalias() += residual_.lazyProduct(residual_.transpose());
+    cross_.noalias() +=
+        scratch_.lazyProduct(smoothing_.transpose()) + residual_.lazyProduct(mean_.transpose());
+    scratch_.noalias() = transition_.lazyProduct(covariance_);
+    squares_.noalias() += scratch_.lazyProduct(transition_.transpose());
+    cross_ -= scratch_;
+
+    scratch_.noalias() = smoothing_.lazyProduct(covarianceAt(t + 1));
+    covariance_.noalias() += scratch_.lazyProduct(smoothing_.transpose());
+    symmetrize(covariance_);
+    inputs_.noalias() += covariance_ + mean_.lazyProduct(mean_.transpose());
+    meanAt(t) = mean_;
+    covarianceAt(t) = covariance_;
+  }
+
+  const StateSpaceParameters& parameters_;
+  const Records& series_;
+  Track& track_;
+  int m_;
+  Sensor sensor_;
+  /// A and Q, and the next state as independent readings of this one.
+  Block transition_, noise_, whitener_, loadings_;
+  /// The belief in hand.
+  Column mean_;
+  Block covariance_;
+  Ignorance ignorance_;
+  Column loading_, gain_, pull_, news_, residual_;
+  Block smoothing_, rest_, scratch_;
+  /// The process's `Residuals`, with `shown_` not yet in `squares_`.
+  Block squares_, cross_, inputs_, shown_;
+};
+
+double workPerStep(const StateSpaceParameters& parameters) {
+  const double m = parameters.states();
+  const double d = parameters.width();
+  // A new pattern of missing cells costs d³.
+  return 200 + 20 * m * m * (m + d) + 10 * d * d * d;
+}
+
+template <int M>
+Task<Track> filterWith(const StateSpaceParameters& parameters, const Records& series) {
+  const int m = parameters.states();
+  const int rows = series.size();
+  const double work = workPerStep(parameters);
+  Track track{Matrix(m + m * m, rows)};
+  // A coroutine's frame is not aligned for Eigen's fixed sizes.
+  const auto kalman = std::make_unique<Kalman<M>>(parameters, series, track);
+  for (int t = 0; t < rows; ++t) {
+    kalman->forward(t);
+    co_await Checkpoint(work);
+  }
+  co_return track;
+}
+
+template <int M>
+Task<StateSpaceStatistics> smoothWith(const StateSpaceParameters& parameters, const Records& series,
+                                      Track& track) {
+  track.requireKnown();
+  const double work = workPerStep(parameters);
+  const auto kalman = std::make_unique<Kalman<M>>(parameters, series, track);
+  for (int t = series.size(); t-- > 0;) {
+    kalman->backward(t);
+    co_await Checkpoint(work);
+  }
+  track.ignorance.clear();
+  co_return kalman->statistics();
+}
+
+}  // namespace
+
+Task<Track> filter(const StateSpaceParameters& parameters, const Records& series) {
+  if (parameters.states() == 1) return filterWith<1>(parameters, series);
+  if (parameters.states() == 2) return filterWith<2>(parameters, series);
+  return filterWith<Eigen::Dynamic>(parameters, series);
+}
+
+Task<StateSpaceStatistics> smooth(const StateSpaceParameters& parameters, const Records& series,
+                                  Track& track) {
+  if (parameters.states() == 1) return smoothWith<1>(parameters, series, track);
+  if (parameters.states() == 2) return smoothWith<2>(parameters, series, track);
+  return smoothWith<Eigen::Dynamic>(parameters, series, track);
+}
+
+}  // namespace mixwell

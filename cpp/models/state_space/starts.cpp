@@ -1,0 +1,116 @@
+#include "models/state_space/starts.hpp"
+
+#include <cmath>
+
+namespace mixwell {
+namespace {
+
+/// A variance along an axis keeps its digits however small it is. One in any other direction is a difference.
+double floorShareOf(const RegressionRules& rules) {
+  return rules.diagonal || rules.outputScale.size() == 1 ? 1e-16 : 1e-8;
+}
+
+/// The size that each state would need to move the columns by `sizes`, directly or after some steps.
+Vector stateSizes(const Matrix& transition, Matrix reach, const Vector& sizes) {
+  Vector result = Vector::Zero(transition.rows());
+  reach = sizes.cwiseInverse().asDiagonal() * reach;
+  for (Index step = 0; step < result.size(); ++step, reach = product(reach, transition)) {
+    for (Index i = 0; i < result.size(); ++i) {
+      const double effect = reach.col(i).cwiseAbs().maxCoeff();
+      if (result[i] == 0 && effect > 0) result[i] = 1 / effect;
+    }
+  }
+  return (result.array() > 0).select(result, 1);
+}
+
+Matrix variances(const Vector& deviations, double share) {
+  return (share * deviations.cwiseAbs2()).asDiagonal();
+}
+
+}  // namespace
+
+Task<SeriesScales> SeriesScales::of(const Records& series) {
+  const int d = series.width;
+  SeriesScales scales{Vector::Zero(d), Vector::Zero(d), Vector::Zero(d)};
+  for (int c = 0; c < d; ++c) {
+    double count = 0;
+    double last = 0;
+    for (int t = 0, rows = series.size(); t < rows; ++t) {
+      const double value = series.row(t)[c];
+      co_await Checkpoint(30);
+      if (std::isnan(value)) continue;
+      if (count > 0) scales.change[c] += (value - last) * (value - last);
+      // Welford's update.
+      const double deviation = value - scales.mean[c];
+      scales.mean[c] += deviation / ++count;
+      scales.variance[c] += deviation * (value - scales.mean[c]);
+      last = value;
+    }
+    scales.variance[c] /= count;
+    scales.change[c] /= count - 1;
+  }
+  co_return scales;
+}
+
+Blueprint Blueprint::of(Preset preset, int width) {
+  const int m = preset == Preset::trend ? 2 * width : width;
+  Blueprint blueprint{preset, Matrix::Identity(m, m), Matrix::Identity(width, m)};
+  if (preset == Preset::trend) blueprint.transition.diagonal(width).setOnes();
+  blueprint.model.process.learnsCoefficients = preset == Preset::ar1;
+  blueprint.model.process.diagonal = blueprint.model.sensor.diagonal = preset == Preset::trend;
+  blueprint.model.sensor.learnsCoefficients = false;
+  return blueprint;
+}
+
+void Blueprint::fitTo(const SeriesScales& scales) {
+  if (preset == Preset::ar1) {
+    offset = scales.mean;
+    initialCovariance = scales.variance.asDiagonal();
+    // The correlation of neighbours.
+    transition.diagonal() = 1 - scales.change.array() / (2 * scales.variance.array());
+  }
+  if (offset.size() == 0) offset.setZero(observation.rows());
+  if (initialMean.size() == 0) initialMean.setZero(transition.rows());
+
+  const Vector level = (scales.variance + (scales.mean - offset).cwiseAbs2()).cwiseSqrt();
+  model.sensor.outputScale = scales.change.cwiseSqrt();
+  model.process.outputScale = stateSizes(transition, observation, model.sensor.outputScale);
+  model.process.inputScale = model.sensor.inputScale = stateSizes(transition, observation, level);
+  for (RegressionRules* rules : {&model.process, &model.sensor}) rules->floorShare = floorShareOf(*rules);
+
+  if (processCovariance.size() == 0) {
+    processCovariance = variances(model.process.outputScale, 1.0 / 3);
+    if (preset == Preset::trend) processCovariance.rightCols(observation.rows()) /= 30;
+  }
+  if (observationCovariance.size() == 0) observationCovariance = variances(model.sensor.outputScale, 1.0 / 3);
+  // After a diffuse start, the likelihood grows without bound as the coefficients hide a state from the rows.
+  if (initialCovariance.size() == 0 &&
+      (model.process.learnsCoefficients || model.sensor.learnsCoefficients)) {
+    initialCovariance = variances(model.process.inputScale, 100);
+  }
+}
+
+StateSpaceParameters Blueprint::parameters() const {
+  return {Regression::from(transition, processCovariance).value(),
+          Regression::from(observation, observationCovariance).value(), offset, initialMean,
+          initialCovariance};
+}
+
+StateSpaceParameters Blueprint::shaken(Seed seed) const {
+  Random random(seed);
+  const auto shake = [&](Matrix& covariance) {
+    const Vector factors =
+        Vector::NullaryExpr(covariance.rows(), [&] { return std::exp(0.5 - 3.5 * random.uniform()); });
+    covariance = congruence(covariance, factors.asDiagonal());
+  };
+  Blueprint other = *this;
+  if (model.process.learnsNoise) shake(other.processCovariance);
+  if (model.sensor.learnsNoise) shake(other.observationCovariance);
+  if (preset == Preset::ar1 && model.process.learnsCoefficients) {
+    for (double& persistence : other.transition.diagonal())
+      persistence = std::tanh(1 + 1.5 * random.normal());
+  }
+  return other.parameters();
+}
+
+}  // namespace mixwell

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "models/state_space/model.hpp"
+#include "numeric/random.hpp"
+
+namespace mixwell {
+
+/// Of each column: the scales from which starts and floors follow.
+struct SeriesScales {
+  Vector mean;
+  Vector variance;
+  /// The mean square of the change from one observed value to the next.
+  Vector change;
+
+  static Task<SeriesScales> of(const Records& series);
+};
+
+/// A model as the caller knows it. What is empty follows from the data.
+struct Blueprint {
+  enum class Preset : std::uint8_t { level, trend, ar1, none };
+
+  Preset preset = Preset::none;
+  Matrix transition;
+  Matrix observation;
+  Matrix processCovariance;
+  Matrix observationCovariance;
+  Vector offset;
+  Vector initialMean;
+  Matrix initialCovariance;
+  /// What is learnt. Its scales are left to `fitTo`.
+  StateSpaceModel model;
+
+  /// A state of its own for each of `width` columns; for a trend, the levels and then the slopes.
+  static Blueprint of(Preset preset, int width);
+
+  /// Fills in all that is empty.
+  void fitTo(const SeriesScales& scales);
+  [[nodiscard]] StateSpaceParameters parameters() const;
+  /// Those parameters, with each variance that is learnt scaled at random.
+  [[nodiscard]] StateSpaceParameters shaken(Seed seed) const;
+};
+
+}  // namespace mixwell

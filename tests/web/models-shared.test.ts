@@ -1,0 +1,130 @@
+import { describe, expect, test } from 'vitest';
+import { load as loadMixture } from '../../web/lib/index.js';
+import {
+  fitCensoredRegression,
+  fitHmm,
+  fitStateSpace,
+  load,
+  type CensoredRegression,
+  type Fitted,
+  type Hmm,
+  type ModelOptions,
+  type StateSpace,
+} from '../../web/lib/models/index.js';
+import { expectClose, expectRefusal, expectRising, random, readFixture, readRows, times } from './support.js';
+
+const [waiting, flow] = [readRows('data/geyser.csv', ['waiting']), readRows('data/Nile.csv', ['flow'])];
+const [x, y] = [readRows('data/tobin.csv', ['age', 'quant']), readRows('data/tobin.csv', ['durable']).flat()];
+
+interface Subject {
+  kind: string;
+  fit(options?: ModelOptions<Fitted>): Promise<Fitted>;
+  ask(model: never): Promise<ArrayLike<number>>;
+}
+
+const subjects: Subject[] = [
+  {
+    kind: 'hmm',
+    fit: (options) => fitHmm(waiting, { k: 2, ...options }),
+    ask: async (model: Hmm) => (await model.posterior(waiting)).values,
+  },
+  {
+    kind: 'state-space',
+    fit: (options) => fitStateSpace(flow, { model: 'level', ...options }),
+    ask: async (model: StateSpace) => (await model.smooth(flow)).means.values,
+  },
+  {
+    kind: 'censored-regression',
+    fit: (options) => fitCensoredRegression(x, y, { lower: 0, ...options }),
+    ask: (model: CensoredRegression) => model.predict(x),
+  },
+];
+
+describe.each(subjects)('$kind', ({ kind, fit, ask }) => {
+  const file = readFixture(`saved/${kind}-1.json`);
+
+  test('saves and opens to the bit', async () => {
+    const model = await fit({ seed: 3 });
+    const opened = await load(JSON.stringify(model));
+    expect(opened.toJSON()).toEqual(model.toJSON());
+    expect(opened.toJSON()).toMatchObject({ formatVersion: 1, kind, seed: 3 });
+    expect(await ask(opened as never)).toEqual(await ask(model as never));
+    expect(Object.isFrozen(opened) && Object.isFrozen(opened.trace)).toBe(true);
+  });
+
+  test('opens a file of format 1', async () => {
+    const opened = await load(file);
+    expect(opened.toJSON()).toEqual(JSON.parse(file));
+    expectClose(await ask(opened as never), await ask((await fit()) as never), 0.01);
+  });
+
+  test('refuses a later format, a damaged file, and the wrong `load`', async () => {
+    const saved = JSON.parse(file);
+    await expectRefusal(
+      load({ ...saved, formatVersion: 2, kind: 'new' }),
+      'unsupported-version',
+      '`formatVersion` 2',
+    );
+    await expectRefusal(load(file.slice(0, -20)), 'invalid-model');
+    await expectRefusal(loadMixture(file), 'invalid-model', kind);
+    for (const name of Object.keys(saved)) {
+      await expectRefusal(load({ ...saved, [name]: 'x' }), 'invalid-model', name);
+      if (name !== 'lower') await expectRefusal(load({ ...saved, [name]: undefined }), 'invalid-model', name);
+    }
+  });
+
+  test('gives the same model with or without a worker', async () => {
+    expect((await fit({ workers: 0 })).toJSON()).toEqual((await fit()).toJSON());
+  });
+
+  test('obeys `maxIterations`, one step to an iteration', async () => {
+    const plain = { accelerate: false, restarts: 1 };
+    expect((await fit({ ...plain, maxIterations: 0 })).trace).toHaveLength(1);
+    const model = await fit({ ...plain, maxIterations: 2, tolerance: 1e-12 });
+    expect(model).toMatchObject({ iterations: 2, converged: false, warnings: [{ code: 'not-converged' }] });
+    expect(model.trace).toHaveLength(3);
+    expectRising((await fit({ ...plain, maxIterations: 500, tolerance: 0 })).trace, 0);
+  });
+
+  test.each([0, 1])('reports progress, and stops when aborted, with %i workers', async (workers) => {
+    const control = new AbortController();
+    const fractions: number[] = [];
+    const endless = fit({
+      ...{ workers, tolerance: 0, maxIterations: 1e9, signal: control.signal },
+      onProgress: ({ fraction, best }) => {
+        expect(best.logLikelihood).toBeLessThan(0);
+        if (fractions.push(fraction) === 2) control.abort();
+      },
+    });
+    await expect(endless).rejects.toMatchObject({ name: 'AbortError' });
+    expect(fractions[1]).toBeGreaterThan(fractions[0]);
+    expect((await fit({ workers })).converged).toBe(true);
+  });
+});
+
+test('any short series is fitted or refused, and what is fitted can be opened', async () => {
+  for (let seed = 0; seed < 60; seed++) {
+    const { uniform, normal } = random(seed);
+    const cell = () =>
+      uniform() < 0.1 ? NaN : seed % 3 ? normal() * 10 ** (seed % 7) : Math.round(normal());
+    const rows = times(1 + (seed % 12), () => times(1 + (seed % 2), cell));
+    const responses = rows.map(() => Math.abs(Math.round(normal() * 3)));
+    const fits = [
+      fitHmm(rows, { k: 1 + (seed % 4) }),
+      ...(['level', 'trend', 'ar1'] as const).map((model) =>
+        fitStateSpace(rows, { model, maxIterations: 200 }),
+      ),
+      ...[false, true].map((truncated) => fitCensoredRegression(rows, responses, { lower: 0, truncated })),
+    ];
+    for (const outcome of await Promise.allSettled(fits)) {
+      if (outcome.status === 'rejected') {
+        expect(outcome.reason.code, `seed ${seed}: ${outcome.reason.message}`).toMatch(
+          /^invalid-(data|option)$/,
+        );
+      } else {
+        expectRising(outcome.value.trace, 1e-6);
+        await load(JSON.stringify(outcome.value));
+      }
+    }
+  }
+});

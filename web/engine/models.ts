@@ -1,0 +1,7 @@
+// The second module: hidden Markov models, state-space models and censored regression.
+import glue, { source } from 'virtual:glue/models';
+import { compileOnce, Pool } from './pool.js';
+
+const binary = async (): Promise<BufferSource> => (await import('virtual:binary/models')).default();
+
+export const models = new Pool({ compile: compileOnce(binary), glue, glueSource: source });

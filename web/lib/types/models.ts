@@ -1,0 +1,161 @@
+import type { Cell, ColumnKey, Data, Matrix } from './data.js';
+import type { Stepper, StepRecord, Warning } from './mixture.js';
+import type { ComputeOptions, Covariance, CovarianceCode, Numbers, RunOptions } from './options.js';
+
+/** The saved form of a model, which `load` opens. */
+export interface SavedModel {
+  readonly formatVersion: number;
+  readonly kind: string;
+  readonly [member: string]: unknown;
+}
+
+/** What every fitted model has. It is plain, immutable data with methods, and there is nothing to free. */
+export interface Fitted {
+  readonly columns: string[];
+  readonly logLikelihood: number;
+  readonly parameterCount: number;
+  readonly bic: number;
+  readonly aic: number;
+  readonly rowCount: number;
+  readonly iterations: number;
+  readonly converged: boolean;
+  /** The log-likelihood at the start and at each accepted step of the winning run. */
+  readonly trace: number[];
+  readonly warnings: Warning[];
+  toJSON(): SavedModel;
+}
+
+export interface ModelOptions<Model> extends RunOptions<Model> {
+  readonly columns?: readonly ColumnKey[];
+}
+
+/** One run that the caller drives. Its snapshots have the model's parameters. */
+export interface ModelRun<Parameters, Model> extends Stepper<StepRecord & Parameters, Model> {
+  /** The model at the latest snapshot. The run does not move. */
+  current(): Promise<Model>;
+}
+
+export interface HmmParameters {
+  /** The chances of a sequence's first state. */
+  readonly initial: number[];
+  /** k × k. Row i has the chances of the state that follows state i. */
+  readonly transition: number[][];
+  /** k × d. */
+  readonly means: number[][];
+  /** k × d × d. */
+  readonly covariances: number[][][];
+}
+
+export interface Sequences {
+  /** The lengths of several sequences that are laid end to end. */
+  readonly lengths?: ArrayLike<number>;
+}
+
+export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
+  /** How many states. It is needed unless there is an `init`. */
+  readonly k?: number;
+  readonly covariance?: Covariance;
+  /** One run from here. A chance of 0 stays 0. */
+  readonly init?: Partial<HmmParameters> & Pick<HmmParameters, 'means'>;
+  readonly regularization?: number | 'auto';
+}
+
+export interface Hmm extends Fitted, HmmParameters {
+  readonly kind: 'hmm';
+  readonly k: number;
+  readonly covariance: CovarianceCode;
+  /** The likeliest path of states. */
+  decode(series: Data, options?: ComputeOptions & Sequences): Promise<Int32Array>;
+  /** n × k: the chance of each state at each row, given the whole sequence. */
+  posterior(
+    series: Data,
+    options?: ComputeOptions & Sequences,
+  ): Promise<Matrix & { readonly logLikelihood: number }>;
+  /** One sequence, with the states that were drawn. */
+  sample(
+    count: number,
+    options?: ComputeOptions & { readonly seed?: number },
+  ): Promise<Matrix & { readonly labels: Int32Array }>;
+}
+
+/** state′ = `transition` state + noise, and row = `offset` + `observation` state + noise. */
+export interface StateSpaceParameters {
+  /** m × m. */
+  readonly transition: number[][];
+  /** d × m. */
+  readonly observation: number[][];
+  /** m × m. */
+  readonly processCovariance: number[][];
+  /** d × d. */
+  readonly observationCovariance: number[][];
+  readonly offset: number[];
+  /** Of the first row's state. Without a covariance, the start is diffuse. */
+  readonly initialMean: number[];
+  readonly initialCovariance?: number[][];
+}
+
+type Rows = readonly Numbers[];
+
+export interface StateSpaceMatrices {
+  readonly transition: Rows;
+  readonly observation: Rows;
+  /** A variance of 0 stays 0. */
+  readonly processCovariance?: Rows;
+  readonly observationCovariance?: Rows;
+  readonly offset?: Numbers;
+  readonly initialMean?: Numbers;
+  readonly initialCovariance?: Rows;
+}
+
+export interface StateSpaceOptions extends ModelOptions<StateSpace> {
+  readonly model: 'level' | 'trend' | 'ar1' | StateSpaceMatrices;
+  /** Both covariances by default, and for `'ar1'` the transition too. */
+  readonly learn?: readonly ('transition' | 'observation' | 'processCovariance' | 'observationCovariance')[];
+  /** The form of the covariances that are learnt: `'diag'` for `'trend'`, and otherwise `'full'`. */
+  readonly covariance?: 'full' | 'diag';
+}
+
+/** A Gaussian for each row. */
+export interface Beliefs {
+  readonly means: Matrix;
+  readonly variances: Matrix;
+  /** Each row is a whole covariance matrix, laid flat. */
+  readonly covariances: Matrix;
+  /** Of the series. */
+  readonly logLikelihood: number;
+}
+
+export interface StateSpace extends Fitted, StateSpaceParameters {
+  readonly kind: 'state-space';
+  /** Each state, given the rows up to it. A variance is `Infinity` while nothing is known. */
+  filter(series: Data, options?: ComputeOptions): Promise<Beliefs>;
+  /** Each state, given all the rows. */
+  smooth(series: Data, options?: ComputeOptions): Promise<Beliefs>;
+  /** The rows that would follow the series, with their noise. */
+  forecast(series: Data, steps: number, options?: ComputeOptions): Promise<Beliefs>;
+}
+
+export interface Limits {
+  readonly lower?: number;
+  readonly upper?: number;
+  /** Rows beyond a limit were never recorded. Otherwise a response at or beyond one is censored. */
+  readonly truncated?: boolean;
+}
+
+export interface RegressionParameters extends Limits {
+  /** The intercept, and then one for each column. */
+  readonly coefficients: number[];
+  readonly sigma: number;
+}
+
+export type CensoredRegressionOptions = ModelOptions<CensoredRegression> & Limits;
+
+export interface CensoredRegression extends Fitted, RegressionParameters {
+  readonly kind: 'censored-regression';
+  /** Of the coefficients. Empty in a progress report, or with a warning that there are none. */
+  readonly standardErrors: number[];
+  /** The line itself, which may pass beyond the limits. */
+  predict(x: Data, options?: ComputeOptions): Promise<Float64Array>;
+  /** `y`, with each censored or missing value replaced by its conditional mean. */
+  impute(x: Data, y: ArrayLike<Cell>, options?: ComputeOptions): Promise<Float64Array>;
+}

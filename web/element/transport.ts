@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { convergenceFrame, placeOf, timeOf, type ConvergenceChart } from '../draw/convergence.js';
 import { formatNumber } from '../draw/format.js';
 import { clamp } from '../draw/surface.js';
-import type { StepRecord } from '../lib/types/mixture.js';
+import type { ObjectiveName, StepRecord } from '../lib/types/mixture.js';
 import type { Text } from './messages/index.js';
 import type { Playback } from './playback.js';
 import { dragHandler, iconButton, localPoint, sizeOf, sliderTarget } from './widgets.js';
@@ -40,12 +40,27 @@ export function transport(
   ${names.includes('restart') ? iconButton('restart', text, () => void playback?.seek(0).then(used)) : nothing}`;
 }
 
+/**
+ * What a run is judged by. A tempered objective changes its meaning at each step, so it is shown only beside its
+ * lower bound.
+ */
+export function measureOf(
+  playback: AnyPlayback,
+): [name: ObjectiveName, value: 'objectiveValue' | 'logLikelihood'] {
+  const name = playback?.history[0].objective ?? 'logLikelihood';
+  return name === 'temperedLogLikelihood' && !playback?.halfSteps
+    ? ['logLikelihood', 'logLikelihood']
+    : [name, 'objectiveValue'];
+}
+
 /** One run's chart, labelled. */
 export function convergenceChart(playback: AnyPlayback, text: Text): ConvergenceChart {
+  const [name, value] = measureOf(playback);
   return {
+    value,
     series: playback ? [playback.series] : [],
     xLabel: text('iteration'),
-    yLabel: text(playback?.snapshot.objective ?? 'logLikelihood'),
+    yLabel: text(name),
     boundLabel: playback?.halfSteps ? text('lowerBound') : undefined,
   };
 }
@@ -74,7 +89,8 @@ export function scrubber(
   };
   const state = playback?.snapshot;
   const [now, end] = [state, playback?.history.at(-1)].map((record) => (record ? placeOf(chart, record) : 0));
-  const value = state && chart.series.length === 1 && formatNumber(state.objectiveValue, 0.001);
+  const value =
+    state && chart.series.length === 1 && formatNumber(state[chart.value ?? 'objectiveValue'], 0.001);
   return html`<canvas
     data-view="convergence"
     role="slider"

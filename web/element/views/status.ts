@@ -2,6 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { formatDigits, formatNumber } from '../../draw/format.js';
 import { countRows, rowAt } from '../data/sheet.js';
 import { isCollapse } from '../session.js';
+import { measureOf } from '../transport.js';
 import type { View } from './view.js';
 
 /** One line on what has just happened. */
@@ -22,14 +23,15 @@ function describe({ show: { playback, sheet, settings, k }, moment: { scene }, t
   if (scene && !playback) return text('described', { rows: count, k });
   if (!playback) return settings.tool === 'paint' ? text('empty') : text('tooFew', { k, count: k + 1 });
   const { snapshot, history, position, atEnd } = playback;
-  const { iteration, phase, objective, objectiveValue, temperature = 1 } = snapshot;
+  const { iteration, phase, temperature = 1 } = snapshot;
+  const [name, measure] = measureOf(playback);
   if (atEnd && isCollapse(playback.failure)) return text('collapsed');
   const heat = temperature > 1 ? `T = ${formatNumber(temperature, 0.01)}. ` : '';
-  const value = `${heat}${text(objective)} ${formatNumber(objectiveValue, 0.001)}`;
+  const value = `${heat}${text(name)} ${formatNumber(snapshot[measure], 0.001)}`;
   if (snapshot.converged) return `${text('converged', { iteration })} ${value}`;
   if (!position) return `${text('atStart')} ${value}`;
   if (phase === 'expect') return text('afterExpect');
-  const change = objectiveValue - history[position - 2].objectiveValue;
+  const change = snapshot[measure] - history[position - 2][measure];
   const gained = `${value} (${change < 0 ? '' : '+'}${formatNumber(change, 0.001)})`;
   return `${text(playback.halfSteps ? 'afterMaximize' : 'afterStep', { iteration })} ${gained}`;
 }

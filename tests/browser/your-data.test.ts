@@ -161,7 +161,12 @@ test('pasted cells fit a dark phone, and the columns, a transform and k can be c
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
 
   await page.getByLabel('Number of clusters').selectOption('2');
-  await page.getByRole('checkbox', { name: 'Solar.R' }).uncheck();
+  await page.getByLabel('Use every column of numbers').click();
+  await page.getByText('No column is chosen').waitFor();
+  await page.getByRole('checkbox', { name: 'Ozone' }).check();
+  // The data set's own summary counts 37 days with no ozone reading.
+  await page.getByText('no value in any of the model’s columns: 37').waitFor();
+  for (const name of ['Temp', 'Wind']) await page.getByRole('checkbox', { name }).check();
   await page.getByLabel('Transform of Wind').selectOption('log');
   await settled(page);
   const model = JSON.parse(await download(page, 'Save model'));

@@ -2,7 +2,7 @@ import { transfer } from 'comlink';
 import { fit } from '../../lib/index.js';
 import type { Candidate, Mixture } from '../../lib/types/mixture.js';
 import type { CovarianceCode, FitOptions, Transform } from '../../lib/types/options.js';
-import { type Dataset, type Source, openDataset, selectColumns } from './dataset.js';
+import { type Dataset, type Source, countBlankRows, openDataset, selectColumns } from './dataset.js';
 import { type OpenedModel, isModelFile, readModelFile } from './model-file.js';
 import { type Intervals, type Profiles, intervalsOf, profilesOf } from './profiles.js';
 import type { CrossTable, Findings } from './worker/assignment.js';
@@ -19,6 +19,8 @@ export interface Outcome {
   readonly model: Mixture;
   readonly findings: Findings;
   readonly profiles: Profiles;
+  /** How many rows have no value in any of the model's columns. */
+  readonly blankRows: number;
   /** The names that the user has given, by cluster. */
   readonly names: readonly string[];
   readonly crossTable?: CrossTable;
@@ -235,7 +237,7 @@ export class Analysis {
     const findings = await dataset.store.assign(transfer(scores, buffers));
     const crossTable = await dataset.store.crossTable(this.crossColumn);
     signal.throwIfAborted();
-    this.outcome = { model, findings, profiles, names, crossTable };
+    this.outcome = { model, findings, profiles, blankRows: countBlankRows(data), names, crossTable };
   }
 
   private amend(changes: Partial<Outcome>): void {

@@ -86,3 +86,11 @@ export function selectColumns(table: Table, names: readonly string[]): Table {
     columns: found.flatMap((column, index) => (column ? [{ ...column, name: names[index] }] : [])),
   };
 }
+
+export function countBlankRows({ rowCount, columns }: Table): number {
+  let count = 0;
+  for (let row = 0; row < rowCount; row++) {
+    if (columns.every(({ values }) => Number.isNaN(values[row]))) count++;
+  }
+  return count;
+}

@@ -1,5 +1,6 @@
 import { LitElement, type TemplateResult, html, nothing } from 'lit';
 import { inheritedLanguage, readPalette } from '../../element/surroundings.js';
+import { MixwellError } from '../../lib/index.js';
 import { download } from '../download.js';
 import { Analysis, type Outcome } from './analysis.js';
 import type { Dataset } from './dataset.js';
@@ -23,6 +24,7 @@ export class YourData extends LitElement {
 
   private look?: Look;
   private listening?: AbortController;
+  private shownCause?: string;
   private isReplaying = false;
   private program?: { readonly source: string; readonly isCopied: boolean; readonly model: Outcome['model'] };
 
@@ -73,7 +75,11 @@ export class YourData extends LitElement {
   }
 
   protected override updated(): void {
-    const { task, outcome, dataset } = this.analysis;
+    const { task, outcome, dataset, failure } = this.analysis;
+    // The control that caused a failure may be far down the page. While the user works on one cause, the page stays put.
+    const cause = failure instanceof MixwellError ? failure.code : failure?.name;
+    if (cause !== this.shownCause) this.querySelector('.failure')?.scrollIntoView({ block: 'nearest' });
+    if (!task) this.shownCause = cause;
     this.dataset.state = task?.kind ?? (outcome ? 'done' : dataset ? 'stopped' : 'empty');
   }
 

@@ -15,7 +15,7 @@ export function comparisonView(
   choose?: (k: number, covariance: CovarianceCode) => void,
 ): TemplateResult {
   const structures = structuresFor(shown.columns.length);
-  const ranked = candidates.toSorted((a, b) => a.bic - b.bic);
+  const ranked = [...candidates].sort((a, b) => a.bic - b.bic);
   // An estimate from a subsample may lie below the best finished model without being better.
   const best = ranked.find(({ converged }) => converged) ?? ranked[0];
   const cell = (k: number, covariance: CovarianceCode): TemplateResult => {

@@ -29,14 +29,13 @@ export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): T
   };
   return html`<section class="overview ${model || analysis.task ? 'plotted' : ''}">
       <div>
-        <p class="hint">${shapeOf(dataset, text)}</p>
+        <p class="hint">${title ? shapeOf(dataset, text) : nothing}</p>
         ${sheetMenu(analysis, text)}
-        <h2 aria-live="polite">${title ?? dataset.source.file.name}</h2>
-        ${model ? basisView(dataset, model, outcome, text) : nothing}
+        <h2 aria-live="polite">${title ?? shapeOf(dataset, text)}</h2>
+        ${model ? basisView(dataset, model, outcome, text) : nothing} ${warningsView(warnings, text)}
       </div>
       <div>${model ? plotView(dataset, model, text) : nothing}</div>
     </section>
-    ${warningsView(warnings, text)}
     <div ?inert=${!outcome}>
       ${listed ? [clustersSection(analysis, listed, look), crossSection(analysis, dataset, listed, look)] : nothing}
     </div>

@@ -34,7 +34,13 @@ export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): 
     }
     ${table(
       text('settings'),
-      [text('column'), text('readAs'), text('transform'), text('missing'), text('firstValues')],
+      [
+        allColumnsBox(analysis, dataset, text),
+        text('readAs'),
+        text('transform'),
+        text('missing'),
+        text('firstValues'),
+      ],
       dataset.profiles.map((profile, position) => columnRow(analysis, dataset, profile, position, text)),
       'columns',
     )}
@@ -43,6 +49,22 @@ export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): 
       ${readingOptions(analysis, dataset.source, text)}
     </details>
   </section>`;
+}
+
+/** The heading of the list of columns, whose box ticks all of them or none. */
+function allColumnsBox(analysis: Analysis, { profiles }: Dataset, text: Text): TemplateResult {
+  const usable = profiles.filter(({ range }) => range).map(({ name }) => name);
+  const { length } = analysis.opened?.model.columns ?? analysis.settings.columns;
+  return html`<div class="row">
+    <input
+      type="checkbox"
+      aria-label=${text('allColumns')}
+      .checked=${live(length > 0)}
+      .indeterminate=${live(length > 0 && length < usable.length)}
+      ?disabled=${Boolean(analysis.opened) || usable.length === 0}
+      @change=${() => analysis.change({ columns: length > 0 ? [] : usable })}
+    />${text('column')}
+  </div>`;
 }
 
 function columnRow(

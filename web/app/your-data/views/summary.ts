@@ -7,7 +7,11 @@ import { SURE } from '../worker/assignment.js';
 import { count, describeStructure, percent } from './common.js';
 
 export function shapeOf({ source, numbers, profiles }: Dataset, text: Text): string {
-  return text('shape', { name: source.file.name, rows: count(numbers.rowCount), columns: profiles.length });
+  return text('shape', {
+    name: source.file.name,
+    rows: text(numbers.rowCount === 1 ? 'oneRow' : 'rowCount', { count: count(numbers.rowCount) }),
+    columns: text(profiles.length === 1 ? 'oneColumn' : 'columnCount', { count: count(profiles.length) }),
+  });
 }
 
 export function headline({ k }: Mixture, text: Text): string {
@@ -30,11 +34,14 @@ export function basisView(
   const leftOut = dataset.profiles
     .filter(({ name }) => !used.has(name.toLowerCase()))
     .map(({ name, nature }) => (nature === 'measurement' ? name : `${name} (${text(nature)})`));
+  const noiseRows = outcome?.findings.sizes[model.k];
   const sureShare = outcome && model.k > 1 && 1 - outcome.findings.unsureCount / dataset.numbers.rowCount;
   return html`<p>
       ${text('basis', { columns: model.columns.map((name) => scaledName(model, name)).join(', ') })}
     </p>
     ${typeof sureShare === 'number' ? html`<p>${text('certainty', { share: percent(sureShare), sure: percent(SURE) })}</p>` : nothing}
+    ${noiseRows ? html`<p>${text('noiseRows', { count: count(noiseRows) })}</p>` : nothing}
+    ${outcome?.blankRows ? html`<p>${text('blankRows', { count: count(outcome.blankRows) })}</p>` : nothing}
     <p class="hint">${text('structure')} ${describeStructure(model.covariance, text)}.</p>
     ${leftOut.length > 0 ? html`<p class="hint">${text('leftOut', { columns: leftOut.join(', ') })}</p>` : nothing}`;
 }

@@ -11,8 +11,14 @@ import { fit } from '../../web/lib/index.js';
 import { customers } from '../fixtures/tables/customers.js';
 
 const languages = [
-  { language: 'python', command: 'python3', probe: ['-c', 'import pandas'], show: 'print(*cluster)' },
-  { language: 'r', command: 'Rscript', probe: ['-e', 'library(jsonlite)'], show: 'cat(cluster)' },
+  // A system's pandas belongs to its own Python, which may not be the first on the path.
+  {
+    language: 'python',
+    commands: ['python3', '/usr/bin/python3'],
+    probe: ['-c', 'import pandas'],
+    show: 'print(*cluster)',
+  },
+  { language: 'r', commands: ['Rscript'], probe: ['-e', 'library(jsonlite)'], show: 'cat(cluster)' },
 ] as const;
 
 const fixture = (path) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url), 'utf8');
@@ -40,8 +46,12 @@ const cases = [
     options: { k: 3 },
   },
   {
-    name: 'UTF-16, and a name with quotation marks',
-    text: faithful.replaceAll(',', '\t').replace(/"?waiting"?/, '"대기 ""\\"'),
+    name: 'UTF-16, full-width digits, and a name with quotation marks',
+    text: faithful
+      .replaceAll(',', '\t')
+      .replaceAll('.', '．')
+      .replaceAll('4', '４')
+      .replace(/"?waiting"?/, '"대기 ""\\"'),
     encoding: 'utf-16le',
     options: { k: 3 },
   },
@@ -63,11 +73,12 @@ const cases = [
   },
 ];
 
-for (const { language, command, probe, show } of languages) {
-  const isMissing = spawnSync(command, probe).status !== 0;
-  if (isMissing) console.warn(`NOT TESTED: the ${language} program. It needs: ${command} ${probe.join(' ')}`);
+for (const { language, commands, probe, show } of languages) {
+  const command = commands.find((name) => spawnSync(name, probe).status === 0);
+  if (!command)
+    console.warn(`NOT TESTED: the ${language} program. It needs: ${commands[0]} ${probe.join(' ')}`);
 
-  describe.skipIf(isMissing)(language, () => {
+  describe.skipIf(!command)(language, () => {
     test.each(cases)('$name', async ({ text, options, encoding = 'utf-8', isPasted }) => {
       const bytes = Buffer.from(text, encoding as BufferEncoding);
       const store = new TableStore();
@@ -91,7 +102,7 @@ for (const { language, command, probe, show } of languages) {
       writeFileSync(join(folder, inputs.modelFile), JSON.stringify(model));
       writeFileSync(join(folder, 'program'), `${programFor(language, inputs)}${show}\n`);
       const env = { ...process.env, LC_ALL: 'C' };
-      const { stdout, stderr } = spawnSync(command, ['program'], { cwd: folder, env, encoding: 'utf8' });
+      const { stdout, stderr } = spawnSync(command!, ['program'], { cwd: folder, env, encoding: 'utf8' });
 
       expect(stderr).toBe('');
       const labels = [...(await model.predict(numbers))].map((label) => label + 1);

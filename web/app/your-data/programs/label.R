@@ -4,6 +4,7 @@ if (!l10n_info()[["UTF-8"]]) invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
 
 # Reads 1,200.5, $5, (300) and 12%. Any other text is missing.
 numbers <- function(cells, comma) {
+  cells <- chartr("\uff01-\uff5e", "!-~", cells)
   group <- if (comma) "[.'\u2019\\h]" else "[,'\u2019\\h]"
   text <- gsub("(US|R|A|C|HK|NT)?\\$|[%\\p{Sc}\uc6d0\u5186\u5143]|USD|EUR|GBP|JPY|KRW|CHF", "", cells, perl = TRUE)
   text <- gsub(sprintf("(?<=\\d)%s(?=\\d{3}|\\d\\d%s\\d)|^\\h+|\\h+$", group, group), "", text, perl = TRUE)

@@ -2,6 +2,7 @@
 import json
 import math
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,14 @@ import pandas as pd
 
 def number(cell, comma):
     """Reads 1,200.5, $5, (300) and 12%. Any other text is missing."""
+    cell = unicodedata.normalize("NFKC", str(cell))
     group = r"[.'’\s]" if comma else r"[,'’\s]"
-    text = re.sub(r"(US|R|A|C|HK|NT)?\$|[%£¥₠-₿원円元]|USD|EUR|GBP|JPY|KRW|CHF", "", str(cell)).strip()
+    text = re.sub(r"(US|R|A|C|HK|NT)?\$|[%£¥₠-₿원円元]|USD|EUR|GBP|JPY|KRW|CHF", "", cell).strip()
     text = re.sub(rf"(?<=\d){group}(?=\d{{3}}|\d\d{group}\d)", "", text)
     text = re.sub(r"^[−–](.*)|^\((.*)\)$|(.*)-$", r"-\1\2\3", text)
     text = text.translate(str.maketrans(",.", ".,")) if comma else text
     try:
-        return float(text) / (100 if "%" in str(cell) else 1)
+        return float(text) / (100 if "%" in cell else 1)
     except ValueError:
         return math.nan
 

@@ -38,6 +38,10 @@ export interface Search {
   readonly transform: Mixture['transform'];
 }
 
+/** Milliseconds between updates of the progress bar, and of the plot. Both take time from the fit. */
+const REPORT_PAUSE = 150;
+const DRAWING_PAUSE = 700;
+
 /** The page's state, and every change to it. One task runs at a time: a new one cancels the last. */
 export class Analysis {
   /** The latest file, even if it could not be read. */
@@ -203,14 +207,22 @@ export class Analysis {
   private async fit({ numbers }: Dataset, options: FitOptions, signal: AbortSignal): Promise<Mixture> {
     const { columns, k, covariance } = this.settings;
     this.report({ kind: 'fitting' }, signal);
+    let nextReport = 0;
+    let nextDrawing = 0;
     const model = await fit(selectColumns(numbers, columns), {
       ...options,
       k,
       covariance,
       signal,
       onProgress: ({ fraction, best }) => {
+        const now = performance.now();
+        if (signal.aborted || now < nextReport) return;
+        nextReport = now + REPORT_PAUSE;
         // The same model may come again as a new object, and need not be drawn again.
-        if (!signal.aborted && best.bic !== this.model?.bic) this.model = best;
+        if (now >= nextDrawing && best.bic !== this.model?.bic) {
+          this.model = best;
+          nextDrawing = now + DRAWING_PAUSE;
+        }
         this.report({ kind: 'fitting', fraction }, signal);
       },
     });

@@ -24,6 +24,9 @@ interface Plan extends Inputs {
   readonly decimalCommas: readonly string[];
 }
 
+/** A line of a program, or one that is left out. */
+type Line = string | false | undefined;
+
 /** In a browser these labels mean Microsoft's larger sets, which Python and R know by other names. */
 const ENCODINGS: Partial<Record<string, string>> = { 'euc-kr': 'cp949', shift_jis: 'cp932', big5: 'cp950' };
 
@@ -47,15 +50,8 @@ export function programFor(language: ProgramLanguage, inputs: Inputs): string {
   return template.replace('# READ', () => lines.filter(Boolean).join('\n'));
 }
 
-function pythonReading({
-  modelFile,
-  tableFile,
-  encoding,
-  recipe,
-  positions,
-  width,
-  decimalCommas,
-}: Plan): (string | false | undefined)[] {
+function pythonReading(plan: Plan): Line[] {
+  const { modelFile, tableFile, encoding, recipe, positions, width, decimalCommas } = plan;
   const separator = recipe.separator === ' ' ? String.raw`r"\s+"` : literal(recipe.separator[0]);
   const layout = positions
     ? `header=None, usecols=range(${width}), skiprows=[${list(recipe.skippedRows)}]`
@@ -71,15 +67,8 @@ function pythonReading({
   ];
 }
 
-function rReading({
-  modelFile,
-  tableFile,
-  encoding,
-  recipe,
-  positions,
-  width,
-  decimalCommas,
-}: Plan): (string | false | undefined)[] {
+function rReading(plan: Plan): Line[] {
+  const { modelFile, tableFile, encoding, recipe, positions, width, decimalCommas } = plan;
   const separator = literal(recipe.separator === ' ' ? '' : recipe.separator[0]);
   const file = `${literal(tableFile)}, sep = ${separator}, fileEncoding = ${literal(encoding === 'utf-8' ? 'UTF-8-BOM' : encoding.toUpperCase())}`;
   const fromOne = (indices: readonly number[]): string => `c(${list(indices.map((index) => index + 1))})`;

@@ -1,5 +1,6 @@
-import { type Remote, wrap } from 'comlink';
+import { type Remote, transfer, wrap } from 'comlink';
 import { MixwellError } from '../../lib/index.js';
+import { LIMITS, checkLimit } from '../../lib/table/grid.js';
 import type { ReadOptions } from '../../lib/table/index.js';
 import type { Table } from '../../lib/types/data.js';
 import { matchName } from './names.js';
@@ -30,6 +31,11 @@ let workerUrl: string | undefined;
 
 /** Reads a table off the main thread. An abort ends the worker, since a parser cannot be interrupted. */
 export async function openDataset(source: Source, signal: AbortSignal): Promise<Dataset> {
+  const { file, options, isPasted } = source;
+  checkLimit(file.size, LIMITS.bytes, 'bytes');
+  // In WebKit, a worker cannot read a File when the page was opened from disk.
+  const bytes = await file.arrayBuffer();
+  signal.throwIfAborted();
   workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
   const worker = new Worker(workerUrl);
   const store = wrap<WorkerStore>(worker);
@@ -45,7 +51,10 @@ export async function openDataset(source: Source, signal: AbortSignal): Promise<
     });
   });
   try {
-    const opened = await Promise.race([store.tryOpen(source.file, source.options, source.isPasted), stopped]);
+    const opened = await Promise.race([
+      store.tryOpen(transfer(bytes, [bytes]), { name: file.name, ...options }, isPasted),
+      stopped,
+    ]);
     if ('refusal' in opened) throw new MixwellError(opened.refusal.code, opened.refusal.message);
     const { overview } = opened;
     return { ...overview, source, store, plotted: spread(overview.numbers), close: () => worker.terminate() };

@@ -43,9 +43,9 @@ class BlockDensities {
     standardize(block);
     incomplete_ = !block.gaps.empty();
     if (incomplete_) complete(block);
-    for (int j = 0; j < gaussians_.count(); ++j) {
+    measure(block.paddedRows(), logDensities);
+    for (int j = 0; (incomplete_ || tails != nullptr) && j < gaussians_.count(); ++j) {
       T* out = logDensities + j * blockRows;
-      measure(j, block.paddedRows(), out);
       if (tails != nullptr) tails->widen(block, j, constants_[j], out);
       for (std::size_t g = 0; g < block.gaps.size(); ++g) {
         const double correction = completion_.logCorrection(g, j) - completion_.logCorrection(g, 0);
@@ -72,30 +72,30 @@ class BlockDensities {
   static constexpr double lowest = std::is_same_v<T, float> ? -0x1p100 : -0x1p1000;
 
  private:
-  /// Rows of W in one register tile.
-  static constexpr int tileRows = 4;
-
-  /// Lays out W and b in the order in which `measureTile` reads them. Returns the bias of W's rounding.
+  /// Lays out W and b in the order in which `measure` reads them, a pair of rows at a time after an odd first:
+  /// b for each, the second's last entry, and then both rows' entries column by column.
+  /// Returns the bias of W's rounding.
   double pack(int j) {
     const ConstSquare whitener = gaussians_.whitener(j);
     const double unit = std::sqrt(0.5 * std::numbers::log2e);
     T* next = &coefficients_[static_cast<std::size_t>(j) * stride_];
     double bias = 0;
-    for (int first = 0; first < width_; first += tileRows) {
-      const int last = std::min(first + tileRows, width_);
-      T* offsets = std::exchange(next, next + last - first);
-      std::array<double, tileRows> sums{};
-      for (int c = gaussians_.diagonal ? first : 0; c < last; ++c) {
-        const double mean = (gaussians_.means(c, j) - frame_.centre[c]) / frame_.scale[c];
-        for (int i = std::max(first, c); i < (gaussians_.diagonal ? c + 1 : last); ++i) {
-          const double exact = unit * whitener(c, i) * frame_.scale[c];
-          *next = static_cast<T>(exact);
-          sums[i - first] += *next * mean;
-          if (i == c) bias += *next / exact - 1;
-          ++next;
-        }
+    for (int first = 0, size = 2 - width_ % 2; first < width_; first += std::exchange(size, 2)) {
+      T* const offsets = std::exchange(next, next + size);
+      std::array<double, 2> sums{};
+      const auto put = [&](int i, int c) {
+        const double exact = unit * whitener(c, first + i) * frame_.scale[c];
+        *next = static_cast<T>(exact);
+        sums.at(i) += *next * (gaussians_.means(c, j) - frame_.centre[c]) / frame_.scale[c];
+        if (c == first + i) bias += *next / exact - 1;
+        ++next;
+      };
+      if (size == 2) put(1, first + 1);
+      for (int c = gaussians_.diagonal ? first : 0; c <= first; ++c) {
+        put(0, c);
+        if (size == 2 && !gaussians_.diagonal) put(1, c);
       }
-      for (int i = first; i < last; ++i) offsets[i - first] = static_cast<T>(-sums[i - first]);
+      for (int i = 0; i < size; ++i) offsets[i] = static_cast<T>(-sums.at(i));
     }
     return bias;
   }
@@ -132,59 +132,69 @@ class BlockDensities {
     }
   }
 
-  /// c − ‖W x − b‖², a tile of W's rows at a time.
-  [[gnu::noinline]] void measure(int j, int rows, T* out) const {
-    const T* coefficients = &coefficients_[static_cast<std::size_t>(j) * stride_];
-    const T* x = cells(j);
-    for (int first = 0; first < width_; first += tileRows) {
-      withSize<tileRows>(width_ - first, [&](auto size) {
-        coefficients = gaussians_.diagonal
-                           ? measureTile<size, false>(coefficients, x, first, rows, constants_[j], out)
-                           : measureTile<size, true>(coefficients, x, first, rows, constants_[j], out);
-      });
+  /// c − ‖W x − b‖² for each Gaussian. As in product_tiles.hpp, each loop's loads and sums fit the registers.
+  [[gnu::noinline]] void measure(int rows, T* out) const {
+    const T* w = coefficients_.data();
+    const bool diagonal = gaussians_.diagonal;
+    for (int j = 0, k = gaussians_.count(), d = width_; j < k; ++j, out += blockRows) {
+      const T* const x = cells(j);
+      if (d % 2 == 1) {
+        w = measureCorner<1, false, true>(w, x, rows, constants_[j], out);
+      } else {
+        w = diagonal ? measureCorner<2, false, true>(w, x, rows, constants_[j], out)
+                     : measureCorner<2, true, true>(w, x, rows, constants_[j], out);
+      }
+      for (int first = 2 - d % 2; first < d; first += 2) {
+        w = diagonal ? measureCorner<2, false, false>(w, x + first * blockRows, rows, 0, out)
+                     : measureBand(w, x, first, rows, out);
+      }
     }
   }
 
-  /// Rows `first` to `first + Size − 1` of W: a full rectangle left of the diagonal, and then a triangle.
-  /// Eight or so sums are kept in registers, which is enough to hide the latency of an addition.
-  template <int Size, bool Full>
-  [[gnu::always_inline]] static const T* measureTile(const T* coefficients, const T* x, int first, int rows,
-                                                     T constant, T* __restrict out) {
-    constexpr int batches = Size > 2 ? 2 : 4;
-    const T* w = coefficients;
-    for (int r = 0; r < rows; r += batches * lanes<T>) {
-      w = coefficients;
-      std::array<std::array<Batch<T>, batches>, Size> z;
-      unrolled<Size>([&](int i) { z[i].fill(Batch<T>(*w++)); });
-      const auto addColumn = [&](const T* column, int from, int to) {
-        std::array<Batch<T>, batches> cell;
-        unrolled<batches>([&](int v) { cell[v] = load(column + v * lanes<T>); });
-        unrolled<Size>([&](int i) {
-          if (i < from || i >= to) return;
-          const Batch<T> coefficient(*w++);
-          unrolled<batches>([&](int v) { z[i][v] = multiplyAdd(cell[v], coefficient, z[i][v]); });
-        });
-      };
-      const T* const diagonal = x + first * blockRows + r;
-      if constexpr (Full) {
-        for (const T* column = x + r; column != diagonal; column += tileRows * blockRows) {
-          unrolled<tileRows>([&](int c) { addColumn(column + c * blockRows, 0, Size); });
+  /// `Size` rows of W that have entries only in as many columns. The `First` start from the `constant`.
+  template <int Size, bool Cross, bool First>
+  [[gnu::always_inline]] static const T* measureCorner(const T* w, const T* x, int rows, T constant, T* __restrict out) {
+    std::array<Batch<T>, 2 * Size + (Cross ? 1 : 0)> held;
+    unrolled<held.size()>([&](int i) { held[i] = Batch<T>(w[i]); });
+    const Batch<T> start(constant);
+    for (const T* const end = x + rows; x != end; x += 4 * lanes<T>, out += 4 * lanes<T>) {
+      unrolled<4>([&](int v) {
+        const Batch<T> cell = load(x + v * lanes<T>);
+        const Batch<T> upper = multiplyAdd(cell, held[2 * Size - 1], held[0]);
+        Batch<T> total = multiplySubtract(upper, upper, First ? start : load(out + v * lanes<T>));
+        if constexpr (Size == 2) {
+          Batch<T> lower = multiplyAdd(load(x + blockRows + v * lanes<T>), held[2], held[1]);
+          if constexpr (Cross) lower = multiplyAdd(cell, held[4], lower);
+          total = multiplySubtract(lower, lower, total);
         }
-      }
-      unrolled<Size>([&](int c) { addColumn(diagonal + c * blockRows, c, Full ? Size : c + 1); });
-
-      std::array<Batch<T>, batches> total;
-      if (first == 0) {
-        total.fill(Batch<T>(constant));
-      } else {
-        unrolled<batches>([&](int v) { total[v] = load(out + r + v * lanes<T>); });
-      }
-      unrolled<batches>([&](int v) {
-        unrolled<Size>([&](int i) { total[v] = multiplySubtract(z[i][v], z[i][v], total[v]); });
-        store(out + r + v * lanes<T>, total[v]);
+        store(out + v * lanes<T>, total);
       });
     }
-    return w;
+    return w + held.size();
+  }
+
+  /// Rows `first` and `first` + 1 of a full W.
+  [[gnu::always_inline]] static const T* measureBand(const T* w, const T* x, int first, int rows, T* __restrict out) {
+    const T* const last = w + 3 + 2 * (first + 1);
+    for (const T* const end = x + rows; x != end; x += 4 * lanes<T>, out += 4 * lanes<T>) {
+      std::array<Batch<T>, 4> upper;
+      std::array<Batch<T>, 4> lower;
+      upper.fill(Batch<T>(w[0]));
+      unrolled<4>([&](int v) { lower[v] = multiplyAdd(load(x + (first + 1) * blockRows + v * lanes<T>), Batch<T>(w[2]), Batch<T>(w[1])); });
+      const T* column = x;
+      for (const T* pair = w + 3; pair != last; pair += 2, column += blockRows) {
+        unrolled<4>([&](int v) {
+          const Batch<T> cell = load(column + v * lanes<T>);
+          upper[v] = multiplyAdd(cell, Batch<T>(pair[0]), upper[v]);
+          lower[v] = multiplyAdd(cell, Batch<T>(pair[1]), lower[v]);
+        });
+      }
+      unrolled<4>([&](int v) {
+        T* const total = out + v * lanes<T>;
+        store(total, multiplySubtract(lower[v], lower[v], multiplySubtract(upper[v], upper[v], load(total))));
+      });
+    }
+    return last;
   }
 
   const Gaussians& gaussians_;

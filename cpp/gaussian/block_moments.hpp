@@ -7,6 +7,7 @@
 
 #include "gaussian/block_densities.hpp"
 #include "gaussian/moments.hpp"
+#include "gaussian/product_tiles.hpp"
 
 namespace mixwell {
 
@@ -23,11 +24,9 @@ class BlockMoments {
         width_(gaussians.width()),
         cross_(crossProducts && width_ > 1),
         origins_(gaussians.means.size()) {
-    forEachTile([&](int, int size) { stride_ += triangleSums(size, cross_); },
-                [&](int, int size, int) { stride_ += size * tileSize; });
+    layTiles();
     sums_.assign(static_cast<std::size_t>(stride_) * gaussians.count(), Batch<T>(0));
     totals_.resize(sums_.size());
-    if (cross_ && width_ > tileSize) centred_.resize(2 * static_cast<std::size_t>(width_) * blockRows);
     for (int j = 0; j < gaussians.count(); ++j) {
       for (int c = 0; c < width_; ++c) {
         origins_[j * width_ + c] = static_cast<T>((gaussians.means(c, j) - frame.centre[c]) / frame.scale[c]);
@@ -41,11 +40,11 @@ class BlockMoments {
   void add(const Block& block, const BlockDensities<T>& densities, const T* responsibilities,
            const T* weights = nullptr) {
     if (weights == nullptr) weights = responsibilities;
-    for (int j = 0; j < gaussians_.count(); ++j) {
+    if (!isWide()) addNarrow(densities, weights, block.paddedRows());
+    for (int j = 0; isWide() && j < gaussians_.count(); ++j) {
       const T* shares = weights + j * blockRows;
-      if (!cross_ || width_ < leastWidthToGather ||
-          !gather(j, densities.cells(j), shares, block.paddedRows())) {
-        accumulate(j, densities.cells(j), shares, block.paddedRows());
+      if (width_ < leastWidthToGather || !gather(j, densities.cells(j), shares, block.paddedRows())) {
+        addWide(j, densities.cells(j), shares, block.paddedRows());
       }
     }
     if (!block.gaps.empty()) addUncertainty(block, densities.completion(), responsibilities);
@@ -75,101 +74,88 @@ class BlockMoments {
   }
 
  private:
-  /// Columns in one register tile: 3 × 3 sums and their operands fill x86's 16 vector registers.
-  static constexpr int tileSize = 3;
   static constexpr int blocksBetweenFlushes = 32;
   /// From here, copying a row costs much less than its products.
   static constexpr int leastWidthToGather = 8;
 
-  static constexpr int triangleSums(int size, bool cross) {
-    return 1 + size + (cross ? size * (size + 1) / 2 : size);
-  }
+  /// The products of `size` columns from `first`: with one another, or with those from `left`.
+  struct Tile {
+    enum class Kind : std::uint8_t { centred, triangle, rectangle };
+    Kind kind;
+    int first;
+    int size;
+    int left;
+    /// Where its sums are among a Gaussian's.
+    int offset;
+  };
 
-  /// Visits the scatter's lower half in the order of the sums: each triangle on the diagonal, and then the
-  /// rectangles to its left.
-  void forEachTile(const auto& triangle, const auto& rectangle) const {
-    for (int first = 0; first < width_; first += tileSize) {
-      const int size = std::min(tileSize, width_ - first);
-      triangle(first, size);
-      for (int left = 0; cross_ && left < first; left += tileSize) rectangle(first, size, left);
+  /// With many products, it pays to make them one matrix YᵀY, for the columns Y = √r [z, 1].
+  [[nodiscard]] bool isWide() const { return cross_ && width_ > 2; }
+
+  void layTiles() {
+    const auto lay = [&](typename Tile::Kind kind, int first, int size, int left, int sums) {
+      tiles_.push_back({kind, first, size, left, std::exchange(stride_, stride_ + sums)});
+    };
+    tiles_.reserve(4 + width_ * (width_ + 8) / 16);
+    for (int first = 0; !isWide() && first < width_; first += 2) {
+      const int size = std::min(2, width_ - first);
+      lay(Tile::Kind::centred, first, size, first, 1 + 2 * size + (cross_ ? 1 : 0));
+    }
+    if (!isWide()) return;
+    weighted_.resize(static_cast<std::size_t>(width_ + 1) * blockRows);
+    for (int left = 0; left <= width_; left += tileColumns) {
+      const int side = std::min(tileColumns, width_ + 1 - left);
+      lay(Tile::Kind::triangle, left, side, left, side * (side + 1) / 2);
+      for (int first = left + side; first <= width_; first += 2) {
+        const int size = std::min(2, width_ + 1 - first);
+        lay(Tile::Kind::rectangle, first, size, left, size * tileColumns);
+      }
     }
   }
 
-  [[gnu::noinline]] void accumulate(int j, const T* x, const T* shares, int rows) {
-    Batch<T>* sums = &sums_[static_cast<std::size_t>(j) * stride_];
-    const T* origin = &origins_[j * width_];
-    T* centred = centred_.data();
-    forEachTile(
-        [&](int first, int size) {
-          withSize<tileSize>(size, [&](auto fixed) {
-            const T* cells = x + first * blockRows;
-            if (!cross_) {
-              addTriangle<fixed, false, false>(cells, origin + first, shares, rows, nullptr, sums);
-            } else if (width_ <= tileSize) {
-              addTriangle<fixed, true, false>(cells, origin, shares, rows, nullptr, sums);
-            } else {
-              addTriangle<fixed, true, true>(cells, origin + first, shares, rows,
-                                             centred + 2 * first * blockRows, sums);
-            }
-          });
-          sums += triangleSums(size, cross_);
-        },
-        [&](int first, int size, int left) {
-          withSize<tileSize>(size, [&](auto fixed) {
-            addRectangle<fixed>(centred + (2 * first + 1) * blockRows, centred + 2 * left * blockRows, rows,
-                                sums);
-          });
-          sums += size * tileSize;
-        });
+  [[gnu::noinline]] void addNarrow(const BlockDensities<T>& densities, const T* shares, int rows) {
+    const T* origin = origins_.data();
+    Batch<T>* sums = sums_.data();
+    for (int j = 0, k = gaussians_.count(); j < k; ++j, shares += blockRows, origin += width_, sums += stride_) {
+      for (const Tile& tile : tiles_) {
+        const T* const x = densities.cells(j) + tile.first * blockRows;
+        if (tile.size == 1) {
+          addCentredTile<1, false>(x, origin + tile.first, shares, rows, sums + tile.offset);
+        } else if (cross_) {
+          addCentredTile<2, true>(x, origin, shares, rows, sums);
+        } else {
+          addCentredTile<2, false>(x, origin + tile.first, shares, rows, sums + tile.offset);
+        }
+      }
+    }
   }
 
-  /// Centres `Size` columns and sums their products. With `Keep`, it leaves z and r z for the rectangles.
-  template <int Size, bool Cross, bool Keep>
-  [[gnu::always_inline]] static void addTriangle(const T* x, const T* origin, const T* shares, int rows,
-                                                 T* __restrict centred, Batch<T>* __restrict sums) {
-    std::array<Batch<T>, triangleSums(Size, Cross)> sum;
-    unrolled<sum.size()>([&](int s) { sum[s] = sums[s]; });
-    for (int r = 0; r < rows; r += 2 * lanes<T>) {
-      unrolled<2>([&](int v) {
-        const int row = r + v * lanes<T>;
-        const Batch<T> share = load(shares + row);
-        std::array<Batch<T>, Size> z;
-        int s = 0;
-        sum[s++] += share;
-        unrolled<Size>([&](int c) {
-          z[c] = load(x + c * blockRows + row) - Batch<T>(origin[c]);
-          const Batch<T> weighted = share * z[c];
-          if constexpr (Keep) {
-            store(centred + 2 * c * blockRows + row, z[c]);
-            store(centred + (2 * c + 1) * blockRows + row, weighted);
-          }
-          sum[s++] += weighted;
-          unrolled<Size>([&](int b) {
-            if (b > c || (!Cross && b < c)) return;
-            sum[s] = multiplyAdd(weighted, z[b], sum[s]);
-            ++s;
-          });
-        });
-      });
+  [[gnu::noinline]] void addWide(int j, const T* x, const T* shares, int rows) {
+    T* const y = weighted_.data();
+    const T* const origin = &origins_[j * width_];
+    for (int r = 0, d = width_; r < rows; r += 4 * lanes<T>) {
+      std::array<Batch<T>, 4> root;
+      unrolled<4>([&](int v) { root[v] = xsimd::sqrt(load(shares + r + v * lanes<T>)); });
+      const T* from = x + r;
+      T* to = y + r;
+      for (int c = 0; c < d; ++c, from += blockRows, to += blockRows) {
+        const Batch<T> centre(origin[c]);
+        unrolled<4>([&](int v) { store(to + v * lanes<T>, root[v] * (load(from + v * lanes<T>) - centre)); });
+      }
+      unrolled<4>([&](int v) { store(to + v * lanes<T>, root[v]); });
     }
-    unrolled<sum.size()>([&](int s) { sums[s] = sum[s]; });
-  }
-
-  template <int Size>
-  [[gnu::always_inline]] static void addRectangle(const T* weighted, const T* z, int rows,
-                                                  Batch<T>* __restrict sums) {
-    std::array<Batch<T>, Size * tileSize> sum;
-    unrolled<sum.size()>([&](int s) { sum[s] = sums[s]; });
-    for (const T* const end = z + rows; z != end; z += lanes<T>, weighted += lanes<T>) {
-      std::array<Batch<T>, tileSize> left;
-      unrolled<tileSize>([&](int b) { left[b] = load(z + 2 * b * blockRows); });
-      unrolled<Size>([&](int c) {
-        const Batch<T> cell = load(weighted + 2 * c * blockRows);
-        unrolled<tileSize>(
-            [&](int b) { sum[c * tileSize + b] = multiplyAdd(cell, left[b], sum[c * tileSize + b]); });
-      });
+    Batch<T>* const own = &sums_[static_cast<std::size_t>(j) * stride_];
+    for (const Tile& tile : tiles_) {
+      const T* const columns = y + tile.first * blockRows;
+      Batch<T>* const sums = own + tile.offset;
+      if (tile.kind == Tile::Kind::triangle) {
+        withSize<tileColumns>(tile.size, [&](auto size) __attribute__((always_inline)) { addTriangleTile<size>(columns, rows, sums); });
+      } else if (tile.size == 2) {
+        addRectangleTile<2>(columns, y + tile.left * blockRows, rows, sums);
+      } else {
+        addRectangleTile<1>(columns, y + tile.left * blockRows, rows, sums);
+      }
     }
-    unrolled<sum.size()>([&](int s) { sums[s] = sum[s]; });
   }
 
   /// Rows that wait until there are enough of them for a block of their own.
@@ -202,7 +188,7 @@ class BlockMoments {
     Queue& queue = queues_[j];
     if (queue.rows == 0) return;
     std::fill(queue.shares.begin() + queue.rows, queue.shares.end(), T{0});
-    accumulate(j, queue.cells.data(), queue.shares.data(), (std::exchange(queue.rows, 0) + 15) / 16 * 16);
+    addWide(j, queue.cells.data(), queue.shares.data(), (std::exchange(queue.rows, 0) + 15) / 16 * 16);
   }
 
   /// A missing cell adds its conditional covariance to the scatter of its conditional mean.
@@ -229,22 +215,20 @@ class BlockMoments {
 
   /// Sorts Gaussian `j`'s totals into Σ r z and the lower half of Σ r z zᵀ, and returns Σ r.
   double unpack(int j, Vector& sum, Square products) const {
-    const double* const begin = &totals_[static_cast<std::size_t>(j) * stride_];
-    const double* total = begin;
-    forEachTile(
-        [&](int first, int size) {
-          ++total;
-          for (int c = first; c < first + size; ++c) {
-            sum[c] = *total++;
-            for (int b = cross_ ? first : c; b <= c; ++b) products(c, b) = *total++;
-          }
-        },
-        [&](int first, int size, int left) {
-          for (int c = first; c < first + size; ++c) {
-            for (int b = left; b < left + tileSize; ++b) products(c, b) = *total++;
-          }
-        });
-    return *begin;
+    const double* total = &totals_[static_cast<std::size_t>(j) * stride_];
+    double count = 0;
+    // The constant column of Y stands after the last of the data's.
+    const auto entry = [&](int c, int b) -> double& { return c < width_ ? products(c, b) : (b < width_ ? sum[b] : count); };
+    for (const Tile& tile : tiles_) {
+      const bool centred = tile.kind == Tile::Kind::centred;
+      if (centred) count = *total++;
+      for (int c = tile.first; c < tile.first + tile.size; ++c) {
+        if (centred) sum[c] = *total++;
+        const int last = tile.kind == Tile::Kind::rectangle ? tile.left + tileColumns - 1 : c;
+        for (int b = cross_ ? tile.left : c; b <= last; ++b) entry(c, b) = *total++;
+      }
+    }
+    return count;
   }
 
   const Gaussians& gaussians_;
@@ -254,7 +238,8 @@ class BlockMoments {
   int stride_ = 0;
   int blocks_ = 0;
   std::vector<T> origins_;
-  std::vector<T> centred_;
+  std::vector<Tile> tiles_;
+  std::vector<T> weighted_;
   std::vector<Batch<T>> sums_;
   std::vector<double> totals_;
   std::vector<Queue> queues_;

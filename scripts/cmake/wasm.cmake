@@ -27,8 +27,9 @@ target_link_options(settings INTERFACE
 
 add_unit(algebra SOURCES ${algebra_sources} OPTIONS -O2)
 add_unit(planning SOURCES ${planning_sources} cpp/bindings/session.cpp OPTIONS -Os)
-add_unit(kernels SOURCES ${kernel_sources} OPTIONS -O3)
-add_unit(relaxed-kernels SOURCES ${kernel_sources} OPTIONS -O3 -mrelaxed-simd)
+set(fast -O3 -fno-unroll-loops) # A loop that is unrolled by chance no longer fits the registers.
+add_unit(kernels SOURCES ${kernel_sources} OPTIONS ${fast})
+add_unit(relaxed-kernels SOURCES ${kernel_sources} OPTIONS ${fast} -mrelaxed-simd)
 add_unit(core-services SOURCES cpp/bindings/core.cpp OPTIONS -Os)
 
 set(output ${PROJECT_SOURCE_DIR}/build/wasm)

@@ -49,6 +49,7 @@ class BlockPosterior {
       normalize<false>(block.paddedRows(), weights);
       if (rules_.classify) classify(block.paddedRows(), weights);
     }
+    if (block.rows == blockRows) return;
     std::fill(peaks_.begin() + block.rows, peaks_.end(), T{0});
     std::fill(totals_.begin() + block.rows, totals_.end(), T{1});
   }
@@ -160,35 +161,41 @@ class BlockPosterior {
     }
   }
 
-  /// Turns log densities into responsibilities, in place. Four batches at a time hide the latencies.
+  /// Turns log densities into responsibilities, in place.
   template <bool Hard>
   [[gnu::noinline]] void normalize(int rows, const T* weights) {
     constexpr int batches = 4;
+    T* const begin = values_.data();
+    T* const end = begin + terms_ * blockRows;
+    T* const peaks = peaks_.data();
     for (int r = 0; r < rows; r += batches * lanes<T>) {
-      T* const first = values_.data() + r;
-      T* const end = first + terms_ * blockRows;
       std::array<Batch<T>, batches> peak;
-      unrolled<batches>([&](int v) { peak[v] = load(first + v * lanes<T>); });
-      for (T* term = first + blockRows; term != end; term += blockRows) {
+      unrolled<batches>([&](int v) { peak[v] = load(begin + r + v * lanes<T>); });
+      for (const T* term = begin + r + blockRows; term < end; term += blockRows) {
         unrolled<batches>([&](int v) { peak[v] = xsimd::max(peak[v], load(term + v * lanes<T>)); });
       }
-      std::array<Batch<T>, batches> total;
-      total.fill(Batch<T>(0));
-      for (T* term = first; term != end; term += blockRows) {
+      unrolled<batches>([&](int v) { store(peaks + r + v * lanes<T>, peak[v]); });
+    }
+    for (T* term = begin; term != end; term += blockRows) {
+      const T* peak = peaks;
+      for (T* cell = term; cell != term + rows; cell += batches * lanes<T>, peak += batches * lanes<T>) {
         unrolled<batches>([&](int v) {
-          const Batch<T> below = load(term + v * lanes<T>) - peak[v];
-          const Batch<T> share =
-              Hard ? xsimd::select(below == Batch<T>(0), Batch<T>(1), Batch<T>(0)) : powerOfTwo(below);
-          total[v] += share;
-          store(term + v * lanes<T>, share);
+          const Batch<T> below = load(cell + v * lanes<T>) - load(peak + v * lanes<T>);
+          store(cell + v * lanes<T>, Hard ? xsimd::select(below == Batch<T>(0), Batch<T>(1), Batch<T>(0)) : powerOfTwo(below));
         });
       }
+    }
+    for (int r = 0; r < rows; r += batches * lanes<T>) {
+      std::array<Batch<T>, batches> total;
+      unrolled<batches>([&](int v) { total[v] = load(begin + r + v * lanes<T>); });
+      for (const T* term = begin + r + blockRows; term < end; term += blockRows) {
+        unrolled<batches>([&](int v) { total[v] += load(term + v * lanes<T>); });
+      }
       unrolled<batches>([&](int v) {
-        store(&peaks_[r + v * lanes<T>], peak[v]);
         store(&totals_[r + v * lanes<T>], total[v]);
         total[v] = (weights != nullptr ? load(weights + r + v * lanes<T>) : Batch<T>(1)) / total[v];
       });
-      for (T* term = first; term != end; term += blockRows) {
+      for (T* term = begin + r; term < end; term += blockRows) {
         unrolled<batches>([&](int v) { store(term + v * lanes<T>, load(term + v * lanes<T>) * total[v]); });
       }
     }
@@ -198,10 +205,12 @@ class BlockPosterior {
   [[nodiscard]] std::pair<double, double> plainSums() const {
     std::array<Batch<T>, 2> sums{Batch<T>(0), Batch<T>(0)};
     std::array<Batch<T>, 2> products{Batch<T>(1), Batch<T>(1)};
-    unrolled<blockRows / lanes<T>>([&](int v) {
-      sums[v % 2] += load(&peaks_[v * lanes<T>]);
-      products[v % 2] *= load(&totals_[v * lanes<T>]);
-    });
+    for (int r = 0; r < blockRows; r += 4 * lanes<T>) {
+      unrolled<4>([&](int v) {
+        sums[v % 2] += load(&peaks_[r + v * lanes<T>]);
+        products[v % 2] *= load(&totals_[r + v * lanes<T>]);
+      });
+    }
     std::array<T, 2 * lanes<T>> factors{};
     unrolled<2>([&](int v) { store(&factors[v * lanes<T>], products[v]); });
     double product = 1;

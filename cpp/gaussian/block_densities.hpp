@@ -179,8 +179,11 @@ class BlockDensities {
     for (const T* const end = x + rows; x != end; x += 4 * lanes<T>, out += 4 * lanes<T>) {
       std::array<Batch<T>, 4> upper;
       std::array<Batch<T>, 4> lower;
-      upper.fill(Batch<T>(w[0]));
-      unrolled<4>([&](int v) { lower[v] = multiplyAdd(load(x + (first + 1) * blockRows + v * lanes<T>), Batch<T>(w[2]), Batch<T>(w[1])); });
+      const std::array<Batch<T>, 3> head{Batch<T>(w[0]), Batch<T>(w[1]), Batch<T>(w[2])};
+      unrolled<4>([&](int v) {
+        upper[v] = head[0];
+        lower[v] = multiplyAdd(load(x + (first + 1) * blockRows + v * lanes<T>), head[2], head[1]);
+      });
       const T* column = x;
       for (const T* pair = w + 3; pair != last; pair += 2, column += blockRows) {
         unrolled<4>([&](int v) {
@@ -204,8 +207,8 @@ class BlockDensities {
   int stride_ = 0;
   bool incomplete_ = false;
   double baseline_ = 0;
-  std::vector<T> cells_;
-  std::vector<T> completed_;
+  Aligned<T> cells_;
+  Aligned<T> completed_;
   std::vector<T> coefficients_;
   std::vector<T> constants_;
   Vector biases_;

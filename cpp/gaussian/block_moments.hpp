@@ -239,7 +239,7 @@ class BlockMoments {
   int blocks_ = 0;
   std::vector<T> origins_;
   std::vector<Tile> tiles_;
-  std::vector<T> weighted_;
+  Aligned<T> weighted_;
   std::vector<Batch<T>> sums_;
   std::vector<double> totals_;
   std::vector<Queue> queues_;

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <type_traits>
 #include <utility>
+#include <vector>
 #include <xsimd/xsimd.hpp>
 
 namespace mixwell {
@@ -13,6 +14,10 @@ using Batch = xsimd::batch<T>;
 
 template <class T>
 inline constexpr int lanes = Batch<T>::size;
+
+/// Storage in which no batch straddles two cache lines.
+template <class T>
+using Aligned = std::vector<T, xsimd::aligned_allocator<T, 64>>;
 
 template <class T>
 [[gnu::always_inline]] inline Batch<T> load(const T* from) {
@@ -62,6 +67,16 @@ template <class T>
 #endif
 }
 
+/// The nearest whole numbers. xsimd does not use WebAssembly's instruction for it.
+template <class T>
+[[gnu::always_inline]] inline Batch<T> nearest(Batch<T> x) {
+#ifdef __wasm_simd128__
+  return std::is_same_v<T, float> ? wasm_f32x4_nearest(x) : wasm_f64x2_nearest(x);
+#else
+  return xsimd::nearbyint(x);
+#endif
+}
+
 /// (x − centre) × factor for one batch's worth of x, worked out in 64 bits and then rounded to T.
 template <class T>
 [[gnu::always_inline]] inline Batch<T> loadStandardized(const double* x, Batch<double> centre,
@@ -105,12 +120,16 @@ template <class T>
   // Adding 1.5 × 2^mantissa leaves the nearest integer in the low bits.
   const Batch<T> shifter(static_cast<T>(Bits{3} << (mantissa - 1)));
   const Batch<T> shifted = x + shifter;
-  const Batch<T> fraction = x - (shifted - shifter);
+  const Batch<T> fraction = x - nearest(x);
+  // Even and odd powers are summed apart, which halves the chain of dependent operations.
   constexpr auto& coefficients = powerCoefficients<T>;
-  Batch<T> power(coefficients[0]);
-  unrolled<coefficients.size() - 1>(
-      [&](int i) { power = multiplyAdd(power, fraction, Batch<T>(coefficients[i + 1])); });
-  power = multiplyAdd(power, fraction, Batch<T>(1));
+  const Batch<T> squared = fraction * fraction;
+  std::array<Batch<T>, 2> halves{Batch<T>(coefficients[0]), Batch<T>(coefficients[1])};
+  unrolled<coefficients.size() - 1>([&](int i) {
+    const T next = i + 2 < std::ssize(coefficients) ? coefficients[i + 2] : 1;
+    halves[i % 2] = multiplyAdd(halves[i % 2], squared, Batch<T>(next));
+  });
+  const Batch<T> power = multiplyAdd(halves[(coefficients.size() - 1) % 2], fraction, halves[coefficients.size() % 2]);
   const auto bits = xsimd::bitwise_cast<Bits>(power) + (xsimd::bitwise_cast<Bits>(shifted) << mantissa);
   return xsimd::bitwise_cast<T>(bits) & Batch<T>((x > Batch<T>(cutoff)).data);
 }

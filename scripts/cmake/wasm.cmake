@@ -58,7 +58,7 @@ set(small -DMIXWELL_ELEMENT_ONLY -DEIGEN_DONT_VECTORIZE -fno-rtti -DEMSCRIPTEN_H
 add_unit(small-general SOURCES ${algebra_sources} ${planning_sources} cpp/bindings/session.cpp cpp/bindings/core.cpp
   OPTIONS -Oz ${small})
 add_unit(small-kernels SOURCES ${kernel_sources} OPTIONS -Os ${small})
-add_module(core-small "-Oz;-sMALLOC=emmalloc;-sTEXTDECODER=2" small-general small-kernels)
+add_module(core-small "-Oz;-fno-rtti;-sMALLOC=emmalloc;-sTEXTDECODER=2" small-general small-kernels)
 
 if("cpp/bindings/models.cpp" IN_LIST bindings_sources)
   add_unit(others SOURCES ${other_sources} cpp/bindings/models.cpp OPTIONS -O2)

@@ -22,7 +22,7 @@ class BlockPosterior {
                    Vector::NullaryExpr(parameters.count(), [&](Index j) { return parameters.logWeight(j); }),
                    rules.frame),
         terms_(parameters.count() + (parameters.box.exists() ? 1 : 0)),
-        values_(static_cast<std::size_t>(terms_) * blockRows),
+        values_(static_cast<std::size_t>(terms_ + 3) * blockRows),
         logNoise_(parameters.box.exists()
                       ? parameters.logWeight(parameters.count()) - parameters.box.logWidths.sum()
                       : 0) {
@@ -41,7 +41,7 @@ class BlockPosterior {
     if (block.weights != nullptr || block.rows < blockRows) {
       for (int r = 0; r < blockRows; ++r)
         weights_[r] = block.weights != nullptr ? block.weights[r] : r < block.rows;
-      weights = weights_.data();
+      weights = weights_;
     }
     if (rules_.hard) {
       normalize<true>(block.paddedRows(), weights);
@@ -50,8 +50,8 @@ class BlockPosterior {
       if (rules_.classify) classify(block.paddedRows(), weights);
     }
     if (block.rows == blockRows) return;
-    std::fill(peaks_.begin() + block.rows, peaks_.end(), T{0});
-    std::fill(totals_.begin() + block.rows, totals_.end(), T{1});
+    std::fill(peaks_ + block.rows, peaks_ + blockRows, T{0});
+    std::fill(totals_ + block.rows, totals_ + blockRows, T{1});
   }
 
   /// Adds the last block's share of everything but the moments.
@@ -82,8 +82,10 @@ class BlockPosterior {
     statistics.noiseSquares += xsimd::reduce_add(squares);
   }
 
-  /// Mends what rounding the coefficients did to the log-likelihood, and bounds what is left.
-  void correctRounding(MixtureStatistics& statistics) const {
+  /// Completes the totals. It mends what rounding the coefficients did to them, and bounds what is left.
+  void finish(MixtureStatistics& statistics) const {
+    statistics.logLikelihood += parameters_.stage.temperature * std::log(product_);
+    statistics.ambiguity += std::log(product_);
     statistics.logLikelihood += statistics.moments.counts.dot(densities_.biases());
     if (parameters_.box.exists() && parameters_.noise > 0) {
       const double exact = logNoise_ - densities_.baseline();
@@ -145,7 +147,7 @@ class BlockPosterior {
 
   [[gnu::noinline]] void temper() {
     const Batch<T> power(static_cast<T>(1 / parameters_.stage.temperature));
-    for (std::size_t i = 0; i < values_.size(); i += lanes<T>) store(&values_[i], load(&values_[i]) * power);
+    for (int i = 0; i < terms_ * blockRows; i += lanes<T>) store(&values_[i], load(&values_[i]) * power);
   }
 
   /// Gives each row's whole weight to the first of its likeliest terms, whose share is weight / total.
@@ -167,7 +169,8 @@ class BlockPosterior {
     constexpr int batches = 4;
     T* const begin = values_.data();
     T* const end = begin + terms_ * blockRows;
-    T* const peaks = peaks_.data();
+    T* const peaks = peaks_;
+    T* const totals = totals_;
     for (int r = 0; r < rows; r += batches * lanes<T>) {
       std::array<Batch<T>, batches> peak;
       unrolled<batches>([&](int v) { peak[v] = load(begin + r + v * lanes<T>); });
@@ -192,7 +195,7 @@ class BlockPosterior {
         unrolled<batches>([&](int v) { total[v] += load(term + v * lanes<T>); });
       }
       unrolled<batches>([&](int v) {
-        store(&totals_[r + v * lanes<T>], total[v]);
+        store(totals + r + v * lanes<T>, total[v]);
         total[v] = (weights != nullptr ? load(weights + r + v * lanes<T>) : Batch<T>(1)) / total[v];
       });
       for (T* term = begin + r; term < end; term += blockRows) {
@@ -201,8 +204,9 @@ class BlockPosterior {
     }
   }
 
-  /// Σ peak and Σ log total. Each total is from 1 to 257, so a block's product fits a double: one log serves.
-  [[nodiscard]] std::pair<double, double> plainSums() const {
+  /// Σ peak and Σ log total. Each total is from 1 to 257, so a block's product is below 1e155.
+  /// One logarithm serves for as many blocks as a double has room for.
+  [[nodiscard]] std::pair<double, double> plainSums() {
     std::array<Batch<T>, 2> sums{Batch<T>(0), Batch<T>(0)};
     std::array<Batch<T>, 2> products{Batch<T>(1), Batch<T>(1)};
     for (int r = 0; r < blockRows; r += 4 * lanes<T>) {
@@ -214,8 +218,9 @@ class BlockPosterior {
     std::array<T, 2 * lanes<T>> factors{};
     unrolled<2>([&](int v) { store(&factors[v * lanes<T>], products[v]); });
     double product = 1;
-    for (const T factor : factors) product *= factor;
-    return {xsimd::reduce_add(sums[0] + sums[1]), std::log(product)};
+    unrolled<factors.size()>([&](int i) { product *= factors[i]; });
+    product_ *= product;
+    return {xsimd::reduce_add(sums[0] + sums[1]), product_ > 1e150 ? std::log(std::exchange(product_, 1)) : 0};
   }
 
   [[nodiscard]] std::pair<double, double> weightedSums(int rows) const {
@@ -233,12 +238,15 @@ class BlockPosterior {
   BlockDensities<T> densities_;
   std::unique_ptr<BlockTails<T>> tails_;
   int terms_;
-  std::vector<T> values_;
+  /// A run of `blockRows` for each term, and then the rows' weights, peaks and totals.
+  Aligned<T> values_;
+  T* weights_ = &values_[terms_ * blockRows];
+  T* peaks_ = weights_ + blockRows;
+  T* totals_ = peaks_ + blockRows;
   double logNoise_;
   double magnitude_ = 0;
-  std::array<T, blockRows> weights_{};
-  std::array<T, blockRows> peaks_{};
-  std::array<T, blockRows> totals_{};
+  /// Of the totals whose logarithms are yet to be added.
+  double product_ = 1;
 };
 
 }  // namespace mixwell

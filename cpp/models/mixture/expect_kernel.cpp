@@ -31,7 +31,7 @@ Task<MixtureStatistics> fusedPass(const MixtureParameters& parameters, const Pas
   }
   statistics.moments = moments.finish();
   if (tails != nullptr) statistics.tails = tails->finish();
-  posterior.correctRounding(statistics);
+  posterior.finish(statistics);
   batch.scaleUp(statistics);
   co_return statistics;
 }

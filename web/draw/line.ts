@@ -51,3 +51,13 @@ export function drawLine(surface: Surface, points: readonly Point[], style: Path
 export function drawSegment(surface: Surface, from: Point, to: Point, style: PathStyle): void {
   drawLine(surface, [from, to], style);
 }
+
+/** A faint fill between two lines that run the same way. */
+export function drawBand(
+  surface: Surface,
+  one: readonly Point[],
+  other: readonly Point[],
+  fill: string,
+): void {
+  drawLine(surface, [...one, ...other.toReversed()], { fill, fillOpacity: 0.16 });
+}

@@ -3,6 +3,7 @@ import '../../element/index.js';
 import { Part } from '../shell/page.js';
 import { FigureTools } from './figure-tools.js';
 import './learn.css';
+import './models/figure.js';
 import './math.css';
 import { opening, parts } from './parts.js';
 

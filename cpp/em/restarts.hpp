@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -16,6 +17,11 @@ template <class M>
 concept Fallible = Model<M> && requires(const M& model, const Point<M>& point) {
   { model.flaws(point.statistics, point.parameters) } -> std::same_as<int>;
 };
+
+inline void requireFinite(double objective) {
+  if (std::isfinite(objective)) return;
+  fail("collapsed", {"The arithmetic overflows at these parameters. Start nearer to the data."});
+}
 
 /// Races runs from several starts on one thread.
 template <Model M>
@@ -64,6 +70,7 @@ class Restarts {
     if (!run) {
       run = std::make_unique<Run<M>>(model_, pass_, options_);
       co_await run->begin(co_await starter_(index));
+      requireFinite(run->state().point.objective);
     }
     const int last = run->state().iterations + passes;
     do {
@@ -75,10 +82,7 @@ class Restarts {
 
   [[nodiscard]] Standing standingOf(const Run<M>& run) const {
     const Point<M>& point = run.state().point;
-    if (!std::isfinite(point.objective)) {
-      fail("collapsed",
-           {"The likelihood of these parameters is too small to compute. Start nearer to the data."});
-    }
+    requireFinite(point.objective);
     Standing standing{0, -2 * point.objective, paceOf(run.state().trace), run.finished()};
     if constexpr (Fallible<M>) standing.flaws = model_.flaws(point.statistics, point.parameters);
     return standing;

@@ -64,7 +64,7 @@ describe('against other tools', () => {
 describe('fitting', () => {
   test.each<Limits>([
     { lower: 0 },
-    { upper: -4 },
+    { lower: -Infinity, upper: -4 },
     { lower: 0, upper: 2 },
     { lower: 3, truncated: true },
     { lower: -2, upper: 3, truncated: true },
@@ -143,6 +143,7 @@ test('predicts by name, and fills in a censored value however far out it is', as
 test.each([
   [x, y.slice(1), {}, 'invalid-option', '`y`'],
   [x, undefined, {}, 'invalid-option', '`y`'],
+  [x, y.with(2, Infinity), {}, 'invalid-data', '`y[2]` is infinite'],
   [x, y.with(3, NaN), {}, 'invalid-data', '`y[3]` is missing'],
   [x.with(4, [1, NaN]), y, {}, 'invalid-data', "Row 4, column '1'"],
   [x.map(([age]) => [age, 2 * age]), y, {}, 'invalid-data', "Column '1'"],

@@ -12,6 +12,7 @@ import {
   rowsOf,
   structures,
   sum,
+  textbook,
   times,
   withHoles,
   type Rows,
@@ -122,7 +123,7 @@ describe('against a sum over all paths', () => {
       sum(paths.map(({ states, density }) => density * of(states)));
     const count = (when: (states: number[], t: number) => boolean, weight = (_: number) => 1) =>
       mean((states) => sum(states.map((_, t) => (when(states, t) ? weight(t) : 0))));
-    const model = await fitHmm(rows, { init, maxIterations: 1, accelerate: false, regularization: 0 });
+    const model = await fitHmm(rows, { init, maxIterations: 1, ...textbook });
     const pairs = <Item>(make: (i: number, j: number) => Item) =>
       times(2, (i) => times(2, (j) => make(i, j)));
     expectClose(model, {
@@ -281,6 +282,8 @@ describe('a fitted chain', () => {
 test.each([
   [{}, 'invalid-option', '`k`'],
   [{ k: 2.5 }, 'invalid-option', '`k`'],
+  [{ k: 300 }, 'limit-exceeded', '`k`'],
+  [{ k: 2, precision: 'float32' }, 'invalid-option', '`precision`'],
   [{ k: 200 }, 'invalid-option', 'distinct rows'],
   [{ k: 2, lengths: [100, 100] }, 'invalid-option', '`lengths` sums to 200'],
   [{ k: 2, lengths: [299, 0] }, 'invalid-option', '`lengths[1]`'],

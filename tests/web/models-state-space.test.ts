@@ -298,6 +298,12 @@ test.each([
     'invalid-data',
     'initialCovariance',
   ],
+  [
+    [1, 2, 3, ...times(1000, () => NaN)],
+    { model: { ...models.level, transition: [[3]] } },
+    'collapsed',
+    'overflows',
+  ],
   [[5, 5, 5], { model: 'level' }, 'invalid-data', 'only the value 5'],
   [[1, Infinity, 3], { model: 'level' }, 'invalid-data', 'Row 1'],
   [[NaN, NaN], { model: 'level' }, 'invalid-data', 'no values'],

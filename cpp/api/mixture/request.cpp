@@ -18,12 +18,6 @@ constexpr std::string_view optionNames =
 
 [[noreturn]] void clash(std::initializer_list<Phrase> message) { fail("incompatible-options", message); }
 
-void checkCount(double count, const Field& place) {
-  if (count <= mostComponents) return;
-  fail("limit-exceeded",
-       {"`", place.path(), "` asks for ", count, " components, and the limit is ", mostComponents, "."});
-}
-
 /// Calls `read` with each item of a list, or with the field itself if it is no list.
 void forEachOption(const Field& field, const auto& read) {
   if (field.isList() && field.size() == 0) field.refuse({"a list of at least one"});
@@ -158,6 +152,12 @@ void checkOneRun(const MixtureRequest& request) {
 }
 
 }  // namespace
+
+void checkCount(double count, const Field& place) {
+  if (count <= mostComponents) return;
+  fail("limit-exceeded",
+       {"`", place.path(), "` asks for ", count, " components, and the limit is ", mostComponents, "."});
+}
 
 GivenStart GivenStart::read(const Field& parameters, int width, int count) {
   const Field means = parameters["means"];

@@ -56,6 +56,8 @@ struct MixtureRequest {
   [[nodiscard]] bool hasStart() const { return start.has_value() || startsFromLabels; }
 };
 
+/// Refuses more components than the limit.
+void checkCount(double count, const Field& place);
 Structure readStructure(const Field& name, int width);
 /// The least variance, or nothing for 'auto'.
 std::optional<double> readRegularization(const Field& floor);

@@ -9,9 +9,10 @@ namespace mixwell {
 namespace {
 
 Limits readLimits(const Field& field) {
-  Limits limits;
-  if (field["lower"].exists()) limits.lower = field["lower"].number();
-  if (field["upper"].exists()) limits.upper = field["upper"].number();
+  const auto read = [](const Field& limit, double none) {
+    return !limit.exists() || limit.value().number() == none ? none : limit.number();
+  };
+  Limits limits{read(field["lower"], -infinity), read(field["upper"], infinity)};
   if (field["truncated"].exists()) limits.truncated = field["truncated"].flag();
   if (limits.upper <= limits.lower) field["upper"].refuse({"above `lower`"});
   return limits;
@@ -46,6 +47,10 @@ int takeObservations(const Records& records, Value& chunk, const Names& columns,
       Eigen::Map<const Matrix>(records.values.data(), records.width, records.size());
   std::vector<double> responses = chunk.takeNumbers("responses");
   responses.resize(records.size(), missingCell);
+  for (int i = 0; i < records.size(); ++i) {
+    if (std::isinf(responses[i]))
+      fail("invalid-data", {"`y[", first + i, "]` is infinite. Give a censored value as its limit."});
+  }
   std::ranges::copy(responses, &rows.responses[first]);
   return first;
 }
@@ -68,7 +73,7 @@ template <class M>
 class RegressionSolver final : public Solver<M> {
  public:
   RegressionSolver(const Field& input, Channel& channel)
-      : Solver<M>(input, channel, censoredKind.name, "lower upper truncated columns"),
+      : Solver<M>(input, channel, censoredKind.name, "lower upper truncated"),
         limits_(readLimits(this->options())),
         rows_(emptyObservations(this->rowCount(), this->width())) {
     if (limits_.truncated && this->options()["accelerate"].is(Value::Kind::text)) {
@@ -84,9 +89,9 @@ class RegressionSolver final : public Solver<M> {
     const int first = takeObservations(records, chunk, this->columns(), rows_);
     for (int row = first; row < first + records.size(); ++row) {
       const double response = rows_.responses[row];
-      if (!std::isfinite(response)) {
-        fail("invalid-data", {"`y[", row, "]` is ", std::isnan(response) ? "missing" : "infinite",
-                              ". A regression needs whole rows: leave this one out."});
+      if (std::isnan(response)) {
+        fail("invalid-data",
+             {"`y[", row, "]` is missing. A regression needs whole rows: leave this one out."});
       }
       if (limits_.truncated && (response < limits_.lower || response > limits_.upper)) {
         fail("invalid-data", {"`y[", row, "]` is ", response,

@@ -65,14 +65,15 @@ std::vector<int> asTheyAre(int count) { return ascendingOrder(std::vector<double
 class HmmSolver final : public Solver<HmmModel> {
  public:
   HmmSolver(const Field& input, Channel& channel)
-      : Solver(input, channel, hmmKind.name, "k covariance columns lengths init regularization"),
+      : Solver(input, channel, hmmKind.name, "k covariance lengths init regularization"),
         lengths_(readLengths(options()["lengths"], rowCount())),
         regularization_(readRegularization(options()["regularization"])) {
     const Field covariance = options()["covariance"];
     candidate_.structure =
         covariance.exists() ? readStructure(covariance, width()) : Structure{}.forWidth(width());
     const Field k = options()["k"];
-    if (k.exists() || !hasInit()) candidate_.k = k.integer(1, mostComponents);
+    if (k.exists() || !hasInit()) candidate_.k = k.integer(1);
+    checkCount(candidate_.k, k);
     if (!hasInit()) return;
     // A snapshot or a model will do as a start.
     if (!init()["logLikelihood"].exists()) init().allow("initial transition means covariances");

@@ -25,7 +25,9 @@ class Solver : public Intake {
         stepped_(input["stepped"].flag()),
         observed_(input["observed"].flag()),
         survey_(Survey::of({}, width())) {
-    options().allow(optionNames, runOptionNames);
+    options().allow(sentence({optionNames, " columns precision"}), runOptionNames);
+    if (const Field precision = options()["precision"]; precision.exists())
+      std::ignore = precision.choice(std::array<std::string_view, 2>{"auto", "float64"});
     request_ = RunRequest::read(options(), stepped_);
     checkSize(rowCount(), width());
     if (stepped_ && request_.restarts > 1)
@@ -100,6 +102,7 @@ class Solver : public Intake {
     if (command == "start")
       co_await run_.emplace(model(), problem_->pass, limits_).begin(co_await seededStart(0));
     Run<M>& run = run_.value();
+    requireFinite(run.state().point.objective);
     if (command == "expect") run.expect();
     if (command == "step") co_await run.step();
     if (command == "finish") co_await run.advance();

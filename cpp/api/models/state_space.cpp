@@ -111,7 +111,7 @@ Records emptySeries(int rows, int width, Index states) {
 class StateSpaceSolver final : public Solver<StateSpaceModel> {
  public:
   StateSpaceSolver(const Field& input, Channel& channel)
-      : Solver(input, channel, stateSpaceKind.name, "model learn covariance columns"),
+      : Solver(input, channel, stateSpaceKind.name, "model learn covariance"),
         blueprint_(readBlueprint(options()["model"], width())),
         series_(emptySeries(rowCount(), width(), blueprint_.transition.rows())) {
     readWhatIsLearnt(options(), blueprint_);

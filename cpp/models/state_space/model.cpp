@@ -6,7 +6,10 @@ namespace mixwell {
 
 Task<StateSpaceStatistics> StateSpaceModel::expect(const Parameters& parameters, const Records& series) {
   Track track = co_await filter(parameters, series);
-  co_return co_await smooth(parameters, series, track);
+  Statistics statistics = co_await smooth(parameters, series, track);
+  // An explosive state can overflow in a gap that no row follows, which the likelihood alone would not show.
+  if (!std::isfinite(statistics.process.inputs.sum())) statistics.logLikelihood = -infinity;
+  co_return statistics;
 }
 
 Task<StateSpaceParameters> StateSpaceModel::maximize(const Statistics& statistics, Parameters parameters,

@@ -27,6 +27,8 @@ export interface Fitted {
 
 export interface ModelOptions<Model> extends RunOptions<Model> {
   readonly columns?: readonly ColumnKey[];
+  /** These models always compute in 64 bits. */
+  readonly precision?: 'auto' | 'float64';
 }
 
 /** One run that the caller drives. Its snapshots have the model's parameters. */

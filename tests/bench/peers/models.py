@@ -17,7 +17,7 @@ def hmm(rows, k):
 def state_space(rows, model):
     """Gives matrices, to be scored by Mixwell: the two treat the first rows differently."""
     if model == "ar1":
-        built = UnobservedComponents(rows - np.nanmean(rows), irregular=True, autoregressive=1)
+        built = UnobservedComponents(rows - rows.mean(), irregular=True, autoregressive=1)
     else:
         built = UnobservedComponents(rows, {"level": "local level", "trend": "local linear trend"}[model])
     built.update(built.fit(disp=False, maxiter=1000, return_params=True))
@@ -29,7 +29,7 @@ def measure(case):
     rows = np.array(case["rows"], dtype=float)
     fit = {"hmmlearn": hmm, "statsmodels": state_space}[case["peer"]]
     times = []
-    for _ in range(case["repeats"]):
+    while len(times) < case["repeats"] and sum(times) < 2000:
         began = time.process_time()
         result = fit(rows, **case["options"])
         times.append(1000 * (time.process_time() - began))

@@ -13,11 +13,17 @@ export function fromBase64(text) {
 }
 
 /**
- * LZMA packs WebAssembly a fifth tighter than the gzip that browsers have built in.
+ * LZMA packs WebAssembly a fifth tighter than the gzip that browsers have built in. Unpacking takes longer
+ * than a page should be held, so this is the decoder's own loop with pauses.
  * @param {Uint8Array} bytes
  */
-export function decompress(bytes) {
+export async function decompress(bytes) {
   const output = new OutputBuffer(4 * bytes.length);
-  new Decoder().decompress(new InputBuffer(bytes), output);
+  const decoder = new Decoder();
+  decoder.initDecompression(new InputBuffer(bytes), output);
+  for (let symbols = 1; decoder.nowPos64 < decoder.outSize && !decoder.codeOneChunk(); symbols++) {
+    if (symbols % 20_000 === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
+  decoder.flush();
   return output.toArray();
 }

@@ -1,10 +1,10 @@
-// The element's speed in Chromium, on the built embed.js. Run it alone with `node tests/bench/element.mjs`.
+// The element's speed in Chromium, on the built embed.js.
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
 import { root } from '../../scripts/shell.js';
-import { chromiumPath } from '../../scripts/toolchain/chromium.js';
+import { withChromium } from './support/browser.mjs';
+import { atLeast, atMost, figures } from './support/report.mjs';
 
+const script = join(root, 'dist/embed.js');
 const seconds = 4;
 
 /** Runs in the page: loads one element, plays it, and counts what is drawn. */
@@ -29,28 +29,23 @@ async function play({ attributes, seconds }) {
   return { framesPerSecond: frames / elapsed, iterationsPerSecond: steps / elapsed, longTasks };
 }
 
-/** Frames a second at 10,000 points, iterations shown a second at a million, and any main-thread task over 50 ms. */
-export async function measureElement() {
-  const browser = await chromium.launch({ executablePath: await chromiumPath(), args: ['--disable-gpu'] });
-  const measure = async (attributes) => {
-    const page = await browser.newPage({ viewport: { width: 1100, height: 800 } });
-    await page.addScriptTag({ path: join(root, 'dist/embed.js') });
-    const endless = { dataset: 'overlapping', k: '5', tolerance: '0', ...attributes };
-    const result = await page.evaluate(play, { attributes: endless, seconds });
-    await page.close();
-    return result;
-  };
-  try {
-    const small = await measure({ sample: '10000' });
-    const large = await measure({ sample: '1000000', speed: '20' });
-    return {
-      framesPerSecond: small.framesPerSecond,
-      iterationsPerSecond: large.iterationsPerSecond,
-      longTasks: [...small.longTasks, ...large.longTasks],
-    };
-  } finally {
-    await browser.close();
-  }
+async function measure(browser, attributes) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 800 } });
+  await page.addScriptTag({ path: script });
+  const endless = { dataset: 'overlapping', k: '5', tolerance: '0', ...attributes };
+  const result = await page.evaluate(play, { attributes: endless, seconds });
+  await page.close();
+  return result;
 }
 
-if (import.meta.url === pathToFileURL(process.argv[1]).href) console.log(await measureElement());
+export async function element({ scale }) {
+  const [small, large] = await withChromium(async (browser) => [
+    await measure(browser, { sample: String(scale({ n: 10_000 }).n) }),
+    await measure(browser, { sample: String(scale({ n: 1_000_000 }).n), speed: '20' }),
+  ]);
+  return figures({
+    'Frames a second, at 10,000 points': atLeast(60, Math.round(small.framesPerSecond)),
+    'Iterations shown a second, at a million': atLeast(10, large.iterationsPerSecond),
+    'Main-thread tasks over 50 ms': atMost(0, small.longTasks.length + large.longTasks.length),
+  });
+}

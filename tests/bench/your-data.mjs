@@ -1,22 +1,19 @@
-// The Your data page on a large CSV, in Chromium, on the built files. Run it alone with
-// `node tests/bench/your-data.mjs [rows]`.
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+// The Your data page on a large CSV, in Chromium, on the built files.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { rollups, sum } from 'd3-array';
-import { randomLcg, randomNormal } from 'd3-random';
-import { chromium } from 'playwright-core';
 import { root } from '../../scripts/shell.js';
-import { chromiumPath } from '../../scripts/toolchain/chromium.js';
+import { withChromium, withPage } from './support/browser.mjs';
+import { seeded } from './support/data.mjs';
+import { atMost, figures } from './support/report.mjs';
+import { peakMegabytes, withFile } from './support/system.mjs';
 
 const COLUMNS = ['a', 'b', 'c', 'd', 'e'];
 const CLUSTERS = 5;
 
 /** Five overlapping groups of unequal spread. */
 function tableText(rowCount) {
-  const random = randomLcg(1);
-  const normal = randomNormal.source(random)();
+  const { uniform: random, normal } = seeded();
   const groups = Array.from({ length: CLUSTERS }, () => COLUMNS.map(() => [2.5 * normal(), 0.5 + random()]));
   const line = () =>
     groups[Math.floor(random() * CLUSTERS)].map(([mean, sd]) => (mean + sd * normal()).toFixed(4)).join();
@@ -57,14 +54,12 @@ function record() {
   }).observe(page, { attributes: true, childList: true, subtree: true });
 }
 
-/** The megabytes that the browser's pages and their workers hold, as Linux counts them. */
+/** The megabytes that the browser's pages and their workers hold. */
 async function megabytes(browser) {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  const statuses = processInfo
-    .filter(({ type }) => type === 'renderer')
-    .map(({ id }) => readFile(`/proc/${id}/status`, 'utf8').catch(() => ''));
-  return sum(await Promise.all(statuses), (status) => /VmHWM:\s+(\d+)/.exec(status)?.[1] / 1024);
+  const renderers = processInfo.filter(({ type }) => type === 'renderer');
+  return sum(await Promise.all(renderers.map(({ id }) => peakMegabytes(id))));
 }
 
 async function throughPage(browser, file) {
@@ -75,7 +70,7 @@ async function throughPage(browser, file) {
   const before = await megabytes(browser);
   await page.getByLabel('Choose a table').setInputFiles(file);
   await page.waitForFunction(() => 'done' in window.log.states, null, { timeout: 0, polling: 500 });
-  const peakMegabytes = (await megabytes(browser)) - before;
+  const growth = (await megabytes(browser)) - before;
   const log = await page.evaluate(async () => {
     const { dataset, model } = document.querySelector('mixwell-your-data').analysis;
     const labelsOf = async (labeller) => [...(await labeller.predict(dataset.plotted))];
@@ -86,78 +81,54 @@ async function throughPage(browser, file) {
     return { ...result, labels: await labelsOf(model) };
   });
   await page.close();
-  return { ...log, peakMegabytes };
+  return { ...log, growth };
 }
 
-/** The parser alone, and then the library alone, each on a page of its own. */
-async function yardsticks(browser, file) {
-  const open = async () => {
-    const page = await browser.newPage();
-    await page.route('http://localhost/**', (route) => {
-      const { pathname } = new URL(route.request().url());
-      return route.fulfill(
-        pathname === '/'
-          ? { contentType: 'text/html', body: '<input type="file">' }
-          : { path: join(root, 'dist', pathname) },
-      );
-    });
-    await page.goto('http://localhost/');
-    await page.locator('input').setInputFiles(file);
-    return page;
-  };
-  let page = await open();
-  await page.addScriptTag({ path: join(root, 'node_modules/papaparse/papaparse.min.js') });
-  const parser = await page.evaluate(async () => {
+/** Papa Parse alone, making strings and not numbers. */
+async function parserAlone(page) {
+  await page.addScriptTag({ url: '/node_modules/papaparse/papaparse.min.js' });
+  return page.evaluate(async () => {
     const began = performance.now();
     window.Papa.parse(await document.querySelector('input').files[0].text(), { skipEmptyLines: true });
     return performance.now() - began;
   });
-  await page.close();
-  page = await open();
-  const library = await page.evaluate(async () => {
-    const [{ fit }, { readTable }] = await Promise.all([import('/index.js'), import('/table.js')]);
+}
+
+function libraryAlone(page) {
+  return page.evaluate(async () => {
+    const [{ fit }, { readTable }] = await Promise.all([import('/dist/index.js'), import('/dist/table.js')]);
     const table = await readTable(document.querySelector('input').files[0]);
     const began = performance.now();
     await fit(table, { transform: 'auto' });
     return performance.now() - began;
   });
-  await page.close();
-  return { parser, library };
 }
 
-/**
- * Times are in milliseconds. `firstClustering` is when a model that agrees with the final one, by an adjusted
- * Rand index of 0.9 on the plotted rows, is first on screen. `parser` is Papa Parse making strings, not numbers.
- */
-export async function measureYourData(rowCount = 1e6) {
-  const folder = await mkdtemp(join(tmpdir(), 'mixwell-'));
-  const browser = await chromium.launch({ executablePath: await chromiumPath(), args: ['--disable-gpu'] });
-  try {
-    const file = join(folder, 'table.csv');
-    const text = tableText(rowCount);
-    await writeFile(file, text);
-    const { states, shown, labels, ...others } = await throughPage(browser, file);
-    const { parser, library } = await yardsticks(browser, file);
-    const firstClustering =
-      shown.find((early) => adjustedRandIndex(early.labels, labels) >= 0.9)?.time ?? states.done;
-    const finalFit = states.labelling - states.fitting;
-    return {
-      fileMegabytes: text.length / 2 ** 20,
-      parser,
-      reading: states.fitting,
-      firstClustering,
-      firstClusteringOverParser: firstClustering / parser,
-      library,
-      finalFit,
-      finalFitOverLibrary: finalFit / library,
-      labelling: states.done - states.labelling,
-      ...others,
-    };
-  } finally {
-    await browser.close();
-    await rm(folder, { recursive: true });
-  }
+async function measure(browser, file) {
+  const { states, shown, labels, longTasks, growth, rowsFitted, k } = await throughPage(browser, file);
+  const parser = await withPage(browser, file, parserAlone);
+  const library = await withPage(browser, file, libraryAlone);
+  // The first model on screen that agrees with the final one on the plotted rows.
+  const first = shown.find((early) => adjustedRandIndex(early.labels, labels) >= 0.9)?.time ?? states.done;
+  const finalFit = states.labelling - states.fitting;
+  return {
+    'Rows fitted': rowsFitted,
+    'Clusters found': k,
+    'Papa Parse alone, ms': parser,
+    'Reading, ms': states.fitting,
+    'First clustering, ms': first,
+    'First clustering, × Papa Parse': atMost(3, first / parser),
+    'The library alone, ms': library,
+    'Final fit, ms': finalFit,
+    'Final fit, × the library': atMost(1.25, finalFit / library),
+    'Labelling, ms': states.done - states.labelling,
+    'Main-thread tasks over 50 ms': atMost(0, longTasks.length),
+    'Peak memory, MB': growth,
+  };
 }
 
-if (import.meta.url === pathToFileURL(process.argv[1]).href)
-  console.log(await measureYourData(Number(process.argv[2] ?? 1e6)));
+export async function page({ scale }) {
+  const text = tableText(scale({ n: 1_000_000 }).n);
+  const results = await withFile('table.csv', text, (file) => withChromium((browser) => measure(browser, file)));
+  return figures({ 'The file, MB': text.length / 2 ** 20, ...results });
+}

@@ -1,0 +1,67 @@
+// `npm run bench -- [section…] [--seed N] [--quick]`. docs/performance.md gives the method.
+import { randomInt } from 'node:crypto';
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { parseArgs } from 'node:util';
+import { misses, table } from './support/report.mjs';
+import { canPin, onOneCore } from './support/system.mjs';
+import { timed } from './support/timing.mjs';
+
+const onAllCores = (work) => work();
+
+/** A section is a function of that name, in that file, which gives the rows of a table. */
+const sections = {
+  iteration: ['iteration', onOneCore, 'One iteration'],
+  random: ['iteration', onOneCore, 'One iteration, on shapes drawn at random'],
+  sizes: ['iteration', onOneCore, 'One iteration, from 100 rows to 50 million values'],
+  rows: ['iteration', onOneCore, 'Ten times the rows'],
+  features: ['iteration', onOneCore, 'Other structures, weights and missing cells'],
+  answer: ['fits', onAllCores, 'The whole fit, against scikit-learn'],
+  choice: ['fits', onAllCores, 'The choice of k and structure, against mclust'],
+  workers: ['fits', onAllCores, 'Two workers against one'],
+  memory: ['fresh', onAllCores, 'Peak memory'],
+  first: ['fresh', onAllCores, 'The first call'],
+  methods: ['methods', onOneCore, "A model's methods"],
+  sweep: ['sweep', onOneCore, 'Every structure and feature'],
+  variants: ['variants', onOneCore, 'The variants of EM'],
+  models: ['models', onOneCore, 'The other models'],
+  element: ['element', onAllCores, 'The element'],
+  page: ['your-data', onAllCores, 'The Your data page'],
+};
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seed: { type: 'string', default: String(randomInt(1, 1e6)) }, quick: { type: 'boolean' } },
+});
+const seed = Number(flags.seed);
+if (!Number.isInteger(seed) || !positionals.every((name) => Object.hasOwn(sections, name))) {
+  console.error(`Give a whole number as --seed, and any of these: ${Object.keys(sections).join(', ')}.`);
+  process.exit(1);
+}
+
+/** `--quick` only shows that the benchmark works: it takes a fiftieth of the rows, where there are enough. */
+function scale(shape) {
+  const { n, d = 1, k = 1 } = shape;
+  return flags.quick ? { ...shape, n: Math.min(n, Math.max(Math.round(n / 50), 300, 4 * k * d)) } : shape;
+}
+
+console.log(
+  `${cpus()[0].model}, ${availableParallelism()} cores, load ${loadavg()[0]}; Node ${process.version}; seed ${seed}.`,
+);
+if (!canPin) console.log('There is no taskset, so the peers may use every core in the one-core sections.');
+
+const missed = [];
+for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
+  const [file, onCores, title] = sections[name];
+  console.log(`\n## ${title} (\`${name}\`)\n`);
+  try {
+    const { [name]: section } = await import(`./${file}.mjs`);
+    const { milliseconds, result: rows } = await timed(() => onCores(() => section({ seed, scale })));
+    console.log(`${await table(rows)}\nIt took ${Math.round(milliseconds / 1000)} s.`);
+    if (misses(rows) > 0) missed.push(`${misses(rows)} in ${name}`);
+  } catch (error) {
+    console.error(error);
+    missed.push(`${name} failed`);
+    process.exitCode = 1;
+  }
+}
+console.log(`\nTargets missed: ${missed.join(', ') || 'none'}.`);

@@ -1,6 +1,6 @@
 // Holds one instance of a WebAssembly module, and gives its calls short turns in rotation.
-import { joinParent, nextTask } from './platform.js';
-import type { Packet, Reply, Request, Send, Turn } from './protocol.js';
+import { discard, joinParent, nextTask } from './platform.js';
+import { buffersIn, type Packet, type Reply, type Request, type Send, type Turn } from './protocol.js';
 
 /** Messages are heard at least this often. */
 const turnMilliseconds = 8;
@@ -25,6 +25,8 @@ export type Glue = (options: object) => Promise<unknown>;
 interface Task {
   readonly id: number;
   readonly native: NativeCall;
+  /** Those of its input, which it reads in its first turn. */
+  readonly buffers: ArrayBuffer[];
   waiting: boolean;
 }
 
@@ -64,13 +66,14 @@ export class Host {
       };
       this.#sessions.set(request.session, session);
       const native = new this.#bindings.Call(session.native, request.command, request.input);
-      session.tasks.push({ id: request.call, native, waiting: false });
+      session.tasks.push({ id: request.call, native, buffers: buffersIn(request), waiting: false });
     } else {
       const task = [...this.#sessions.values()]
         .flatMap(({ tasks }) => tasks)
         .find(({ id }) => id === request.call);
       if (!task) return;
       task.native.answer(request.packets);
+      discard(buffersIn(request));
       task.waiting = false;
     }
     if (!this.#working) return this.#work();
@@ -110,6 +113,7 @@ export class Host {
       this.#sessions.delete(id);
       this.#sessions.set(id, session);
       const turn = task.native.advance(deadline - performance.now());
+      discard(task.buffers.splice(0));
       task.waiting = 'orders' in turn;
       if ('value' in turn || 'error' in turn) {
         session.tasks.splice(session.tasks.indexOf(task), 1);

@@ -74,16 +74,19 @@ export function startThread<Out, In>(
   };
 }
 
+/** Reaches the packets of a turn's orders. Every array in a reply is a copy, which the host does not keep. */
+const replyDepth = 4;
+
 /** Inside a worker: listens to the thread that started it, and gives a way to answer. */
 export function joinParent<In, Out>(onMessage: Send<In>, onUnreadable: () => void): Send<Out> {
   const port = builtIn('node:worker_threads')?.parentPort;
   if (port) {
     port.on('message', onMessage);
-    return (message) => port.postMessage(message, buffersIn(message));
+    return (message) => port.postMessage(message, buffersIn(message, replyDepth));
   }
   self.onmessage = (event: MessageEvent<In>) => onMessage(event.data);
   self.onmessageerror = onUnreadable;
-  return (message) => self.postMessage(message, { transfer: buffersIn(message) });
+  return (message) => self.postMessage(message, { transfer: buffersIn(message, replyDepth) });
 }
 
 /** Lets other events be heard. A timer would wait for 4 ms, and far longer in a hidden tab. */
@@ -94,6 +97,14 @@ export function nextTask(): Promise<void> {
     port1.onmessage = () => resolve(port1.close());
     port2.postMessage(null);
   });
+}
+
+/** Frees buffers at once, by sending them nowhere. The collector would first let tens of megabytes gather. */
+export function discard(buffers: ArrayBuffer[]): void {
+  if (buffers.length === 0) return;
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(null, buffers);
 }
 
 /** A timer that does not keep a Node program from exiting. */

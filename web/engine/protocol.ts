@@ -30,7 +30,7 @@ export type Reply =
 
 export type Send<Message> = (message: Message) => void;
 
-/** The buffers of the large arrays two levels into a message: chunks, packets and results. They move, and are not copied. */
+/** The buffers of the large arrays `depth` levels into a message: chunks, packets and results. They move, and are not copied. */
 export function buffersIn(message: unknown, depth = 2): ArrayBuffer[] {
   if (message instanceof Float64Array) return message.length > 1024 ? [message.buffer as ArrayBuffer] : [];
   if (depth === 0 || typeof message !== 'object' || message === null) return [];

@@ -2,7 +2,7 @@
 import { fit } from 'mixwell';
 import { clusters, describe, fixture, flatten } from './support/data.mjs';
 import { mclust, python } from './support/peers.mjs';
-import { atLeast, holds, withMean } from './support/report.mjs';
+import { asHigh, atLeast, holds, withMean } from './support/report.mjs';
 import { fastest } from './support/timing.mjs';
 
 const publicSets = [
@@ -25,10 +25,6 @@ function* problems(shapes, settings) {
   for (const shape of shapes) yield drawn(shape, settings);
 }
 
-/** `fit`'s default tolerance. Log-likelihoods that differ by less are as high as each other. */
-const tolerance = (n) => Math.max(0.01, 1e-7 * n);
-const rounded = (difference) => Math.round(1000 * difference) / 1000 + 0;
-
 export async function answer(settings) {
   const shapes = [
     { n: 2000, d: 2, k: 6 },
@@ -41,7 +37,7 @@ export async function answer(settings) {
   for (const { name, data, n, k } of problems(shapes, settings)) {
     const { milliseconds, result } = await fastest(() => fit(data, { k }));
     const { careful, usual } = await python('answer', data, { k });
-    const gain = (peer) => atLeast(-tolerance(n), rounded(result.logLikelihood - peer.logLikelihood));
+    const gain = (peer) => asHigh(result.logLikelihood - peer.logLikelihood, n);
     const overUsual = usual.milliseconds / milliseconds;
     rows.push({
       Data: name,
@@ -62,7 +58,7 @@ export async function choice(settings) {
     { n: 5000, d: 1, k: 3 },
     { n: 1000, d: 2, k: 5 },
     { n: 2000, d: 5, k: 4 },
-    { n: 1000, d: 12, k: 3 },
+    { n: 600, d: 10, k: 3 },
   ];
   const chosen = ({ covariance, k }) => `${covariance}, ${k}`;
   const rows = [];
@@ -76,7 +72,7 @@ export async function choice(settings) {
       'Mixwell, ms': milliseconds,
       'mclust, ms': peer.milliseconds,
       'Mixwell, ×': atLeast(4, peer.milliseconds / milliseconds),
-      'BIC lower by': atLeast(-2 * tolerance(n), rounded(peer.bic - result.bic)),
+      'BIC lower by': asHigh(peer.bic - result.bic, n),
     });
   }
   return withMean(rows, 10, 'Mixwell, ×');

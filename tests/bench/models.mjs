@@ -1,27 +1,10 @@
-// Whole fits of the other models against hmmlearn, statsmodels and survreg, on the built package.
-// Run it alone with `node tests/bench/models.mjs [pattern]`. Times are the least processor time of several fits.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { csvFormatRows, csvParse } from 'd3-dsv';
-import { randomLcg, randomNormal } from 'd3-random';
-import { fitCensoredRegression, fitHmm, fitStateSpace } from '../../dist/models.js';
-import { root } from '../../scripts/shell.js';
-import { condaEnvironment } from '../../scripts/toolchain/conda.js';
-
-const times = (length, make) => Array.from({ length }, (_, index) => make(index));
-
-const fixture = (name, columns) =>
-  csvParse(readFileSync(join(root, `tests/fixtures/data/${name}.csv`), 'utf8')).map((record) =>
-    columns.map((column) => Number(record[column])),
-  );
-
-function seeded() {
-  const uniform = randomLcg(1);
-  return { uniform, normal: randomNormal.source(uniform)() };
-}
+// Whole fits of the other models against hmmlearn, statsmodels and survreg.
+import { csvFormatRows } from 'd3-dsv';
+import { fitCensoredRegression, fitHmm, fitStateSpace } from 'mixwell/models';
+import { fixture, seeded, times } from './support/data.mjs';
+import { modelPeers, runPeer } from './support/peers.mjs';
+import { asHigh, atLeast } from './support/report.mjs';
+import { fastest } from './support/timing.mjs';
 
 /** States that last about ten rows, and whose Gaussians overlap. */
 function chain(rows, width, k) {
@@ -97,57 +80,31 @@ function ourFit({ peer, rows, options }) {
   return () => fitCensoredRegression(x, y, options);
 }
 
-async function measureOurs(task) {
-  const fit = ourFit(task);
-  let [milliseconds, model] = [Infinity];
-  for (let repeat = 0; repeat <= task.repeats; repeat++) {
-    const before = process.cpuUsage();
-    model = await fit();
-    const { user, system } = process.cpuUsage(before);
-    milliseconds = Math.min(milliseconds, (user + system) / 1000);
-  }
-  return { milliseconds, model };
+function measurePeer(task) {
+  return task.peer === 'survreg'
+    ? runPeer(modelPeers, ['models.R', task.repeats], `${csvFormatRows(task.rows)}\n`)
+    : runPeer(modelPeers, ['models.py'], JSON.stringify(task));
 }
 
-function measurePeer(task, environment, folder) {
-  const file = join(folder, 'case');
-  const [program, script, text] =
-    task.peer === 'survreg'
-      ? ['Rscript', 'models.R', csvFormatRows(task.rows)]
-      : ['python', 'models.py', JSON.stringify(task)];
-  writeFileSync(file, `${text}\n`);
-  const env = { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
-  const parameters = [join(root, 'tests/bench/peers', script), file, task.repeats];
-  return JSON.parse(execFileSync(join(environment, 'bin', program), parameters, { env, encoding: 'utf8' }));
-}
-
-/** For each case: both times, their ratio and its target, and how far our log-likelihood is above the peer's. */
-export async function measureModels(pattern = /./) {
-  const packages = ['python=3.12', 'hmmlearn', 'statsmodels', 'r-base', 'r-survival'];
-  const environment = await condaEnvironment('model-peers', packages);
-  const folder = mkdtempSync(join(tmpdir(), 'mixwell-bench-'));
+export async function models({ scale }) {
   const results = [];
-  try {
-    for (const { name, peer, options, rows: makeRows } of cases.filter(({ name }) => pattern.test(name))) {
-      const rows = makeRows();
-      const task = { peer, options, rows, repeats: rows.length > 5000 ? 2 : 20 };
-      const { milliseconds, model } = await measureOurs(task);
-      const theirs = measurePeer(task, environment, folder);
-      const { logLikelihood } = theirs.matrices
-        ? await fitStateSpace(rows, { model: { ...model, ...theirs.matrices }, maxIterations: 0 })
-        : theirs;
-      results.push({
-        ...{ name, peer, milliseconds, peerMilliseconds: theirs.milliseconds },
-        ratio: theirs.milliseconds / milliseconds,
-        target: targets[peer],
-        logLikelihoodLead: model.logLikelihood - logLikelihood,
-      });
-    }
-  } finally {
-    rmSync(folder, { recursive: true });
+  for (const { name, peer, options, rows: makeRows } of cases) {
+    const all = makeRows();
+    const rows = all.slice(0, scale({ n: all.length }).n);
+    const task = { peer, options, rows, repeats: rows.length > 5000 ? 2 : 5 };
+    const { milliseconds, result: model } = await fastest(ourFit(task));
+    const theirs = await measurePeer(task);
+    const { logLikelihood } = theirs.matrices
+      ? await fitStateSpace(rows, { model: { ...model, ...theirs.matrices }, maxIterations: 0 })
+      : theirs;
+    results.push({
+      Model: name,
+      Peer: peer,
+      'Mixwell, ms': milliseconds,
+      'Peer, ms': theirs.milliseconds,
+      'Mixwell, ×': atLeast(targets[peer], theirs.milliseconds / milliseconds),
+      Gain: asHigh(model.logLikelihood - logLikelihood, rows.length),
+    });
   }
   return results;
 }
-
-if (import.meta.url === pathToFileURL(process.argv[1]).href)
-  console.table(await measureModels(new RegExp(process.argv[2] ?? '.')));

@@ -23,6 +23,7 @@ const sections = {
   methods: ['methods', onOneCore, "A model's methods"],
   sweep: ['sweep', onOneCore, 'Every structure and feature'],
   variants: ['variants', onOneCore, 'The variants of EM'],
+  passes: ['variants', onOneCore, 'Passes to convergence'],
   models: ['models', onOneCore, 'The other models'],
   element: ['element', onAllCores, 'The element'],
   page: ['your-data', onAllCores, 'The Your data page'],
@@ -59,7 +60,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(sections))
     console.log(`${await table(rows)}\nIt took ${Math.round(milliseconds / 1000)} s.`);
     if (misses(rows) > 0) missed.push(`${misses(rows)} in ${name}`);
   } catch (error) {
-    console.error(error);
+    console.error(error.stack);
     missed.push(`${name} failed`);
     process.exitCode = 1;
   }

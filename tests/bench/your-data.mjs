@@ -129,6 +129,8 @@ async function measure(browser, file) {
 
 export async function page({ scale }) {
   const text = tableText(scale({ n: 1_000_000 }).n);
-  const results = await withFile('table.csv', text, (file) => withChromium((browser) => measure(browser, file)));
+  const results = await withFile('table.csv', text, (file) =>
+    withChromium((browser) => measure(browser, file)),
+  );
   return figures({ 'The file, MB': text.length / 2 ** 20, ...results });
 }

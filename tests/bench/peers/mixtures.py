@@ -26,18 +26,18 @@ def fastest(work, repeats=2, budget=200):
 
 
 def started(rows, means, covariance="full"):
-    """A model at these means and unit covariances, which has taken no step."""
+    """A model that has taken one step from these means and unit covariances."""
     k, d = np.shape(means)
     units = {"full": np.tile(np.eye(d), (k, 1, 1)), "tied": np.eye(d), "diag": np.ones((k, d))}
     return GaussianMixture(
         k,
         covariance_type=covariance,
-        max_iter=0,
+        max_iter=1,
         init_params="random_from_data",
         weights_init=np.full(k, 1 / k),
         means_init=np.asarray(means, rows.dtype),
         precisions_init=units[covariance].astype(rows.dtype),
-    ).fit(rows[: 10 * k * d])
+    ).fit(rows)
 
 
 def iteration(rows, means, covariance="full", weighted=False):

@@ -30,9 +30,9 @@ def measure(case):
     fit = {"hmmlearn": hmm, "statsmodels": state_space}[case["peer"]]
     times = []
     while len(times) < case["repeats"] and sum(times) < 2000:
-        began = time.process_time()
+        began = time.perf_counter()
         result = fit(rows, **case["options"])
-        times.append(1000 * (time.process_time() - began))
+        times.append(1000 * (time.perf_counter() - began))
     return {"milliseconds": min(times), **result}
 
 

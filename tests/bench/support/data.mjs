@@ -14,9 +14,9 @@ export function seeded(seed = 1) {
 
 export const describe = ({ n, d, k }) => `${n.toLocaleString('en')} × ${d}, k = ${k}`;
 
-/** Those columns of a public data set, as rows. */
-export function fixture(name, columns) {
-  const records = csvParse(readFileSync(join(root, `tests/fixtures/data/${name}.csv`), 'utf8'));
+/** Those columns of one of the tests' tables, as rows. */
+export function fixture(name, columns, folder = 'data') {
+  const records = csvParse(readFileSync(join(root, `tests/fixtures/${folder}/${name}.csv`), 'utf8'));
   return records.map((record) => columns.map((column) => Number(record[column])));
 }
 

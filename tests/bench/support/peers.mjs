@@ -5,7 +5,8 @@ import { condaEnvironment } from '../../../scripts/toolchain/conda.js';
 import { runOnFile } from './system.mjs';
 
 /** An environment's name, and its packages. */
-export const mixturePeers = ['peers', ['scikit-learn', 'jax', 'r-mclust']];
+const mixturePeers = ['peers', ['scikit-learn', 'jax=0.10', 'r-mclust']];
+export const modelPeers = ['model-peers', ['python=3.12', 'hmmlearn', 'statsmodels', 'r-base', 'r-survival']];
 
 /** The allocator keeps what it is given back, so that no peer pays for fresh pages in each iteration. */
 const allocator = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 33) };

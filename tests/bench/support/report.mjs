@@ -7,6 +7,9 @@ export const atLeast = (target, value) => ({ value, target: `≥ ${figure(target
 export const atMost = (target, value) => ({ value, target: `≤ ${figure(target)}`, met: value <= target });
 export const holds = (met) => ({ value: met ? 'yes' : 'no', met });
 
+/** A gain in a score of `n` rows. A loss within the library's default tolerance is none. */
+export const asHigh = (gain, n) => atLeast(-Math.max(0.01, 1e-7 * n), Math.round(1000 * gain) / 1000 + 0);
+
 /** A row for each named figure. */
 export const figures = (named) => Object.entries(named).map(([name, Figure]) => ({ What: name, Figure }));
 

@@ -42,7 +42,7 @@ export async function withFile(name, content, work) {
 
 /** Runs a command whose last argument is a file with this content, and which prints JSON. */
 export function runOnFile([program, ...parameters], content, env = {}) {
-  const options = { env: { ...process.env, ...env }, encoding: 'utf8' };
+  const options = { env: { ...process.env, ...env }, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] };
   return withFile('input', content, (file) =>
     JSON.parse(execFileSync(program, [...parameters, file], options)),
   );

@@ -23,15 +23,21 @@ export async function fastest(work, { repeats = 2, budget = 200 } = {}) {
  */
 export async function timeIteration(fit, data, options, repeats = 3) {
   const plain = { workers: 1, accelerate: false, tolerance: 0, ...options };
-  const run = (maxIterations, repeats) =>
-    fastest(() => fit(data, { ...plain, maxIterations }), { repeats, budget: 0 });
-  const short = await run(2, 1 + repeats);
-  // The long fit grows until the difference stands well clear of the noise.
-  const enough = Math.max(50, 2.5 * short.milliseconds);
-  let count = 8;
-  while (count < 4096 && (await run(count, 1)).milliseconds < enough) count *= 3;
-  const long = await run(count, repeats);
-  const milliseconds =
-    (long.milliseconds - short.milliseconds) / (long.result.iterations - short.result.iterations);
-  return { milliseconds, setUp: short.milliseconds - short.result.iterations * milliseconds };
+  const best = new Map();
+  const run = async (maxIterations) => {
+    const { milliseconds, result } = await timed(() => fit(data, { ...plain, maxIterations }));
+    const least = Math.min(milliseconds, best.get(maxIterations)?.least ?? Infinity);
+    return best.set(maxIterations, { least, iterations: result.iterations }).get(maxIterations);
+  };
+  await run(2);
+  let [short, long] = [await run(2)];
+  // The long fit grows until it stands well clear of the short one, `repeats` times in a row.
+  for (let count = 8, clear = 0; clear < repeats;) {
+    long = await run(count);
+    short = await run(2);
+    if (long.least > Math.max(50, 2.5 * short.least) || count > 4096) clear++;
+    else [count, clear] = [3 * count, 0];
+  }
+  const milliseconds = (long.least - short.least) / (long.iterations - short.iterations);
+  return { milliseconds, setUp: short.least - short.iterations * milliseconds };
 }

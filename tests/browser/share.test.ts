@@ -11,6 +11,10 @@ const { open, visit, pages, address } = site();
 const label = '"a" <b>&</script> 분';
 const field = (page: Page, name: string) => page.getByLabel(name, { exact: true }).inputValue();
 
+/** The site may use fused multiply-adds, and embed.js never does, so their last digits differ. */
+const nearly = (value: unknown) =>
+  JSON.parse(JSON.stringify(value), (_, part) => (typeof part === 'number' ? expect.closeTo(part, 8) : part));
+
 /** Opens Share on a figure that has been painted, dragged and stepped. */
 async function shareOwnWork() {
   const query = `dataset=faithful&means=2+60;+4+75&tolerance=1&x-label=${encodeURIComponent(label)}`;
@@ -79,7 +83,7 @@ test('the link, the tag, the iframe and the HTML file reproduce the screen', asy
     const shown = await root
       .locator('mixwell-demo')
       .evaluate(({ snapshot, state }: MixwellDemo) => ({ snapshot, state }));
-    expect(shown).toEqual({ snapshot, state });
+    expect(shown).toEqual({ snapshot: nearly(snapshot), state });
     expect(copy.errors).toEqual([]);
     if (url.endsWith('file.html')) expect(copy.requests).toEqual([url]);
   }

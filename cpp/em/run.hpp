@@ -87,6 +87,13 @@ class Run {
 
     // The steps of a schedule or a cycle are judged as one.
     const bool underway = isUnderway(next->parameters);
+    if (!underway && !isUnderway(current.parameters) && falls(*next)) {
+      // Only arithmetic at the limit of its precision makes a plain step fall. The run can get no further.
+      state_.trace.push_back(current.objective);
+      state_.converged = options_.tolerance > 0;
+      phase_ = Phase::maximize;
+      co_return;
+    }
     const double gain = bound - current.objective + std::exchange(gainUnderway_, 0);
     if (underway) {
       gainUnderway_ = std::abs(gain);
@@ -124,6 +131,12 @@ class Run {
     co_return Point<M>{std::move(parameters), std::move(statistics), objective};
   }
 
+  [[nodiscard]] bool falls(const Point<M>& next) const {
+    const Point<M>& current = state_.point;
+    const double rounding = std::max(roundingOf(current.statistics), roundingOf(next.statistics));
+    return !(next.objective >= current.objective - rounding - 1e-12 * std::abs(current.objective));
+  }
+
   [[nodiscard]] bool isUnderway(const Parameters& parameters) const {
     if constexpr (Staged<M>) return model_.isUnderway(parameters);
     return false;
@@ -131,9 +144,7 @@ class Run {
 
   [[nodiscard]] std::optional<Parameters> retreatFrom(const Point<M>& tried) const {
     if constexpr (Staged<M>) {
-      const Point<M>& current = state_.point;
-      const double rounding = roundingOf(current.statistics) + 1e-13 * std::abs(current.objective);
-      if (tried.objective < current.objective - rounding) return model_.retreat(current, tried.parameters);
+      if (falls(tried)) return model_.retreat(state_.point, tried.parameters);
     }
     return std::nullopt;
   }

@@ -91,6 +91,19 @@ std::optional<Gaussians> aboveFloor(const Moments& moments, const Constraints& c
   return gaussians;
 }
 
+/// Whether each standard deviation is more than the rounding error of the means.
+bool isResolved(const Gaussians& gaussians) {
+  for (int c = 0; c < gaussians.width(); ++c) {
+    double error = 0;
+    for (int j = 0; j < gaussians.count(); ++j)
+      error = std::max(error, 4e-16 * std::abs(gaussians.means(c, j)));
+    for (int j = 0; j < gaussians.count(); ++j) {
+      if (gaussians.covariance(j)(c, c) <= error * error) return false;
+    }
+  }
+  return true;
+}
+
 /// The last resort, for scatter too ill-conditioned to have axes: spheres, which every structure allows.
 std::optional<Gaussians> spheres(const Moments& moments, const Vector& floor) {
   return onFloor(moments, {{Sharing::equal, Sharing::identity, Sharing::identity}, floor}, nullptr);
@@ -112,7 +125,8 @@ std::optional<Gaussians> estimateGaussians(Moments moments, const Constraints& c
     moments.scatters.col(j) = moments.counts[j] * previous->covariances.col(j);
   }
   auto gaussians = aboveFloor(moments, constraints, previous);
-  if (gaussians || textbook) return gaussians;
+  if (textbook) return gaussians && isResolved(*gaussians) ? gaussians : std::nullopt;
+  if (gaussians) return gaussians;
 
   gaussians = onFloor(moments, constraints, previous);
   if (previous == nullptr) return gaussians ? gaussians : spheres(moments, constraints.floor);

@@ -1,5 +1,6 @@
 #include "gaussian/frame.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace mixwell {
@@ -20,20 +21,29 @@ Frame Frame::around(const Gaussians& gaussians, const Vector& weights) {
           gaussians.covariance(static_cast<int>(heaviest)).diagonal().cwiseSqrt()};
 }
 
+double Frame::remoteness(const Gaussians& gaussians) const {
+  double squared = 0;
+  for (int j = 0; j < gaussians.count(); ++j) {
+    for (int c = 0; c < gaussians.width(); ++c) {
+      const double offset = gaussians.means(c, j) - centre[c];
+      squared = std::max(squared, offset * offset * gaussians.precision(j)(c, c));
+    }
+  }
+  return std::sqrt(squared);
+}
+
 bool Frame::suitsSinglePrecision(const Gaussians& gaussians) const {
   for (int j = 0; j < gaussians.count(); ++j) {
     for (int c = 0; c < gaussians.width(); ++c) {
       const double precision = gaussians.precision(j)(c, c);
       const double variance = gaussians.covariance(j)(c, c);
-      const double offset = gaussians.means(c, j) - centre[c];
       const double relative = variance / (scale[c] * scale[c]);
-      if (offset * offset * precision > farthest * farthest || variance * precision > mostInflation ||
-          relative < 1e-12 || relative > 1e12) {
+      if (variance * precision > mostInflation || relative < 1e-12 || relative > 1e12) {
         return false;
       }
     }
   }
-  return true;
+  return remoteness(gaussians) <= farthest;
 }
 
 }  // namespace mixwell

@@ -15,6 +15,8 @@ struct Frame {
   /// A frame for rows near these Gaussians.
   static Frame around(const Gaussians& gaussians, const Vector& weights);
 
+  /// How far the centre is from the farthest mean, in that Gaussian's standard deviations.
+  [[nodiscard]] double remoteness(const Gaussians& gaussians) const;
   /// Whether a pass in 32 bits leaves each row's log density, and the next covariances, accurate enough.
   [[nodiscard]] bool suitsSinglePrecision(const Gaussians& gaussians) const;
 

@@ -165,6 +165,8 @@ Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous, Volume
   Matrix rotated(moments.scatters.rows(), moments.count());
   for (int j = 0; j < moments.count(); ++j) square(rotated, j, d) = congruence(moments.scatter(j), axes);
   Matrix variances = sizes.fit(diagonalsOf(rotated, d), 1);
+  // A sweep takes about 6 k d³ operations, and cannot pause. One is enough for EM to climb.
+  rounds = std::min(rounds, 1 + static_cast<int>(5e6 / moments.count() / d / d / d));
   for (double turned = 1; rounds-- > 0 && turned > std::sqrt(settled);) {
     turned = turnAxes(axes, rotated, variances);
     variances = sizes.fit(diagonalsOf(rotated, d), 1);

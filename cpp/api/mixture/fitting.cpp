@@ -58,10 +58,15 @@ bool needsRescoring(const Entry& entry, const Settings& settings, double toleran
   if (!entry.parameters().stage.isPlain()) return true;
   if (statistics.rounding == 0) return false;
   const std::vector<double>& trace = entry.state.trace;
+  if (trace.size() < 2) return true;
+  // The rounding of the parameters, times the slope that the last step's gain implies.
   const double rows = statistics.rowCount();
-  const bool moving = trace.size() < 2 || trace.back() - trace[trace.size() - 2] > 1e-4 * rows;
-  return moving || (tolerance > 0 && statistics.rounding > 5 * tolerance) ||
-         !settings.profile.frame.suitsSinglePrecision(entry.parameters().gaussians);
+  const Frame& frame = settings.profile.frame;
+  const Gaussians& gaussians = entry.parameters().gaussians;
+  const double slope = std::sqrt(2 * rows * std::max(0.0, trace.back() - trace[trace.size() - 2]));
+  if (tolerance == 0) tolerance = defaultTolerance(rows);
+  return 1e-7 * (1 + frame.remoteness(gaussians)) * slope > tolerance / 2 ||
+         statistics.rounding > 5 * tolerance || !frame.suitsSinglePrecision(gaussians);
 }
 
 }  // namespace
@@ -255,7 +260,8 @@ Task<Value> Fitting::conclude(Outcome outcome) {
 Task<> Fitting::rescore(Entry& entry) const {
   MixtureParameters plain = entry.parameters();
   plain.stage = {};
-  const MixtureStatistics statistics = co_await exactPass(entry.candidate.structure)(plain);
+  // The scores need no scatter, so the pass is asked for as little as can be.
+  const MixtureStatistics statistics = co_await exactPass(Structure{.orientation = Sharing::identity})(plain);
   entry.scores = {statistics.logLikelihood, statistics.ambiguity, entry.scores.parameterCount,
                   statistics.rowCount()};
 }

@@ -14,15 +14,6 @@ double originalMean(Transform transform, double mean, double variance) {
   return undoTransform(transform, transform == Transform::none ? mean : mean + variance / 2);
 }
 
-/// The same for a cell that is uniform from `lowest` to `highest`.
-double originalUniformMean(Transform transform, double lowest, double highest) {
-  if (transform == Transform::none || lowest == highest)
-    return undoTransform(transform, std::midpoint(lowest, highest));
-  if (transform == Transform::asinh) return (std::cosh(highest) - std::cosh(lowest)) / (highest - lowest);
-  return (std::exp(highest) - std::exp(lowest)) / (highest - lowest) -
-         (transform == Transform::log1p ? 1 : 0);
-}
-
 }  // namespace
 
 double Density::logJacobianOf(const double* row) const {
@@ -49,7 +40,9 @@ Task<Posterior> score(const Density& density, const Records& rows) {
 }
 
 Task<std::vector<double>> expectMissing(const Density& density, const Records& rows) {
-  const MixtureParameters& parameters = density.parameters;
+  // The middle of the noise's box says nothing about a cell, and one far outlier puts it anywhere.
+  MixtureParameters parameters = density.parameters;
+  parameters.box = {};
   std::vector<double> cells(rows.values.size());
   for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = std::isnan(rows.values[i]) ? 0 : missingCell;
   Rows blocks;
@@ -66,17 +59,14 @@ Task<std::vector<double>> expectMissing(const Density& density, const Records& r
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
       const Gap& gap = block.gaps[g];
       for (int j = 0; j < shares.rows(); ++j) {
-        const double* expected = j < parameters.count() ? completion.expectedCells(block, g, j) : nullptr;
+        const double* expected = completion.expectedCells(block, g, j);
         for (int a = 0; a < std::ssize(gap.columns); ++a) {
           const int c = gap.columns[a];
           for (int r = gap.first; r < gap.last; ++r) {
             if (shares(j, first + r) == 0) continue;
             cells[static_cast<std::size_t>(origins[first + r]) * rows.width + c] +=
-                shares(j, first + r) *
-                (expected != nullptr ? originalMean(density.transforms[c], expected[a * blockRows + r],
-                                                    spread * completion.covariance(g, j)(a, a))
-                                     : originalUniformMean(density.transforms[c], parameters.box.lowest[c],
-                                                           parameters.box.highest[c]));
+                shares(j, first + r) * originalMean(density.transforms[c], expected[a * blockRows + r],
+                                                    spread * completion.covariance(g, j)(a, a));
           }
         }
       }

@@ -6,7 +6,7 @@
 namespace mixwell {
 
 Layout Layout::of(double rows, int width) {
-  const double worthwhile = std::clamp(std::min(rows / 2048, rows * width / 32768), 1.0, 8.0);
+  const double worthwhile = std::clamp(std::min(rows / 4096, rows * width / 32768), 1.0, 8.0);
   const auto shards = static_cast<int>(std::bit_floor(static_cast<unsigned>(worthwhile)));
   // Each shard gets the same number of chunks, of at most a megabyte.
   const double chunks = shards * std::ceil(rows * width / shards / (1 << 17));

@@ -1,0 +1,101 @@
+// The fused SIMD pass against the textbook's formulas, one row at a time.
+
+#include <Eigen/Dense>
+
+#include "models/mixture/expect.hpp"
+#include "support.hpp"
+
+namespace mixwell {
+namespace {
+
+/// Under one Gaussian: a row's density, and the mean and covariance of the whole row given its observed
+/// cells.
+struct Conditioned {
+  double density;
+  Vector mean;
+  Matrix covariance;
+};
+
+Conditioned conditionOn(const Vector& row, const Vector& mean, const Matrix& covariance) {
+  std::vector<int> seen;
+  for (int c = 0; c < row.size(); ++c) {
+    if (!std::isnan(row[c])) seen.push_back(c);
+  }
+  if (seen.empty()) return {1, mean, covariance};
+  const Matrix across = covariance(Eigen::placeholders::all, seen);
+  const Matrix own = covariance(seen, seen);
+  const Matrix inverse = own.inverse();
+  const Vector offset = row(seen) - mean(seen);
+  const double exponent = offset.dot(inverse * offset) + logTwoPi * static_cast<double>(seen.size());
+  return {std::exp(-exponent / 2) / std::sqrt(own.determinant()), mean + across * inverse * offset,
+          covariance - across * inverse * across.transpose()};
+}
+
+MixtureStatistics naivePass(const MixtureParameters& parameters, const Records& rows) {
+  const int k = parameters.count();
+  MixtureStatistics statistics{Moments::zero(rows.width, k)};
+  Moments& sums = statistics.moments;
+  for (int i = 0; i < rows.size(); ++i) {
+    std::vector<Conditioned> terms;
+    double total = 0;
+    for (int j = 0; j < k; ++j) {
+      terms.push_back(
+          conditionOn(rows.row(i), parameters.gaussians.means.col(j), parameters.gaussians.covariance(j)));
+      total += parameters.weights[j] * terms[j].density;
+    }
+    statistics.logLikelihood += rows.weight(i) * std::log(total);
+    for (int j = 0; j < k; ++j) {
+      const double share = rows.weight(i) * parameters.weights[j] * terms[j].density / total;
+      sums.counts[j] += share;
+      sums.means.col(j) += share * terms[j].mean;
+      sums.scatter(j) += share * (terms[j].mean * terms[j].mean.transpose() + terms[j].covariance);
+    }
+  }
+  return statistics;
+}
+
+void expectSamePass(const MixtureParameters& parameters, const Records& rows, Precision precision) {
+  const PassRules rules{Frame::around(parameters.gaussians, parameters.weights), precision};
+  const MixtureStatistics fused = complete(expect(parameters, rules, Rows(rows)));
+  const MixtureStatistics naive = naivePass(parameters, rows);
+  const double tolerance = (precision == Precision::float32 ? 1e-4 : 1e-11) * rows.size();
+  EXPECT_NEAR(fused.logLikelihood, naive.logLikelihood, tolerance);
+  EXPECT_NEAR(fused.rowCount(), naive.rowCount(), tolerance);
+  for (int j = 0; j < parameters.count(); ++j) {
+    const double count = fused.moments.counts[j];
+    const Vector mean = fused.moments.means.col(j);
+    EXPECT_NEAR(count, naive.moments.counts[j], tolerance);
+    EXPECT_LT(largestDifference(count * mean, naive.moments.means.col(j)), tolerance);
+    EXPECT_LT(largestDifference(fused.moments.scatter(j) + count * mean * mean.transpose(),
+                                naive.moments.scatter(j)),
+              tolerance);
+  }
+}
+
+}  // namespace
+
+TEST(Pass, EqualsANaiveOneAtEveryEdgeOfABlockOrTile) {
+  Random random(4);
+  for (const int d : {1, 2, 3, 4, 5, 6, 7, 9, 12}) {
+    for (const int n : {1, 63, 65}) {
+      SCOPED_TRACE(testing::Message() << n << " rows of " << d);
+      // Far components are empty in most rows, which are then gathered.
+      const MixtureParameters parameters = randomMixture(d, 3, n == 65 ? 2.5 : 0.5, random);
+      Records rows = drawRows(parameters, n, n == 63 ? 0.2 : 0, random);
+      for (int i = 0; i < n && d % 2 == 0; ++i) rows.weights.push_back(2 * random.uniform());
+      for (const Precision precision : {Precision::float32, Precision::float64})
+        expectSamePass(parameters, rows, precision);
+    }
+  }
+}
+
+TEST(Pass, GivesTheWorkedEStep) {
+  const MixtureParameters parameters{
+      Eigen::Vector2d(0.3, 0.7),
+      Gaussians::from(Eigen::RowVector2d(0, 1.5), Eigen::RowVector2d(0.64, 2.25)).value()};
+  const Matrix shares = complete(posterior(parameters, Rows({1, {0.5}}))).responsibilities;
+  EXPECT_NEAR(shares(0), 0.45220154, 1e-8);
+  EXPECT_NEAR(shares(1), 0.54779846, 1e-8);
+}
+
+}  // namespace mixwell

@@ -1,0 +1,58 @@
+// The loop, on a model that is no mixture: the genetic linkage of Dempster, Laird and Rubin (1977).
+// Counts (125, 18, 20, 34) have chances (½ + θ/4, (1 − θ)/4, (1 − θ)/4, θ/4), and the first is a hidden sum.
+
+#include <gtest/gtest.h>
+
+#include "em/run.hpp"
+
+namespace mixwell {
+namespace {
+
+struct Linkage {
+  using Parameters = double;
+  /// The expected count of the first cell's θ/4 part.
+  using Statistics = double;
+
+  static Task<double> expect(double theta) { co_return 125 * theta / (2 + theta); }
+  static Task<double> maximize(double hidden, double /*theta*/, const Pass<Linkage>& /*pass*/) {
+    co_return (hidden + 34) / (hidden + 72);
+  }
+  static double objective(double /*hidden*/, double theta) {
+    return 125 * std::log(2 + theta) + 38 * std::log(1 - theta) + 34 * std::log(theta);
+  }
+  static double expectedObjective(double hidden, double theta) {
+    return (hidden + 34) * std::log(theta) + 38 * std::log(1 - theta);
+  }
+  static Vector flatten(double theta) { return Vector::Constant(1, theta); }
+  static std::optional<double> restore(const Vector& flat, double /*nearby*/) {
+    return flat[0] > 0 && flat[0] < 1 ? std::optional(flat[0]) : std::nullopt;
+  }
+};
+
+}  // namespace
+
+TEST(Loop, TakesThePublishedStepsBetweenTheirBounds) {
+  mixwell::Run<Linkage> run({}, Linkage::expect, {.tolerance = 0, .acceleration = Acceleration::none});
+  complete(run.begin(0.5));
+  for (const double published : {0.608247423, 0.624321051, 0.626488879, 0.626777323}) {
+    const double before = run.state().point.objective;
+    complete(run.step());
+    EXPECT_NEAR(run.state().point.parameters, published, 2e-9);
+    EXPECT_GT(run.lowerBound(), before);
+    EXPECT_LT(run.lowerBound(), run.state().point.objective);
+  }
+}
+
+TEST(Loop, StopsWithinItsToleranceOfTheMaximum) {
+  const double best = Linkage::objective(0, (15 + std::sqrt(53809.0)) / 394);
+  for (const Acceleration acceleration : {Acceleration::none, Acceleration::squarem}) {
+    mixwell::Run<Linkage> run({}, Linkage::expect, {.tolerance = 1e-6, .acceleration = acceleration});
+    complete(run.begin(0.01));
+    complete(run.advance());
+    EXPECT_TRUE(run.state().converged);
+    EXPECT_NEAR(run.state().point.objective, best, 1e-6);
+    EXPECT_TRUE(std::ranges::is_sorted(run.state().trace));
+  }
+}
+
+}  // namespace mixwell

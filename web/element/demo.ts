@@ -194,7 +194,7 @@ export class MixwellDemo extends Figure {
     if (name !== 'plot' || (this.touch.size?.width === width && this.touch.size.height === height)) return;
     // The handles are placed by this size.
     this.touch.size = { width, height };
-    queueMicrotask(() => this.requestUpdate());
+    requestAnimationFrame(() => this.requestUpdate());
   }
 
   private view(moment = this.session.moment): View | undefined {

@@ -67,9 +67,9 @@ const cases = [
     options: { k: 3 },
   },
   {
-    name: 'JSON',
+    name: 'JSON, and Student-t components',
     text: JSON.stringify(Papa.parse(fixture('data/airquality.csv').trim(), { header: true }).data),
-    options: { k: 2 },
+    options: { k: 3, family: 't' },
   },
 ];
 

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
+import { warningsOf } from '../../web/app/your-data/views/summary.js';
 import { TableStore } from '../../web/app/your-data/worker/store.js';
+import { fit } from '../../web/lib/index.js';
 
 const fixture = (path) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url));
 
@@ -204,4 +206,10 @@ test('the cross-table that is offered has the most telling column with common va
     ],
   });
   expect(findings.outliers.map(({ cells }) => cells[3])).toContain('005');
+});
+
+test('a warning numbers a cluster as the page does', async () => {
+  const values = [...Array.from({ length: 60 }, (_, row) => Math.sin(row)), 50, 50, 50];
+  const model = await fit(values, { init: { means: [[0], [50]] }, workers: 0 });
+  expect(warningsOf(model)).toContainEqual(expect.stringMatching(/^Cluster 2 .*3 rows/));
 });

@@ -11,7 +11,7 @@ import { clustersView, crossTableView } from './views/clusters.js';
 import { type Look, count, describeStructure } from './views/common.js';
 import { comparisonView } from './views/comparison.js';
 import { defaultAxes } from './views/figures.js';
-import { basisView, convergenceOf, headline, shapeOf, warningsView } from './views/summary.js';
+import { basisView, convergenceOf, headline, shapeOf, warningsOf, warningsView } from './views/summary.js';
 
 interface Picture {
   readonly label: string;
@@ -98,7 +98,7 @@ function reportBody(
   const { text } = look;
   const { model, crossTable } = outcome;
   const { notes } = dataset.numbers;
-  const warnings = model.warnings.map(({ message }) => message);
+  const warnings = warningsOf(model);
   if (notes.length > 0) warnings.push(text('reportNotes', { count: notes.length }));
   const how = (setting: unknown): string => (setting === 'auto' && !opened ? ` (${text('automatic')})` : '');
   const transforms = Object.entries(model.transform).map(([name, transform]) => `${transform}(${name})`);

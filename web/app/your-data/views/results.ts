@@ -9,17 +9,14 @@ import { comparisonView } from './comparison.js';
 import { plotView } from './figures.js';
 import { settingsView } from './settings.js';
 import { sheetMenu } from './source.js';
-import { basisView, headline, shapeOf, warningsView } from './summary.js';
+import { basisView, headline, shapeOf, warningsOf, warningsView } from './summary.js';
 
 /** From the headline down to the settings: what shows as soon as it is known. */
 export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): TemplateResult {
   const { text } = look;
   const { model, outcome, search, opened } = analysis;
   const candidates = search?.candidates ?? (opened ? [] : (model?.candidates ?? []));
-  const warnings = [
-    ...dataset.numbers.notes,
-    ...(outcome?.model.warnings ?? []).map(({ message }) => message),
-  ];
+  const warnings = [...dataset.numbers.notes, ...(outcome ? warningsOf(outcome.model) : [])];
   const title =
     model && (outcome || opened ? headline(model, text) : text('soFar', { headline: headline(model, text) }));
   const listed = outcome ?? analysis.outdated;

@@ -46,6 +46,13 @@ export function basisView(
     ${leftOut.length > 0 ? html`<p class="hint">${text('leftOut', { columns: leftOut.join(', ') })}</p>` : nothing}`;
 }
 
+/** The library counts components from 0, and the page counts clusters from 1. */
+export function warningsOf({ warnings }: Mixture): string[] {
+  return warnings.map(({ message }) =>
+    message.replace(/^Component (\d+)/, (_, index: string) => `Cluster ${Number(index) + 1}`),
+  );
+}
+
 /** The reader's notes and the fit's warnings, which the library words in English. */
 export function warningsView(messages: readonly string[], text: Text): unknown {
   if (messages.length === 0) return nothing;

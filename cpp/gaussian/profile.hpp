@@ -23,7 +23,8 @@ struct Profile {
   Matrix covariance;
   /// Columns that follow from earlier ones.
   std::vector<int> dependentColumns;
-  /// Rows that recur far more often than rounding explains, each weighted by its share of all the rows.
+  /// Rows in the midst of others that recur far more often than rounding explains.
+  /// Each is weighted by its share of all the rows.
   Records repeats;
 
   /// `sample` is all the rows, or a random part of them.

@@ -33,7 +33,7 @@ class Examination {
            spectrum(congruence(pooled_, gaussians_.whitener(j))).values.maxCoeff() > limit;
   }
 
-  /// Nearly all of it is one repeated row.
+  /// Nearly all of it is one repeated row, which lies among others.
   [[nodiscard]] bool isSpike(int j) const {
     for (int i = 0; i < repeats_.size() && gaussians_.count() > 1; ++i) {
       const double share = repeats_.weights[i] / weights_[j];
@@ -86,10 +86,11 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
   const Examination examination(parameters, statistics, settings);
   std::vector<Health> health(parameters.count(), Health::sound);
   for (int j = 0; j < parameters.count(); ++j) {
-    if (examination.count(j) >= leastRows(structure, parameters.width()) && !examination.isThin(j) &&
-        !examination.isSpike(j))
-      continue;
-    health[j] = examination.isIsolated(j) ? Health::isolated : Health::collapsed;
+    if (examination.isSpike(j)) {
+      health[j] = Health::collapsed;
+    } else if (examination.count(j) < leastRows(structure, parameters.width()) || examination.isThin(j)) {
+      health[j] = examination.isIsolated(j) ? Health::isolated : Health::collapsed;
+    }
   }
   return health;
 }

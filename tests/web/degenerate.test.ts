@@ -91,3 +91,12 @@ test('a far outlier does not move an imputed cell', async () => {
   const model = await fit([...rows, [0, 1e6]], { k: 1 });
   expectClose((await model.impute([[2, null]])).row(0), [2, 2], 0.03);
 });
+
+test('a density with noise integrates to 1, and a row beyond its box is noise', async () => {
+  const { normal } = random(3);
+  const model = await fit([...times(300, normal), -40, 25, 60], { k: 1 });
+  expect(model.noise).toBeGreaterThan(0);
+  const grid = times(40_000, (index) => -200 + index / 100);
+  expectClose(sum((await model.logDensity(grid)).map(Math.exp)) / 100, 1, 1e-4);
+  expect([...(await model.predict([500]))]).toEqual([-1]);
+});

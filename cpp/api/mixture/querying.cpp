@@ -79,10 +79,9 @@ Task<Value> Querying::answerFor(const std::string& command, Value& chunk) {
     OutlierScorer& scorer = outliers_ ? *outliers_ : outliers_.emplace(density_);
     co_return Value::bulk(co_await scorer(rows));
   }
-  const Posterior posterior = co_await score(density_, rows);
-  if (command == "predict") co_return likeliest(posterior.responsibilities, density_.parameters.count());
-  co_return command == "predictProba" ? Value::bulk(posterior.responsibilities)
-                                      : Value::bulk(posterior.logDensities);
+  if (command == "logDensity") co_return Value::bulk(co_await logDensities(density_, rows));
+  const Matrix shares = (co_await score(density_, rows)).responsibilities;
+  co_return command == "predict" ? likeliest(shares, density_.parameters.count()) : Value::bulk(shares);
 }
 
 Task<Value> Querying::conditioned(const Records& row) {

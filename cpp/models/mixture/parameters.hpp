@@ -11,7 +11,7 @@ namespace mixwell {
 /// An empty component keeps this weight, so that its logarithm stays a number.
 inline constexpr double leastWeight = 1e-300;
 
-/// Where the uniform component lies. Its density goes on at the same level outside, so that a row
+/// Where the uniform component lies. For responsibilities its density goes on outside, so that a row
 /// further out than any yet seen is still noise.
 struct NoiseBox {
   Vector lowest;

@@ -39,6 +39,27 @@ Task<Posterior> score(const Density& density, const Records& rows) {
   co_return result;
 }
 
+Task<Vector> logDensities(const Density& density, const Records& rows) {
+  Vector result = (co_await score(density, rows)).logDensities;
+  const NoiseBox& box = density.parameters.box;
+  Records outside;
+  std::vector<int> places;
+  for (int i = 0; box.exists() && i < rows.size(); ++i) {
+    bool inside = true;
+    for (int c = 0; c < rows.width; ++c)
+      inside &= !(rows.row(i)[c] < box.lowest[c] || rows.row(i)[c] > box.highest[c]);
+    if (inside) continue;
+    outside.add(rows, i);
+    places.push_back(i);
+  }
+  if (places.empty()) co_return result;
+  Density components = density;
+  components.parameters.box = {};
+  const Vector beyond = (co_await score(components, outside)).logDensities;
+  for (int i = 0; i < outside.size(); ++i) result[places[i]] = beyond[i];
+  co_return result;
+}
+
 Task<std::vector<double>> expectMissing(const Density& density, const Records& rows) {
   // The middle of the noise's box says nothing about a cell, and one far outlier puts it anywhere.
   MixtureParameters parameters = density.parameters;

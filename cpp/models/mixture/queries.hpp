@@ -22,6 +22,9 @@ struct Density {
 /// In the rows' own order, with log densities in the original units.
 Task<Posterior> score(const Density& density, const Records& rows);
 
+/// In the original units. Beyond its box, noise adds nothing, though it still gives a row its label.
+Task<Vector> logDensities(const Density& density, const Records& rows);
+
 /// The conditional mean of each missing cell, in the original units. Other cells are NaN.
 Task<std::vector<double>> expectMissing(const Density& density, const Records& rows);
 

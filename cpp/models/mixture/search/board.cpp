@@ -7,7 +7,8 @@ namespace mixwell {
 namespace {
 
 Trial trialOf(const Entry& entry) {
-  return {entry.candidate, entry.scores, entry.parameters().noise, entry.state.converged};
+  return {entry.candidate, entry.scores, entry.parameters().noise,
+          entry.state.converged || (entry.state.trace.size() > 2 && entry.standing.pace < 1e-3)};
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
   Effort effort{.budget = (plan.chooses() ? 4 : 1) * std::max(4e8, pass * (arena.onShards() ? 100 : 1500))};
   if (arena.onShards()) return effort;
   const bool cheap = pass < cheapPass;
-  if (plan.chooses()) effort.rounds = 2;
+  // The second round crosses k with structure, of which one column has too few to need it.
+  if (plan.structures.size() > 2) effort.rounds = 2;
 
   const bool doubtful = evidence.rugged || evidence.agreement < 0.5 || leader.standing.flaws > 0;
   const bool overlapping = leader.scores.ambiguity > blurred * leader.scores.rowCount;

@@ -1,5 +1,4 @@
 // One configuration for each `--mode`. Without a mode, Vite serves or builds the site, and Vitest tests.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mergeConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
@@ -15,6 +14,9 @@ const entries = {
   models: 'web/lib/models/index.ts',
   element: 'web/element/index.ts',
 };
+
+/** What Lit touches as it loads, with stand-ins for a server, so that a page rendered there can import the element. */
+const serverSafety = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
 
 const app: ViteUserConfig = {
   root: join(root, 'web/app'),
@@ -39,13 +41,15 @@ const modes: Record<string, () => ViteUserConfig> = {
   package: () => ({
     plugins: [notices('file')],
     build: {
-      lib: {
-        entry: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
-        formats: ['es'],
-      },
+      lib: { entry: entries, formats: ['es'] },
       target: browsers,
       reportCompressedSize: false,
-      rolldownOptions: { output: { chunkFileNames: 'chunks/[name]-[hash].js' } },
+      rolldownOptions: {
+        output: {
+          chunkFileNames: 'chunks/[name]-[hash].js',
+          intro: ({ name }) => (name === 'element' ? serverSafety : ''),
+        },
+      },
     },
   }),
 

@@ -60,8 +60,7 @@ add_unit(small-general SOURCES ${algebra_sources} ${planning_sources} cpp/bindin
 add_unit(small-kernels SOURCES ${kernel_sources} OPTIONS -Os ${small})
 add_module(core-small "-Oz;-fno-rtti;-sMALLOC=emmalloc;-sTEXTDECODER=2" small-general small-kernels)
 
-if("cpp/bindings/models.cpp" IN_LIST bindings_sources)
-  add_unit(others SOURCES ${other_sources} cpp/bindings/models.cpp OPTIONS -O2)
-  add_unit(other-kernels SOURCES ${other_kernel_sources} OPTIONS -O3)
-  add_module(models -Os algebra planning kernels others other-kernels)
-endif()
+# The other models load apart, so that a mixture does not pay for them.
+add_unit(others SOURCES ${other_sources} cpp/bindings/models.cpp OPTIONS -O2)
+add_unit(other-kernels SOURCES ${other_kernel_sources} OPTIONS -O3)
+add_module(models -Os algebra planning kernels others other-kernels)

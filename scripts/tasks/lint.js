@@ -16,8 +16,7 @@ function cppFiles() {
 
 /** @param {string[]} options */
 async function clangFormat(options) {
-  const files = cppFiles();
-  if (files.length > 0) await run('clang-format', [...options, ...files], { env: await nativeToolchain() });
+  await run('clang-format', [...options, ...cppFiles()], { env: await nativeToolchain() });
 }
 
 /** @param {string[]} patterns Which units to check, such as `algebra`, if not all. */

@@ -6,6 +6,11 @@ import { root } from '../shell.js';
 
 const read = (...path: string[]): string => readFileSync(join(...path), 'utf8').trim();
 
+const packageFolder = (name: string): string => join(root, 'node_modules', name);
+
+/** Packages that hold a copy of another's code, but not its notice. */
+const copies = new Map([[packageFolder('read-excel-file'), packageFolder('saxen')]]);
+
 function packageNotice(folder: string): string {
   const { name, license } = JSON.parse(read(folder, 'package.json'));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
@@ -15,10 +20,11 @@ function packageNotice(folder: string): string {
 
 function noticesFor(moduleIds: string[]): string {
   const folders = moduleIds.flatMap((id) => /^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id) ?? []);
+  const copied = folders.flatMap((folder) => copies.get(folder) ?? []);
   return [
     `# Mixwell\n\n${read(root, 'LICENSE')}\n\n# What Mixwell includes`,
-    read(root, 'scripts/vite/wasm-notices.txt'),
-    ...[...new Set(folders)].sort().map(packageNotice),
+    read(root, 'scripts/vite/notices.txt'),
+    ...[...new Set([...folders, ...copied])].sort().map(packageNotice),
   ].join('\n\n');
 }
 
@@ -36,7 +42,7 @@ export function notices(place: 'file' | 'comment', others: string[] = []): Plugi
       handler(_, bundle) {
         const text = noticesFor([
           ...[...this.getModuleIds()].flatMap((id) => [id, ...(this.getModuleInfo(id)?.meta.bundled ?? [])]),
-          ...others.map((name) => join(root, 'node_modules', name)),
+          ...others.map(packageFolder),
         ]);
         if (place === 'file') {
           this.emitFile({ type: 'asset', fileName: 'NOTICES.txt', source: `${text}\n` });

@@ -1,6 +1,6 @@
 // Classic scripts: the kind that start from a blob, from file:// and on any blog.
 import { isAbsolute, join } from 'node:path';
-import { build, type InlineConfig, type Plugin, type Rolldown, type UserConfig } from 'vite';
+import { build, mergeConfig, type InlineConfig, type Plugin, type Rolldown, type UserConfig } from 'vite';
 import { root } from '../shell.js';
 import { math } from './math.js';
 import { notices } from './notices.js';
@@ -16,19 +16,20 @@ export function sourceConfig({ embed }: { embed: boolean }): UserConfig {
   return {
     plugins: [wasm({ compress: embed }), math(), scriptImports(), embed && [notices('comment'), ascii()]],
     define: { __RELAXED_BUILD__: String(!embed) },
+    // A script within a script is a build within a plugin, whose slowness is no news.
+    build: { rolldownOptions: { checks: { pluginTimings: false } } },
   };
 }
 
 export function scriptConfig(entry: string): InlineConfig {
-  return {
-    ...sourceConfig({ embed: entry === embedEntry }),
+  return mergeConfig(sourceConfig({ embed: entry === embedEntry }), {
     root,
     build: {
       lib: { entry, formats: ['iife'], name: 'mixwell', fileName: () => 'embed.js' },
       target: browsers,
       emptyOutDir: false,
     },
-  };
+  });
 }
 
 export async function bundleScript(entry: string): Promise<Rolldown.OutputChunk> {

@@ -1,5 +1,5 @@
 // What the site has beside the app itself: embed.js, its icons, and all that makes it work offline.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin, PluginOption } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
@@ -8,7 +8,7 @@ import { notices } from './notices.js';
 import { bundleScript, embedEntry } from './scripts.js';
 
 export function site(): PluginOption {
-  return [existsSync(embedEntry) && embedBesideIndex(), offline(), notices('file', ['workbox-core'])];
+  return [embedBesideIndex(), offline(), notices('file', ['workbox-core'])];
 }
 
 /** Inlined, so that the single file has it too. */

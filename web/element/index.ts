@@ -10,6 +10,15 @@ declare global {
   }
 }
 
+// So that JSX knows the tag. Where there is no React, this declares nothing.
+declare module 'react' {
+  namespace JSX {
+    interface IntrinsicElements {
+      'mixwell-demo': Record<string, unknown>;
+    }
+  }
+}
+
 // A server has no registry, and a second copy of the script finds the name taken.
 if (globalThis.customElements && !customElements.get('mixwell-demo'))
   customElements.define('mixwell-demo', MixwellDemo);

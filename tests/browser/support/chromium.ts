@@ -1,8 +1,11 @@
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { chromiumPath } from '../../../scripts/toolchain/chromium.js';
 
-export async function launchChromium(): Promise<Browser> {
-  return chromium.launch({ executablePath: await chromiumPath(), args: ['--disable-gpu', '--disable-quic'] });
+export async function launchChromium(...flags: string[]): Promise<Browser> {
+  return chromium.launch({
+    executablePath: await chromiumPath(),
+    args: ['--disable-gpu', '--disable-quic', ...flags],
+  });
 }
 
 /** Lists that fill with a page's errors and warnings, and with the addresses it asks a server or disk for. */

@@ -1,0 +1,107 @@
+// The library, embed.js and the single file give the same answers in Chromium, Firefox and WebKit.
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { engines, openChromium, type Tab } from './support/engines.js';
+import { faithful, maxima } from './support/faithful.js';
+import { built, serve } from './support/index.js';
+
+/** Mixwell computes on the page's thread if a worker fails to start, which must not hide that failure. */
+const countInstances = `{
+  const { instantiate } = WebAssembly;
+  window.instancesHere = 0;
+  WebAssembly.instantiate = (...parameters) => (window.instancesHere++, instantiate(...parameters));
+}`;
+
+const pages = {
+  'faithful.csv': faithful,
+  'library.html': `<!doctype html><script>${countInstances}</script><script type="module">
+    import { fit } from './index.js';
+    import { fitHmm } from './models.js';
+    import { readTable } from './table.js';
+    const table = fetch('faithful.csv').then(async (response) => readTable(await response.blob()));
+    window.fitFaithful = async (options) => (await fit(await table, { k: 2, ...options })).logLikelihood;
+    window.fitOneState = async () => (await fitHmm(await table, { k: 1 })).logLikelihood;
+  </script>`,
+  'post.html': `<!doctype html><script>${countInstances}</script><script src="embed.js"></script>
+    <mixwell-demo dataset="faithful" k="2" speed="100" autoplay></mixwell-demo>`,
+};
+
+const figure = `document.querySelector('mixwell-demo')`;
+const yourData = `document.querySelector('mixwell-your-data')`;
+
+let server: Awaited<ReturnType<typeof serve>>;
+beforeAll(async () => void (server = await serve(built.dist, { pages })));
+afterAll(() => server.close());
+
+for (const { name, missing, open } of engines) {
+  if (missing) console.warn(`NOT TESTED IN ${name}: install ${missing}.`);
+
+  describe.skipIf(missing)(name, () => {
+    let tab: Tab;
+    beforeAll(async () => void (tab = await open()));
+    afterAll(() => tab?.close());
+    const eventually = (expression: string) =>
+      expect.poll(() => tab.evaluate(expression), { timeout: 60_000 });
+
+    test('the library fits in either precision, in workers and without', async () => {
+      await tab.goto(`${server.url}library.html`);
+      expect(await tab.evaluate(`fitFaithful({ precision: 'float32' })`)).toEqual(maxima.twoGaussians);
+      expect(await tab.evaluate(`fitFaithful({ precision: 'float64' })`)).toEqual(maxima.twoGaussians);
+      expect(await tab.evaluate('fitOneState()')).toEqual(maxima.oneGaussian);
+      expect(await tab.evaluate('instancesHere')).toBe(0);
+      expect(await tab.evaluate('fitFaithful({ workers: 0 })')).toEqual(maxima.twoGaussians);
+      expect(await tab.evaluate('instancesHere')).toBe(1);
+    });
+
+    test('embed.js plays to the maximum, in a worker', async () => {
+      await tab.goto(`${server.url}post.html`);
+      await eventually(`${figure}.snapshot?.logLikelihood`).toEqual(maxima.twoGaussians);
+      expect(await tab.evaluate('instancesHere')).toBe(0);
+    });
+
+    test('the single file, opened from disk, clusters a table and plays, in workers', async () => {
+      await tab.goto(`${pathToFileURL(built.singleFile).href}#/your-data`);
+      await eventually(`${yourData}?.dataset.state`).toBe('empty');
+      await tab.evaluate(`(() => {
+        ${countInstances}
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([${JSON.stringify(faithful)}], 'faithful.csv'));
+        const input = ${yourData}.querySelector('input[type=file]');
+        input.files = transfer.files;
+        input.dispatchEvent(new Event('change'));
+      })()`);
+      await eventually(`${yourData}.dataset.state`).toBe('done');
+      // mclust's choice for this table.
+      expect(await tab.evaluate(`${yourData}.analysis.model.bic`)).toBeCloseTo(2314.3, 0);
+      const results = `${yourData}.analysis.dataset.store.resultsFile(['a', 'b', 'c']).then((file) => file.text())`;
+      expect(
+        String(await tab.evaluate(results))
+          .trim()
+          .split('\n'),
+      ).toHaveLength(1 + 272);
+
+      await tab.evaluate(`location.hash = '#/playground'`);
+      const stage = `document.querySelector('mixwell-playground mixwell-demo')`;
+      await eventually(`${stage}?.complete().then((history) => history.at(-1)?.logLikelihood)`).toEqual(
+        maxima.twoGaussians,
+      );
+      expect(await tab.evaluate('instancesHere')).toBe(0);
+    });
+  });
+}
+
+// V8 has no WebAssembly SIMD on an x86 processor without SSE4.1.
+test.runIf(process.arch === 'x64')('without SIMD, the library and the element say so', async () => {
+  const tab = await openChromium('--js-flags=--no-enable-sse4-1');
+  onTestFinished(() => tab.close());
+  const message = expect.stringContaining('needs WebAssembly SIMD');
+
+  await tab.goto(`${server.url}library.html`);
+  const failure = await tab.evaluate('fitFaithful().catch(({ code, message }) => ({ code, message }))');
+  expect(failure).toEqual({ code: 'unsupported-platform', message });
+
+  await tab.goto(`${server.url}post.html`);
+  await expect
+    .poll(() => tab.evaluate(`${figure}.shadowRoot.querySelector('[role=alert]')?.innerText`))
+    .toEqual(message);
+});

@@ -1,0 +1,65 @@
+// The site as an installed app: it works with no server, and picks up a new version.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { built, launchChromium, serve } from './support/index.js';
+
+let browser: Browser;
+beforeAll(async () => void (browser = await launchChromium()));
+afterAll(() => browser.close());
+
+async function visit(url: string): Promise<Page> {
+  const context = await browser.newContext();
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  await page.goto(url);
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  return page;
+}
+
+test('after one visit, the site can be installed, and each page works with its server gone', async () => {
+  const server = await serve(built.site);
+  const page = await visit(server.url);
+  const session = await page.context().newCDPSession(page);
+  expect((await session.send('Page.getAppManifest')).errors).toEqual([]);
+  const { installabilityErrors } = await session.send('Page.getInstallabilityErrors');
+  // A test's browser is incognito, where nothing can be installed.
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito')).toEqual([]);
+  await server.close();
+
+  await page.goto(`${server.url}?ref=a-newsletter`);
+  await page.waitForFunction(`document.querySelector('mixwell-demo')?.snapshot?.iteration > 0`);
+  await page.getByRole('link', { name: 'Your data' }).click();
+  await page.getByRole('button', { name: 'Try an example' }).click();
+  await page.locator('mixwell-your-data[data-state=done]').waitFor({ timeout: 90_000 });
+  await page.getByRole('link', { name: 'Learn' }).click();
+  await page.locator('math').first().waitFor();
+});
+
+test('a new version takes over at the next load, but never under another open tab', async () => {
+  const pages: Record<string, string> = {};
+  const server = await serve(built.site, { pages });
+  onTestFinished(() => server.close());
+  const page = await visit(server.url);
+  const isNew = () => page.locator('meta[name=new-version]').count();
+  const isWaiting = () => page.evaluate(async () => !!(await navigator.serviceWorker.ready).waiting);
+  const lockHolders = () => page.evaluate(async () => (await navigator.locks.query()).held?.length);
+
+  const read = (file: string) => readFileSync(join(built.site, file), 'utf8');
+  pages['index.html'] = read('index.html').replace('</head>', '<meta name="new-version"></head>');
+  pages['sw.js'] = read('sw.js').replace('url:"index.html",revision:"', '$&new');
+  const otherTab = await page.context().newPage();
+  await otherTab.goto(server.url);
+  await otherTab.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await expect.poll(isWaiting).toBe(true);
+
+  await page.reload();
+  await expect.poll(lockHolders).toBe(2);
+  expect([await isWaiting(), await isNew()]).toEqual([true, 0]);
+
+  await otherTab.close();
+  await expect.poll(lockHolders).toBe(1);
+  await page.evaluate(() => location.reload());
+  await expect.poll(isNew).toBe(1);
+});

@@ -102,6 +102,7 @@ test('webpack bundles a plain page', async () => {
     entry: './page.js',
     output,
     performance: false,
+    optimization: { minimize: false }, // It would take most of this file's time.
   });
   const { errors, warnings } = (await promisify(compiler.run.bind(compiler))())!.compilation;
   expect([...errors, ...warnings]).toEqual([]);
@@ -113,8 +114,9 @@ test('publint finds nothing', async () => {
   expect((await tool('publint', '--strict', tarball)).stdout).toContain('All good');
 });
 
-test('the types resolve wherever ES modules do', async () => {
-  const { stdout } = await tool('attw', '--profile', 'esm-only', tarball);
+test('the types resolve in every way that TypeScript has', async () => {
+  // The package holds only ES modules, by design.
+  const { stdout } = await tool('attw', tarball, '--ignore-rules', 'cjs-resolves-to-esm');
   expect(stdout).toContain('No problems found');
 });
 

@@ -57,6 +57,14 @@ describe('methods', () => {
     expect(await noisy.logDensity(records.map(Object.values))).toEqual(expected);
   });
 
+  test('names that are numbers, such as years, are not taken for positions', async () => {
+    const model = await fit(
+      records.map(({ x, size }) => ({ 2019: x, 2020: size })),
+      { k: 1 },
+    );
+    await expectRefusal(model.predict([{ 2020: 1, 2021: 2 }]), 'invalid-data', "'2019'");
+  });
+
   test('a column that is null in every record is missing', async () => {
     expect((await noisy.impute([{ x: 1, size: null }])).values).toEqual(
       (await noisy.impute([[1, null]])).values,

@@ -1,11 +1,12 @@
 import { chooseFeatures } from './data/features.js';
 import { openFitting } from './fitting.js';
 import { mixtureOf, type Saved } from './mixture.js';
-import { placementOf, plain } from './options.js';
+import { placementOf } from './options.js';
 import { firstStep, SessionStepper } from './stepper.js';
 import type { Data } from './types/data.js';
 import type { Mixture, Run, Snapshot } from './types/mixture.js';
 import type { FitOptions, MixtureParameters } from './types/options.js';
+import { plain } from './values.js';
 
 async function open(data: Data, options: FitOptions, stepped: boolean): ReturnType<typeof openFitting> {
   placementOf(options).signal?.throwIfAborted();

@@ -3,8 +3,9 @@ import { core } from '../engine/core.js';
 import { Session } from '../engine/session.js';
 import type { Features } from './data/features.js';
 import { upload, type Layout } from './data/transfer.js';
-import { forCore, isRecord, placementOf } from './options.js';
+import { forCore, placementOf } from './options.js';
 import type { FitOptions } from './types/options.js';
+import { isRecord } from './values.js';
 
 /** The caller closes the session. */
 export async function openFitting(

@@ -5,10 +5,11 @@ import { chunksOf, matchFeatures, type Features } from './data/features.js';
 import { allocate, RowMajor } from './data/matrix.js';
 import { mapRows } from './data/transfer.js';
 import { openFitting } from './fitting.js';
-import { forCore, frozen, isRecord, onlyPlacement, parseSaved, placementOf, plain } from './options.js';
+import { forCore, onlyPlacement, placementOf } from './options.js';
 import type { Cell, Data, Matrix, Projection } from './types/data.js';
 import type { Bootstrap, Mixture, SavedMixture } from './types/mixture.js';
 import type { BootstrapOptions, ComputeOptions, FitOptions, MixtureParameters } from './types/options.js';
+import { frozen, isRecord, parseSaved, plain } from './values.js';
 
 // prettier-ignore
 const members = [

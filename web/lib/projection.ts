@@ -4,9 +4,10 @@ import { Session } from '../engine/session.js';
 import { chooseFeatures, type Features } from './data/features.js';
 import { allocate, RowMajor } from './data/matrix.js';
 import { mapRows } from './data/transfer.js';
-import { frozen, onlyPlacement, plain } from './options.js';
+import { onlyPlacement } from './options.js';
 import type { Data, Matrix, PrincipalAxes, Projection } from './types/data.js';
 import type { ComputeOptions } from './types/options.js';
+import { frozen, plain } from './values.js';
 
 /** The axes are found from at most this many rows, evenly spaced. */
 const axisRows = 1024;

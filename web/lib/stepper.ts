@@ -1,7 +1,7 @@
 // A run of any model that the caller drives.
 import type { Session } from '../engine/session.js';
-import { frozen } from './options.js';
 import type { Stepper, StepRecord } from './types/mixture.js';
+import { frozen } from './values.js';
 
 /** The core's answer to a command that moves a run. Only some give the model. */
 export interface StepAnswer<State> {

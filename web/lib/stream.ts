@@ -4,9 +4,10 @@ import { chooseFeatures, matchFeatures, type Features } from './data/features.js
 import { checkPerRow, readPerRow } from './data/transfer.js';
 import { openFitting } from './fitting.js';
 import { mixtureOf, type Saved } from './mixture.js';
-import { isRecord, placementOf, refuseOption } from './options.js';
+import { placementOf, refuseOption } from './options.js';
 import type { Mixture } from './types/mixture.js';
 import type { StreamChunk, StreamOptions } from './types/options.js';
+import { isRecord } from './values.js';
 
 const batchRows = 4096;
 /** The first rows are held, to choose the model and its start: this many, unless that is too many values. */

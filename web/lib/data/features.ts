@@ -1,8 +1,9 @@
 // Which of a source's columns a model takes.
 import { MixwellError } from '../../engine/errors.js';
 import { nextTask } from '../../engine/platform.js';
-import { isList, refuseOption, show } from '../options.js';
+import { refuseOption } from '../options.js';
 import type { ColumnKey, Data, Matrix } from '../types/data.js';
+import { isList, show } from '../values.js';
 import { allocate, RowMajor } from './matrix.js';
 import { refuseData, sourceOf, type Source } from './source.js';
 
@@ -59,7 +60,7 @@ export async function matchFeatures(
   if (source.length === 0) return { length: 0, names, read: () => new Float64Array() };
   const absent = names.find((name) => !source.names.includes(name));
   if (absent === undefined && (source.named || chosen)) return chosenFrom(source, names);
-  if (source.named && !names.every((name) => /^\d+$/.test(name))) {
+  if (source.named && names.some((name, place) => name !== String(place))) {
     refuseData(`The model needs the column ${show(absent)}, but the data has only ${listed(source)}.`);
   }
   if (source.numeric.length === names.length) return pick(source, source.numeric);

@@ -1,8 +1,8 @@
 // Each form of data as one kind of source, from which rows are copied a chunk at a time.
 import { MixwellError } from '../../engine/errors.js';
 import { nextTask } from '../../engine/platform.js';
-import { isList, isRecord, show } from '../options.js';
 import type { Table } from '../types/data.js';
+import { isList, isRecord, show } from '../values.js';
 
 export interface Source {
   readonly length: number;

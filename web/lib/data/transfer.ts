@@ -1,6 +1,7 @@
 // Moves rows to a session, and answers back, a bounded number of chunks at a time.
 import type { Session } from '../../engine/session.js';
-import { isList, refuseOption } from '../options.js';
+import { refuseOption } from '../options.js';
+import { isList } from '../values.js';
 import { chunksOf, type Features } from './features.js';
 
 /** Runs `task` on each item, keeping `limit` of them going. The first to fail, in order, is the failure. */

@@ -4,10 +4,11 @@ import { Session } from '../../engine/session.js';
 import { chunksOf, matchFeatures } from '../data/features.js';
 import { RowMajor } from '../data/matrix.js';
 import { upload, type Layout, type PerRow } from '../data/transfer.js';
-import { forCore, frozen, onlyPlacement, plain } from '../options.js';
+import { forCore, onlyPlacement } from '../options.js';
 import type { Data, Matrix } from '../types/data.js';
 import type { SavedModel } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
+import { frozen, plain } from '../values.js';
 
 export interface Question {
   readonly name: string;

@@ -1,8 +1,9 @@
 import { models } from '../../engine/models.js';
 import { Session } from '../../engine/session.js';
-import { onlyPlacement, parseSaved, plain } from '../options.js';
+import { onlyPlacement } from '../options.js';
 import type { CensoredRegression, Hmm, SavedModel, StateSpace } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
+import { parseSaved, plain } from '../values.js';
 import { censoredRegression } from './censored.js';
 import { hmm } from './hmm.js';
 import { stateSpace } from './state-space.js';

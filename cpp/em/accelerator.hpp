@@ -16,6 +16,9 @@ struct Step {
   const typename M::Parameters& plain;
   /// The objective that plain EM is sure to reach. The loop accepts no proposal below it.
   double guaranteed = 0;
+  /// What this M-step has added to the bound; and what the last step gained, or infinity at the start.
+  double boundGain = 0;
+  double lastGain = infinity;
   /// Makes a pass, unless the run has none to spare.
   std::function<Task<std::optional<Point<M>>>(typename M::Parameters)> evaluate;
 };

@@ -17,11 +17,13 @@ template <Differentiable M>
 class QuasiNewton final : public Accelerator<M> {
  public:
   Task<std::optional<Point<M>>> propose(const Step<M>& step) override {
+    const bool first = last_.place.size() == 0;
+    // A gradient may cost more than a pass, so none is taken while plain steps do nearly all that is left.
+    if (first && step.boundGain < 0.02 * step.lastGain) co_return std::nullopt;
     const Vector plain = step.model.flatten(step.plain);
     Slope here{.place = step.model.flatten(step.current.parameters),
                .gradient = step.model.gradient(step.current.statistics, step.current.parameters)};
     here.emStep = plain - here.place;
-    const bool first = last_.place.size() == 0;
     const bool concave = first || learn(here);
     last_ = std::move(here);
     if (first) co_return std::nullopt;

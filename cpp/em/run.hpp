@@ -154,7 +154,9 @@ class Run {
     if (!accelerator_ || isUnderway(state_.point.parameters)) co_return std::nullopt;
     const double guaranteed =
         std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
-    const Step<M> step{model_, state_.point, plain, guaranteed,
+    const std::vector<double>& trace = state_.trace;
+    const double lastGain = trace.size() < 2 ? infinity : trace.back() - trace[trace.size() - 2];
+    const Step<M> step{model_, state_.point, plain, guaranteed, bound - state_.point.objective, lastGain,
                        [&](Parameters parameters) { return evaluateIfSpare(std::move(parameters), pass); }};
     auto point = co_await accelerator_->propose(step);
     if (point && point->objective >= guaranteed) co_return point;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "numeric/edition.hpp"
+#include "numeric/simd.hpp"
 
 namespace mixwell {
 namespace {
@@ -13,9 +14,23 @@ namespace {
 /// A pivot that has lost this much of its diagonal entry is rounding error.
 constexpr double leastPivot = 1e-14;
 
-double dot(const double* a, const double* b, Index size) {
-  if (size < 8) return std::inner_product(a, a + size, b, 0.0);
-  return Eigen::Map<const Vector>(a, size).dot(Eigen::Map<const Vector>(b, size));
+/// Most are too short to repay the set-up of Eigen's.
+inline double dot(const double* a, const double* b, Index size) {
+  constexpr int step = lanes<double>;
+  double total = 0;
+  Index i = 0;
+  if (wholeLibrary && size >= 2 * step) {
+    Batch<double> even(0);
+    Batch<double> odd(0);
+    for (; i + 2 * step <= size; i += 2 * step) {
+      even += load(a + i) * load(b + i);
+      odd += load(a + i + step) * load(b + i + step);
+    }
+    total = xsimd::reduce_add(even + odd);
+  }
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (; i < size; ++i) total += a[i] * b[i];
+  return total;
 }
 
 }  // namespace
@@ -108,6 +123,10 @@ Matrix compose(const Matrix& vectors, const Vector& values) {
 
 void sandwich(const ConstSquare& a, Matrix& x, Matrix& scratch) {
   const Index d = a.rows();
+  if (wholeLibrary && d >= 16) {
+    x = congruence(x, a);
+    return;
+  }
   scratch.resize(d, d);
   for (Index c = 0; c < d; ++c) {
     for (Index r = 0; r < d; ++r) scratch(r, c) = dot(&x(0, r), a.col(c).data(), d);

@@ -50,7 +50,7 @@ Matrix product(const Matrix& a, const Matrix& b);
 Matrix congruence(const Matrix& a, const Matrix& b);
 /// V diag(values) Vᵀ, exactly symmetric.
 Matrix compose(const Matrix& vectors, const Vector& values);
-/// Replaces X by A X A, for symmetric A and X, without allocating.
+/// Replaces X by A X A, for symmetric A and X. For few columns it allocates nothing.
 void sandwich(const ConstSquare& a, Matrix& x, Matrix& scratch);
 /// xᵀ A x.
 double quadraticForm(const ConstSquare& a, const Vector& x);

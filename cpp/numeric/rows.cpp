@@ -10,17 +10,22 @@
 namespace mixwell {
 namespace {
 
-/// Equal for rows that lack the same cells, and 0 for complete rows. A clash only costs speed.
-std::vector<double> patternKeys(const Records& records) {
-  std::vector<double> keys(records.size());
+/// The complete rows, and then the others, with those that lack the same cells together.
+std::vector<int> orderByPattern(const Records& records) {
+  std::vector<int> order;
+  std::vector<int> incomplete;
+  std::vector<double> keys;
   for (int i = 0; i < records.size(); ++i) {
+    // A clash of keys only costs speed.
     Seed key = 0;
     for (int c = 0; c < records.width; ++c) {
       if (std::isnan(records.row(i)[c])) key = deriveSeed(key, c);
     }
-    keys[i] = static_cast<double>(key);
+    (key == 0 ? order : incomplete).push_back(i);
+    if (key != 0) keys.push_back(static_cast<double>(key));
   }
-  return keys;
+  for (const int place : ascendingOrder(keys)) order.push_back(incomplete[place]);
+  return order;
 }
 
 std::vector<Gap> findGaps(const double* cells, int width, int rows) {
@@ -73,7 +78,7 @@ std::vector<int> Rows::append(const Records& records, Order order) {
   const bool incomplete =
       std::isnan(Eigen::Map<const Vector>(records.values.data(), std::ssize(records.values)).sum());
   std::vector<int> origins;
-  if (incomplete && order == Order::byPattern) origins = ascendingOrder(patternKeys(records));
+  if (incomplete && order == Order::byPattern) origins = orderByPattern(records);
   for (int first = 0; first < records.size(); first += blockRows)
     addBlock(records, first, origins, incomplete);
   return origins;

@@ -35,8 +35,14 @@ Value likeliest(const Matrix& responsibilities, int k) {
   std::vector<double> labels(responsibilities.cols());
   for (Index i = 0; i < responsibilities.cols(); ++i) {
     const double* shares = responsibilities.col(i).data();
-    const auto best = std::max_element(shares, shares + responsibilities.rows()) - shares;
-    labels[i] = best == k ? -1 : static_cast<double>(best);
+    int best = 0;
+    double greatest = shares[0];
+    for (int j = 1; j < responsibilities.rows(); ++j) {
+      // Without a branch, which would go wrong on most rows.
+      best += (j - best) * static_cast<int>(shares[j] > greatest);
+      greatest = std::max(greatest, shares[j]);
+    }
+    labels[i] = best == k ? -1 : best;
   }
   return {std::move(labels), Kind::bulk};
 }

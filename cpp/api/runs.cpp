@@ -17,7 +17,11 @@ RunRequest RunRequest::read(const Field& options, bool stepped) {
   if (const Field restarts = options["restarts"]; restarts.exists() && !restarts.is("auto")) {
     request.restarts = restarts.integer(1, mostRestarts, ", or 'auto'");
   }
-  if (const Field most = options["maxIterations"]; most.exists()) request.maxIterations = most.integer(0);
+  if (const Field most = options["maxIterations"]; most.exists()) {
+    constexpr int endless = 1'000'000'000;
+    request.maxIterations =
+        most.is(Value::Kind::number) && most.value().number() > endless ? endless : most.integer(0);
+  }
   if (const Field tolerance = options["tolerance"]; tolerance.exists())
     request.tolerance = tolerance.number(0);
 

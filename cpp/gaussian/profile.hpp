@@ -26,19 +26,22 @@ struct Profile {
   /// Rows in the midst of others that recur far more often than rounding explains.
   /// Each is weighted by its share of all the rows.
   Records repeats;
+  /// How many covariances with axes of their own the rows are to be shared among.
+  int freeCovariances = 1;
 
   /// `sample` is all the rows, or a random part of them.
   static Profile of(Survey survey, const Records& sample);
 
   [[nodiscard]] int width() const { return static_cast<int>(step.size()); }
   [[nodiscard]] bool isConstant(int column) const { return survey.lowest[column] == survey.highest[column]; }
-  /// Too few rows to span the columns.
-  [[nodiscard]] bool isScarce() const { return survey.rows <= width() && width() > 2; }
+  /// Too few rows to span the columns in every covariance.
+  [[nodiscard]] bool isScarce() const { return survey.rows <= width() * freeCovariances && width() > 2; }
   /// The least variance of a component along each column.
   [[nodiscard]] Vector floor() const;
 
   auto fields() {
-    return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats);
+    return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats,
+                    freeCovariances);
   }
 };
 

@@ -15,7 +15,7 @@ void Phrase::appendTo(std::string& text) const {
     text += number_ > 0 ? "Infinity" : "-Infinity";
   } else {
     std::array<char, 32> digits{};
-    text.append(digits.data(), std::snprintf(digits.data(), digits.size(), "%.12g", number_));
+    text.append(digits.data(), std::snprintf(digits.data(), digits.size(), "%.16g", number_));
   }
 }
 

@@ -100,3 +100,30 @@ test('a density with noise integrates to 1, and a row beyond its box is noise', 
   expectClose(sum((await model.logDensity(grid)).map(Math.exp)) / 100, 1, 1e-4);
   expect([...(await model.predict([500]))]).toEqual([-1]);
 });
+
+test.each([
+  [300, 1, 1],
+  [5000, 1, 3],
+  [5000, 2, 1],
+  [40_000, 3, 1.5],
+])('one rounded normal is one component: %i rows of %i, with a spread of %f', async (n, d, spread) => {
+  const { normal } = random(n + d);
+  const model = await fit(times(n, () => times(d, () => Math.round(spread * normal() + 0.3))));
+  expect(model.k).toBe(1);
+  expect(Math.min(...model.candidates.map(({ bic }) => bic))).toBe(model.bic);
+});
+
+test.each([
+  [18, 4],
+  [24, 5],
+  [30, 10],
+  [60, 20],
+])('three far groups are found in %i rows of %i', async (n, d) => {
+  const { normal } = random(n);
+  const rows = times(n, (row) => times(d, (column) => normal() + (column % 3 === row % 3 ? 20 : 0)));
+  for (const options of [{ k: 3 }, {}]) {
+    const labels = await (await fit(rows, options)).predict(rows);
+    expect(new Set(labels).size).toBe(3);
+    expect([...labels]).toEqual(times(n, (row) => labels[row % 3]));
+  }
+});

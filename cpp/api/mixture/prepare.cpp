@@ -138,6 +138,8 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
   co_await drawSample(crew, survey, size, plan.seed);
   const Records sample = store.sample().subsample(size);
   Profile profile = Profile::of(survey, sample);
+  if (!plan.chooses() && plan.structures[0].orientation == Sharing::variable)
+    profile.freeCovariances = plan.counts[0];
   // With a component for each different row, each is a spike, whatever the rounding.
   if (!request.hasStart() && !plan.choosesCount() && plan.counts[0] >= survey.distinctRows()) {
     profile.step.setZero();

@@ -50,7 +50,7 @@ void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& r
       diagnose(fit.parameters(), fit.statistics(), fit.candidate.structure, settings);
   // A fault of the data puts every component on the floor, and has been named already.
   const bool explained = !warnings.items().empty();
-  std::vector<int> rounded;
+  std::vector<int> reported;
   for (int j = 0; j < gaussians.count() && !profile.isScarce(); ++j) {
     const double rows = std::round(10 * fit.statistics().moments.counts[j]) / 10;
     const bool held = gaussians.held[j] != 0;
@@ -67,11 +67,15 @@ void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& r
             " rows) far from the rest. Its spread is ", held ? "held at the variance floor." : "uncertain."});
     } else if (held && !explained) {
       const int column = request.regularization ? -1 : roundedColumn(gaussians, j, settings);
-      if (column < 0)
+      if (std::ranges::count(reported, column) > 0) continue;
+      reported.push_back(column);
+      if (column < 0) {
         warn(warnings, "variance-floor",
-             {"Component ", j, " is held at the variance floor in some direction."});
-      if (column < 0 || std::ranges::count(rounded, column) > 0) continue;
-      rounded.push_back(column);
+             {"Component ", j,
+              " is held at the variance floor in some direction. Some columns may nearly follow from "
+              "others."});
+        continue;
+      }
       warn(warnings, "rounded-column",
            {"Column '", request.columns[column],
             "' is rounded coarsely for the size of the clusters, so its variance is held at a floor."});

@@ -17,7 +17,8 @@ struct Scores {
   double rowCount = 0;
 
   [[nodiscard]] double penalty(Criterion criterion) const {
-    return parameterCount * (criterion == Criterion::aic || rowCount == 0 ? 2 : std::log(rowCount));
+    if (rowCount == 0) return 0;
+    return parameterCount * (criterion == Criterion::aic ? 2 : std::log(rowCount));
   }
   [[nodiscard]] double value(Criterion criterion) const {
     return -2 * logLikelihood + penalty(criterion) + (criterion == Criterion::icl ? 2 * ambiguity : 0);

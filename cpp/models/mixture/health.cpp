@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "numeric/special.hpp"
 
@@ -54,8 +55,11 @@ class Examination {
       if (other == j) continue;
       // A thin neighbour would put everything far away, so its distance is at most a typical component's.
       const Vector offset = gaussians_.means.col(j) - gaussians_.means.col(other);
-      const double apart = std::min(quadraticForm(gaussians_.precision(other), offset),
-                                    quadraticForm(typicalPrecision, offset));
+      double apart = std::min(quadraticForm(gaussians_.precision(other), offset),
+                              quadraticForm(typicalPrecision, offset));
+      // Two parts of one small group are far apart only in directions that neither has rows to span.
+      if (counts_[other] <= width_ + 1)
+        apart = std::min(apart, offset.cwiseAbs2().cwiseQuotient(pooled_.diagonal()).sum());
       const double spread =
           std::min(size, gaussians_.precision(other).cwiseProduct(gaussians_.covariance(j)).sum());
       if (spread > std::max(3.0 * width_, apart / 50)) return false;
@@ -77,7 +81,10 @@ class Examination {
 }  // namespace
 
 double leastRows(const Structure& structure, int width) {
-  if (structure.orientation == Sharing::variable) return width + 1 + std::min(width + 1, 6);
+  // Shared axes can turn to meet one component, so with a shape of its own it is as free as any.
+  if (structure.orientation == Sharing::variable ||
+      (structure.shape == Sharing::variable && !structure.diagonal()))
+    return width + 1 + std::min(width + 1, 6);
   return structure.has(Sharing::variable) ? 4 : 1.5;
 }
 
@@ -114,8 +121,25 @@ double priceOfNoise(const MixtureStatistics& statistics, const Settings& setting
   return 4 * settings.profile.survey.unit() + (2.5 + 15 * share) * statistics.noiseCount;
 }
 
+double roundingExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+                      const Settings& settings) {
+  double excess = 0;
+  for (int c = 0; c < settings.floor.size(); ++c) {
+    const double squaredStep = settings.profile.step[c] * settings.profile.step[c];
+    // A floor of the user's own may be lower, and then spikes are meant.
+    if (squaredStep == 0 || settings.floor[c] < 0.15 * squaredStep) continue;
+    for (int j = 0; j < parameters.count(); ++j) {
+      // By Poisson summation, the sum is at most about 1 + 2 exp(−2π² σ² / step²).
+      const double exponent =
+          2 * std::numbers::pi * std::numbers::pi / (parameters.gaussians.precision(j)(c, c) * squaredStep);
+      if (exponent < 30) excess += statistics.moments.counts[j] * std::log1p(2 * std::exp(-exponent));
+    }
+  }
+  return excess;
+}
+
 int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics,
-               const Structure& structure, const Settings& settings) {
+               const Structure& structure, const Settings& settings, bool choosing) {
   const std::vector<Health> health = diagnose(parameters, statistics, structure, settings);
   const double unit = settings.profile.survey.unit();
   const double rows = statistics.rowCount() / unit;
@@ -125,7 +149,7 @@ int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& sta
     if (count < leastRows(structure, parameters.width())) inSmallGroups += count;
   }
   // Small groups are isolated only next to proper clusters, and shared axes need rows of their own.
-  const bool fragmented = inSmallGroups > rows / 2;
+  const bool fragmented = inSmallGroups > rows / (choosing && !structure.diagonal() ? 5 : 2);
   const bool underdetermined = !structure.diagonal() && rows < parameters.count() + parameters.width() + 2;
   return 2 * static_cast<int>(std::ranges::count(health, Health::collapsed)) +
          (fragmented || underdetermined ? 1 : 0);

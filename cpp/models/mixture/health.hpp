@@ -28,9 +28,15 @@ bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics&
 /// price, which a true outlier pays many times over, and a row in the tail of a skewed cluster does not.
 double priceOfNoise(const MixtureStatistics& statistics, const Settings& settings);
 
-/// 0 for a proper fit, and more the worse it is.
+/// The log-likelihood that narrow components owe to rounding. Over the points of a grid, such a component's
+/// density sums to more than 1, so that a comb of them would outdo the smooth truth.
+double roundingExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+                      const Settings& settings);
+
+/// 0 for a proper fit, and more the worse it is. When `choosing`, a simpler structure can stand in, so the
+/// rule is stricter.
 int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics,
-               const Structure& structure, const Settings& settings);
+               const Structure& structure, const Settings& settings, bool choosing = false);
 
 /// The fewest rows from which a component of this structure can be told from an accident.
 double leastRows(const Structure& structure, int width);

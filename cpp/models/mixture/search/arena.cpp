@@ -16,7 +16,8 @@ Arena::Arena(Crew& crew, const Plan& plan, Observer observer)
     : crew_(crew),
       plan_(plan),
       observer_(std::move(observer)),
-      terms_{plan.run, plan.criterion, plan.noise == NoiseUse::always, !plan.chooses()} {
+      terms_{plan.run, plan.criterion, plan.noise == NoiseUse::always, !plan.chooses(),
+             plan.structures.size() > 1} {
   // With one k and structure the highest maximum is wanted, and ICL would favour a crisper one.
   if (!plan.chooses() && plan.criterion == Criterion::icl) terms_.criterion = Criterion::bic;
 }

@@ -18,8 +18,9 @@ void Board::record(Entry entry) {
   // An unfinished entry may yet collapse, so it never puts out a finished one.
   const auto outdoes = [](const Entry& a, const Entry& b) {
     if (a.candidate != b.candidate || (b.standing.finished && !a.standing.finished)) return false;
-    return a.standing.flaws != b.standing.flaws ? a.standing.flaws < b.standing.flaws
-                                                : a.state.point.objective >= b.state.point.objective;
+    return a.standing.flaws != b.standing.flaws
+               ? a.standing.flaws < b.standing.flaws
+               : a.state.point.objective - a.excess >= b.state.point.objective - b.excess;
   };
   for (auto rival = entries_.begin(); rival != entries_.end();) {
     if (outdoes(*rival, entry)) return remember(std::move(entry), *rival);
@@ -97,14 +98,15 @@ const Entry* Board::find(const Candidate& candidate) const {
 
 double Board::lagAt(const Entry& entry, double rowCount, Criterion criterion) const {
   // A fit's log-likelihood flatters it by half its parameter count. Only the rest grows with the rows.
-  const auto projected = [&](const Scores& scores) {
+  const auto projected = [&](const Entry& fit) {
+    const Scores& scores = fit.scores;
     const double growth = rowCount / scores.rowCount;
     const double flattery = 0.5 * scores.parameterCount;
-    return Scores{growth * (scores.logLikelihood - flattery) + flattery, growth * scores.ambiguity,
-                  scores.parameterCount, rowCount}
+    return Scores{growth * (scores.logLikelihood - fit.excess - flattery) + flattery,
+                  growth * scores.ambiguity, scores.parameterCount, rowCount}
         .value(criterion);
   };
-  return projected(entry.scores) - projected(leader().scores);
+  return projected(entry) - projected(leader());
 }
 
 void Board::retire(double finalRowCount, Criterion criterion) {
@@ -122,7 +124,8 @@ void Board::retire(double finalRowCount, Criterion criterion) {
 std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const {
   std::vector<Trial> all{trialOf(winner)};
   for (const Entry& entry : entries_) {
-    if (entry.standing.flaws <= winner.standing.flaws) all.push_back(trialOf(entry));
+    const bool spurious = entry.scores.value(criterion) < winner.scores.value(criterion);
+    if (entry.standing.flaws <= winner.standing.flaws && !spurious) all.push_back(trialOf(entry));
   }
   for (auto [trial, lag] : retired_) {
     if (trial.candidate == winner.candidate || find(trial.candidate) != nullptr) continue;

@@ -36,7 +36,7 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
     effort.moves = cheap ? 12 : 8;
     effort.patience = 40;
     effort.slack = plan.chooses() ? 0 : 8;
-    if (!plan.chooses()) effort.rounds = cheap ? 4 : (doubtful ? 3 : 1);
+    if (!plan.chooses()) effort.rounds = cheap ? (doubtful && overlapping ? 5 : 4) : (doubtful ? 3 : 1);
   }
   return effort;
 }

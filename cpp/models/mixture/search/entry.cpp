@@ -26,8 +26,11 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
   entry.scores = {objective - logPrior, statistics.ambiguity,
                   parameterCount(entry.candidate, parameters.width(), settings.fixed), statistics.rowCount()};
   if (settings.variant.estimatesDegrees()) entry.scores.parameterCount += entry.candidate.k;
-  entry.standing = {.flaws = countFlaws(parameters, statistics, entry.candidate.structure, settings),
-                    .score = entry.scores.value(terms.criterion) - (terms.rankByObjective ? 2 * logPrior : 0),
+  entry.excess = roundingExcess(parameters, statistics, settings);
+  entry.standing = {.flaws = countFlaws(parameters, statistics, entry.candidate.structure, settings,
+                                        terms.choosesStructure),
+                    .score = entry.scores.value(terms.criterion) + 2 * entry.excess -
+                             (terms.rankByObjective ? 2 * logPrior : 0),
                     .pace = paceOf(entry.state.trace),
                     .finished = entry.state.converged || entry.state.iterations >= terms.run.maxIterations};
   if (settings.variant.is(Algorithm::variational)) {

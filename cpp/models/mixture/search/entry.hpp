@@ -22,6 +22,8 @@ struct Entry {
   Seed seed = 0;
   RunState<MixtureModel> state;
   Scores scores;
+  /// The part of the log-likelihood that is an artefact of rounding, and counts for nothing in the search.
+  double excess = 0;
   Standing standing;
   /// It has run to the user's tolerance.
   bool polished = false;
@@ -40,7 +42,7 @@ struct Entry {
   [[nodiscard]] const MixtureParameters& parameters() const { return state.point.parameters; }
   [[nodiscard]] const MixtureStatistics& statistics() const { return state.point.statistics; }
 
-  auto fields() { return std::tie(candidate, stage, recipe, seed, state, scores, standing); }
+  auto fields() { return std::tie(candidate, stage, recipe, seed, state, scores, excess, standing); }
 };
 
 /// How entries are run and ranked.
@@ -51,8 +53,9 @@ struct Terms {
   bool noiseRequired = false;
   /// There is one k and one structure, so a prior's density compares across entries.
   bool rankByObjective = false;
+  bool choosesStructure = false;
 
-  auto fields() { return std::tie(run, criterion, noiseRequired, rankByObjective); }
+  auto fields() { return std::tie(run, criterion, noiseRequired, rankByObjective, choosesStructure); }
 };
 
 /// The rows that an entry runs on. Seeds need rows that are at hand; passes do not.

@@ -16,27 +16,17 @@ void append(std::vector<Entry>& entries, std::vector<Entry> more) {
   for (Entry& entry : more) entries.push_back(std::move(entry));
 }
 
-/// With few rows for the columns, EM on free covariances never leaves its start. Diagonal ones can still
-/// tell the clusters apart, and hand over their partition.
-Structure scoutFor(const Structure& structure, int k, int rows, int width) {
-  const int needed = (structure.orientation == Sharing::variable ? k : 1) * 2 * (width + 1);
-  if (structure.diagonal() || width < 5 || rows >= needed) return structure;
-  return {Sharing::equal, Sharing::equal, Sharing::identity};
-}
-
 class Opening {
  public:
   Opening(Arena& arena, const Plan& plan, const Store& store, Random& random)
       : arena_(arena), plan_(plan), store_(store), random_(random), width_(store.width) {}
 
   Task<double> startOne() {
-    const Structure wanted = plan_.structures[0];
     const int k = plan_.counts[0];
-    const Structure structure = scoutFor(wanted, k, arena_.rows(), width_);
+    const Structure structure = plan_.structures[0];
     const int count = k == 1 ? 1 : (plan_.restarts > 0 ? plan_.restarts : usualStarts);
     std::vector<Entry> entries = startsFor(k, structure, 0, count, (count + 2) / 3);
     const std::vector<Standing> standings = co_await arena_.race(std::move(entries), {.firstPasses = 4});
-    if (structure != wanted) co_await handOver(wanted);
     const Standing& best = standings[leaderOf(standings)];
     const auto agrees = [&](const Standing& other) {
       return other.flaws == best.flaws && other.score - other.pace < best.score + 1;
@@ -136,17 +126,6 @@ class Opening {
                          {.firstPasses = 3, .patience = 10, .incumbent = arena_.board().leader().standing});
   }
 
-  Task<> handOver(const Structure& wanted) {
-    const Entry scout = arena_.board().leader();
-    arena_.board() = {};
-    Candidate candidate = scout.candidate;
-    candidate.structure = wanted;
-    std::vector<Entry> entries{scout.stage == Entry::Stage::failed
-                                   ? freshStarts(candidate, 0, 1, random_)[0]
-                                   : Entry::from(candidate, scout.parameters())};
-    co_await arena_.race(std::move(entries), {});
-  }
-
   Arena& arena_;
   const Plan& plan_;
   const Store& store_;
@@ -162,6 +141,14 @@ std::vector<Entry> freshStarts(const Candidate& candidate, int first, int count,
     entries.push_back({.candidate = candidate, .recipe = recipe, .seed = random.seed()});
   }
   return entries;
+}
+
+Structure scoutFor(const Structure& structure, int k, int rows, int width) {
+  if (structure.diagonal()) return structure;
+  const double separate =
+      structure.shape == Sharing::variable || structure.orientation == Sharing::variable ? k : 1;
+  const double needed = width >= 5 ? separate * 2 * (width + 1) : k * leastRows(structure, width);
+  return rows >= needed ? structure : Structure{Sharing::equal, Sharing::equal, Sharing::identity};
 }
 
 bool supports(int rows, const Candidate& candidate, int width) {

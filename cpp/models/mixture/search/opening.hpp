@@ -11,6 +11,11 @@ Task<double> open(Arena& arena, const Plan& plan, const Store& store, Random& ra
 /// `count` fresh starts for one candidate, from recipe `first` on.
 std::vector<Entry> freshStarts(const Candidate& candidate, int first, int count, Random& random);
 
+/// The structure in which to look for the clusters. With few rows for the columns, EM on free covariances
+/// never leaves its start, and their likelihood favours any partition that is singular. Diagonal ones are not
+/// misled.
+Structure scoutFor(const Structure& structure, int k, int rows, int width);
+
 /// Whether `rows` rows are enough to try a candidate.
 bool supports(int rows, const Candidate& candidate, int width);
 

@@ -264,8 +264,21 @@ class Search {
 }  // namespace
 
 Task<Outcome> search(Crew& crew, const Plan& plan, Observer observer) {
-  Search planner(crew, plan, std::move(observer));
-  co_return co_await planner.run();
+  Plan scouting = plan;
+  if (!plan.chooses() && plan.counts[0] > 1) {
+    scouting.structures = {scoutFor(plan.structures[0], plan.counts[0],
+                                    crew.store().settings.profile.survey.rows, crew.store().width)};
+  }
+  const bool handsOver = scouting.structures != plan.structures;
+  Search planner(crew, scouting, handsOver ? Observer{} : observer);
+  Outcome outcome = co_await planner.run();
+  if (!handsOver) co_return outcome;
+
+  Candidate candidate = outcome.winner.candidate;
+  candidate.structure = plan.structures[0];
+  std::vector<Entry> starts;
+  starts.push_back(Entry::from(candidate, outcome.winner.parameters()));
+  co_return co_await finishFrom(std::move(starts), crew, plan, std::move(observer));
 }
 
 Task<Outcome> finishFrom(std::vector<Entry> starts, Crew& crew, const Plan& plan, Observer observer) {

@@ -78,9 +78,9 @@ concept Staged =
       { model.enter(parameters) } -> std::same_as<typename M::Parameters>;
       /// Whether a schedule or a cycle is part way through. The run then neither accelerates nor stops.
       { model.isUnderway(parameters) } -> std::same_as<bool>;
-      /// After a step from `point` to `parameters` has lowered the objective: a shorter one, if it was too
+      /// After a step from `point` has lowered the objective: a shorter one, if it was too
       /// bold.
-      { model.retreat(point, parameters) } -> std::same_as<std::optional<typename M::Parameters>>;
+      { model.retreat(point) } -> std::same_as<std::optional<typename M::Parameters>>;
     };
 
 }  // namespace mixwell

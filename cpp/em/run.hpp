@@ -83,6 +83,10 @@ class Run {
       const bool first = !next;
       next = co_await evaluate(std::move(*target), counted);
       target = first ? retreatFrom(*next) : std::nullopt;
+      if (!target || state_.iterations < options_.maxIterations) continue;
+      // No pass is left for the retreat.
+      next = current;
+      break;
     }
 
     // The steps of a schedule or a cycle are judged as one.
@@ -144,7 +148,7 @@ class Run {
 
   [[nodiscard]] std::optional<Parameters> retreatFrom(const Point<M>& tried) const {
     if constexpr (Staged<M>) {
-      if (falls(tried)) return model_.retreat(state_.point, tried.parameters);
+      if (falls(tried)) return model_.retreat(state_.point);
     }
     return std::nullopt;
   }

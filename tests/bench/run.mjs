@@ -24,6 +24,7 @@ const sections = {
   sweep: ['sweep', onOneCore, 'Every structure and feature'],
   variants: ['variants', onOneCore, 'The variants of EM'],
   passes: ['variants', onOneCore, 'Passes to convergence'],
+  escapes: ['variants', onOneCore, 'Starts that reach the best maximum'],
   models: ['models', onOneCore, 'The other models'],
   element: ['element', onAllCores, 'The element'],
   page: ['your-data', onAllCores, 'The Your data page'],

@@ -81,7 +81,7 @@ function check(chunks: unknown, options: StreamOptions): void {
     refuseOption('chunks', 'an iterable, or an async iterable, of data', chunks);
   const { algorithm = 'online', rowWeights, labels, init } = options as Record<string, unknown>;
   if (algorithm !== 'online')
-    refuseOption('algorithm', "'online' for a stream, which is read once", algorithm);
+    throw new MixwellError('incompatible-options', "A stream is read once, so its `algorithm` is 'online'.");
   if (rowWeights ?? labels ?? (isRecord(init) ? init.labels : undefined)) {
     throw new MixwellError(
       'incompatible-options',

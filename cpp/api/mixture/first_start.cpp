@@ -108,7 +108,7 @@ Task<MixtureParameters> firstStart(const MixtureRequest& request, Candidate cand
   const Ground ground = sampleGround(crew.store(), candidate);
   const bool rehearses =
       request.variant.is(Algorithm::online) && !request.stepped && request.run.restarts == 0;
-  if (rehearses) co_return co_await bestOnSample(candidate, request.run.seed, ground);
+  if (wholeLibrary && rehearses) co_return co_await bestOnSample(candidate, request.run.seed, ground);
   co_return co_await startOf({.candidate = candidate, .recipe = attempt, .seed = request.run.seed + attempt},
                              ground);
 }

@@ -16,7 +16,6 @@ constexpr double usualAlpha = 0.8;
 constexpr double firstDegrees = 4;
 constexpr double fewestGivenDegrees = 0.1;
 constexpr double mostGivenDegrees = 1e6;
-constexpr int usualUpperBound = 10;
 /// Less than what one row gains by changing sides, so that hard EM stops only when none does.
 constexpr double hardTolerance = 1e-6;
 

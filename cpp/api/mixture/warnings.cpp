@@ -90,6 +90,12 @@ Value warningsFor(const Entry& fit, const MixtureRequest& request, const Setting
   Value warnings = Value::list();
   warnOfData(warnings, request, settings.profile);
   warnOfComponents(warnings, fit, request, settings);
+  if (settings.variant.is(Algorithm::variational) && !request.hasStart() && !request.stepped &&
+      fit.candidate.k >= usualUpperBound && fit.candidate.k == request.counts.back()) {
+    warn(warnings, "no-spare-component",
+         {"All ", fit.candidate.k,
+          " components are in use, so there may be more clusters. Raise `k`, which is an upper bound."});
+  }
   if (!fit.state.converged) warnIfCutShort(warnings, fit.state.iterations, run);
   return warnings;
 }

@@ -1,5 +1,7 @@
 #include "models/mixture/batch.hpp"
 
+#include <utility>
+
 #include "numeric/random.hpp"
 
 namespace mixwell {
@@ -12,23 +14,25 @@ constexpr std::size_t leastBlocksInBatch = 7;
 MiniBatch::MiniBatch(const Rows& rows, const Stage& stage)
     : blocks_(rows.blocks()), batches_(stage.batches), turn_(stage.stepsLeft) {}
 
-bool MiniBatch::holds(std::size_t item) const {
-  return batches_ == 1 || (item + turn_ + deriveSeed(turn_ / batches_, item / batches_)) % batches_ == 0;
+std::size_t MiniBatch::dealt(std::size_t round) const {
+  if (batches_ == 1) return round;
+  return round * batches_ + (turn_ + deriveSeed(turn_ / batches_, round)) % batches_;
 }
 
 const Block* MiniBatch::next() {
   const bool dealsBlocks = batches_ == 1 || blocks_.size() >= leastBlocksInBatch * batches_;
-  while (dealsBlocks && place_ < blocks_.size() && !holds(place_)) ++place_;
-  if (place_ == blocks_.size()) return nullptr;
-  const Block& block = blocks_[place_++];
+  const std::size_t place = dealsBlocks ? dealt(read_++) : read_++;
+  if (place >= blocks_.size()) return nullptr;
+  const Block& block = blocks_[place];
   if (dealsBlocks) return &block;
 
   masked_ = block;
   masked_.weights = weights_.data();
   masked_.weight = 0;
-  for (int r = 0; r < blockRows; ++r) {
-    const bool dealt = r < block.rows && holds((place_ - 1) * blockRows + r);
-    masked_.weight += weights_[r] = !dealt ? 0 : (block.weights != nullptr ? block.weights[r] : 1);
+  weights_.fill(0);
+  for (std::size_t r = 0; (r = dealt(round_) - place * blockRows) < blockRows; ++round_) {
+    const double weight = block.weights != nullptr ? block.weights[r] : 1;
+    if (std::cmp_less(r, block.rows)) masked_.weight += weights_[r] = weight;
   }
   return &masked_;
 }

@@ -19,15 +19,16 @@ class MiniBatch {
   void scaleUp(MixtureStatistics& statistics) const;
 
  private:
-  /// Whether an item is dealt to this batch. Each round of the deal begins at a random batch.
-  [[nodiscard]] bool holds(std::size_t item) const;
+  /// The block or row that this batch gets in one round of the deal, which begins at a random batch.
+  [[nodiscard]] std::size_t dealt(std::size_t round) const;
 
   const std::vector<Block>& blocks_;
   std::size_t batches_;
   std::size_t turn_;
-  std::size_t place_ = 0;
+  std::size_t read_ = 0;
   /// Where blocks are too few to deal, rows are dealt, and the others get no weight.
   Block masked_;
+  std::size_t round_ = 0;
   std::array<double, blockRows> weights_{};
 };
 

@@ -94,8 +94,8 @@ class BlockPosterior {
     if constexpr (std::is_same_v<T, float>) {
       const double n = statistics.rowCount();
       statistics.rounding = 1e-7 * n + 2e-6 * std::abs(magnitude_) / std::sqrt(std::max(n, 1.0));
-      // A Student-t multiplies the error of a logarithm by up to half the columns.
-      if (tails_) statistics.rounding *= 1 + 0.25 * parameters_.width();
+      // A Student-t multiplies a logarithm's bias by about half the columns, and its noise by half of ν.
+      if (tails_) statistics.rounding += 2.5e-8 * parameters_.width() * n + 1e-7 * mostDegrees * std::sqrt(n);
     }
   }
 

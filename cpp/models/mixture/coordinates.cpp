@@ -60,7 +60,8 @@ std::optional<MixtureParameters> MixtureModel::restore(const Vector& flat, const
   Parameters restored = withWeights(std::move(counts), std::move(*gaussians), &nearby);
   restored.degreesOfFreedom = nearby.degreesOfFreedom;
   for (double& degrees : restored.degreesOfFreedom) {
-    if (settings_.variant.estimatesDegrees()) degrees = clampDegrees(std::exp(*next++), degrees);
+    if (settings_.variant.estimatesDegrees())
+      degrees = clampDegrees(degrees * std::exp(*next++ - std::log(degrees)), degrees);
   }
   return complete(std::move(restored));
 }

@@ -50,7 +50,7 @@ MixtureParameters MixtureModel::estimate(const Statistics& statistics, const Par
   for (const int j : settings_.fixed.means) moments.recentre(j, previous->gaussians.means.col(j));
   for (int j = 0; reach.holdsMeans && j < candidate_.k; ++j)
     moments.recentre(j, previous->gaussians.means.col(j));
-  if (statistics.tails.exist()) discount(moments, statistics, previous);
+  if (statistics.tails.exist()) discount(moments, statistics, previous, reach);
   if (prior_) moments.counts.array() += prior_->extraCount();
   Vector counts = weightCounts(statistics);
   if (reach.share < 1) blend(moments, counts, *previous, reach.share);
@@ -60,7 +60,7 @@ MixtureParameters MixtureModel::estimate(const Statistics& statistics, const Par
                        "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
   }
   Parameters next = withWeights(std::move(counts), std::move(*gaussians), previous);
-  if (previous != nullptr) next.degreesOfFreedom = nextDegrees(statistics, *previous, reach.share);
+  if (previous != nullptr) next.degreesOfFreedom = nextDegrees(statistics, *previous, reach);
   return complete(std::move(next));
 }
 

@@ -14,6 +14,8 @@ struct Reach {
   /// The new statistics' share, beside those that the previous parameters stand for.
   double share = 1;
   bool holdsMeans = false;
+  /// Student-t components take no more than EM's own step, which cannot overshoot.
+  bool cautious = false;
 };
 
 /// The mixture, as the loop sees it. Its E-step is `expect`, in expect.hpp.
@@ -47,8 +49,7 @@ class MixtureModel {
   [[nodiscard]] static bool isUnderway(const Parameters& parameters) {
     return parameters.stage.stepsLeft > 0;
   }
-  [[nodiscard]] std::optional<Parameters> retreat(const Point<MixtureModel>& from,
-                                                  const Parameters& tried) const;
+  [[nodiscard]] std::optional<Parameters> retreat(const Point<MixtureModel>& from) const;
 
   /// Log weights, then each component's mean and covariance in the frame's units, then any free log ν.
   [[nodiscard]] Vector flatten(const Parameters& parameters) const;
@@ -61,10 +62,10 @@ class MixtureModel {
   [[nodiscard]] Parameters conditionalStep(const Statistics& statistics, const Parameters& current) const;
   void schedule(Stage& stage, int stepsLeft) const;
   void blend(Moments& moments, Vector& counts, const Parameters& previous, double share) const;
-  void discount(Moments& moments, const Statistics& statistics, const Parameters* previous) const;
-  /// After that `share` of ECME's step; or, for 0, after a safe one.
+  void discount(Moments& moments, const Statistics& statistics, const Parameters* previous,
+                Reach reach) const;
   [[nodiscard]] Vector nextDegrees(const Statistics& statistics, const Parameters& previous,
-                                   double share) const;
+                                   Reach reach) const;
   /// Two components that coincide are one, and leave a spare. It goes to cut that one in two along its
   /// length; or, if it may go `anywhere`, the widest, which is next to part as the temperature falls (Rose
   /// 1998).

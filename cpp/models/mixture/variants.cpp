@@ -9,16 +9,29 @@
 namespace mixwell {
 namespace {
 
-/// 1 / temperature rises evenly from here to 1. Any hotter, and free covariances melt distinct clusters
-/// into one, which loses what was good in the start.
+/// 1 / temperature rises evenly from here to 1. Any hotter, and distinct clusters melt into one,
+/// which loses what was good in the start.
 constexpr double firstCoolness = 0.5;
 constexpr int coolingSteps = 80;
 
 /// Online EM reads every row at least once, and takes at least this many steps.
 constexpr int leastOnlineSteps = 48;
 
-int batchesFor(int rows) { return std::min(std::clamp(rows / 4096, 8, 256), 1 + rows / 32); }
+/// A batch has enough values that reading them outweighs the M-step.
+int batchesFor(const Profile& profile) {
+  const int rows = profile.survey.rows;
+  return std::min(std::clamp(rows / std::max(4096, 32'768 / profile.width()), 8, 256), 1 + rows / 32);
+}
+
 int onlineSteps(int batches) { return std::max(leastOnlineSteps, batches); }
+
+/// Moves each covariance that `share` of the way to one that all have in common. Left free while it is hot,
+/// one would swell to take in its neighbours' rows, and their clusters would melt together.
+void pool(Moments& moments, double share) {
+  const Vector common = moments.scatters.rowwise().sum() / moments.counts.sum();
+  for (int j = 0; j < moments.count(); ++j)
+    moments.scatters.col(j) = (1 - share) * moments.scatters.col(j) + share * moments.counts[j] * common;
+}
 
 }  // namespace
 
@@ -38,8 +51,7 @@ MixtureParameters MixtureModel::enter(Parameters start) const {
   const Variant& variant = settings_.variant;
   start = complete(std::move(start));
   if (variant.is(Algorithm::annealed)) schedule(start.stage, coolingSteps);
-  if (variant.is(Algorithm::online))
-    schedule(start.stage, onlineSteps(batchesFor(settings_.profile.survey.rows)));
+  if (variant.is(Algorithm::online)) schedule(start.stage, onlineSteps(batchesFor(settings_.profile)));
   return start;
 }
 
@@ -48,12 +60,12 @@ void MixtureModel::schedule(Stage& stage, int stepsLeft) const {
   if (stepsLeft == 0) return;
   if (settings_.variant.is(Algorithm::annealed))
     stage.temperature = 1 / (1 - (1 - firstCoolness) * stepsLeft / coolingSteps);
-  if (settings_.variant.is(Algorithm::online)) stage.batches = batchesFor(settings_.profile.survey.rows);
+  if (settings_.variant.is(Algorithm::online)) stage.batches = batchesFor(settings_.profile);
 }
 
 double MixtureModel::passesMade(const Parameters& parameters, int steps) const {
   if (!settings_.variant.is(Algorithm::online)) return steps;
-  const int batches = batchesFor(settings_.profile.survey.rows);
+  const int batches = batchesFor(settings_.profile);
   return steps - (onlineSteps(batches) - parameters.stage.stepsLeft) * (1 - 1.0 / batches);
 }
 
@@ -63,15 +75,18 @@ MixtureParameters MixtureModel::nextParameters(const Statistics& statistics,
   const int stepsLeft = current.stage.stepsLeft;
   if (variant.is(Algorithm::generalized)) return conditionalStep(statistics, current);
 
-  std::optional<Statistics> parted;
+  std::optional<Statistics> heated;
   Reach reach;
-  if (stepsLeft > 0 && variant.is(Algorithm::annealed) && settings_.profile.survey.labelCount == 0)
-    parted = part(statistics, current, true);
+  if (stepsLeft > 0 && variant.is(Algorithm::annealed)) {
+    if (settings_.profile.survey.labelCount == 0) heated = part(statistics, current, true);
+    if (!heated) heated = statistics;
+    pool(heated->moments, (stepsLeft - 1.0) / coolingSteps);
+  }
   if (stepsLeft > 0 && variant.is(Algorithm::online)) {
     const int seen = onlineSteps(current.stage.batches) - stepsLeft;
     reach.share = forgetfulness / (seen + forgetfulness + 1);
   }
-  Parameters next = estimate(parted ? *parted : statistics, &current, reach);
+  Parameters next = estimate(heated ? *heated : statistics, &current, reach);
   schedule(next.stage, std::max(0, stepsLeft - 1));
   return next;
 }
@@ -109,12 +124,13 @@ void MixtureModel::blend(Moments& moments, Vector& counts, const Parameters& pre
 /// EM divides a Student-t's scatter by Σ r, where the moments hold Σ r u. PX-EM (Liu, Rubin and Wu 1998) also
 /// fits the mean of u, which the model fixes at 1, and moves it into the scale matrix. That needs a volume
 /// that is free to take it.
-void MixtureModel::discount(Moments& moments, const Statistics& statistics,
-                            const Parameters* previous) const {
+void MixtureModel::discount(Moments& moments, const Statistics& statistics, const Parameters* previous,
+                            Reach reach) const {
   const Matrix& sums = statistics.tails.sums;
   const Vector& weighted = statistics.moments.counts;
-  const bool expands = settings_.variant.expands && !prior_ && settings_.fixed.covariances.empty() &&
-                       previous != nullptr && std::ranges::count(previous->gaussians.held, 1) == 0;
+  const bool expands = settings_.variant.expands && !reach.cautious && !prior_ &&
+                       settings_.fixed.covariances.empty() && previous != nullptr &&
+                       std::ranges::count(previous->gaussians.held, 1) == 0;
   double drawn = 0;
   double expected = 0;
   for (int j = 0; expands && j < candidate_.k; ++j) {
@@ -131,34 +147,34 @@ void MixtureModel::discount(Moments& moments, const Statistics& statistics,
 }
 
 Vector MixtureModel::nextDegrees(const Statistics& statistics, const Parameters& previous,
-                                 double share) const {
+                                 Reach reach) const {
   Vector degrees = previous.degreesOfFreedom;
-  for (int j = 0; statistics.tails.exist() && j < degrees.size(); ++j) {
-    const double step = share > 0 ? share * statistics.tails.newtonStep(j) : statistics.tails.safeStep(j);
+  for (int j = 0; statistics.tails.exist() && settings_.variant.estimatesDegrees() && j < degrees.size();
+       ++j) {
+    const double step =
+        reach.cautious ? statistics.tails.safeStep(j) : reach.share * statistics.tails.newtonStep(j);
     degrees[j] = clampDegrees(degrees[j] * std::exp(step), degrees[j]);
   }
   return degrees;
 }
 
-std::optional<MixtureParameters> MixtureModel::retreat(const Point<MixtureModel>& from,
-                                                       const Parameters& tried) const {
+std::optional<MixtureParameters> MixtureModel::retreat(const Point<MixtureModel>& from) const {
   const Stage& stage = from.parameters.stage;
-  if (!settings_.variant.estimatesDegrees() || stage.temperature > 1 || stage.batches > 1)
-    return std::nullopt;
-  Parameters safe = tried;
-  safe.degreesOfFreedom = nextDegrees(from.statistics, from.parameters, 0);
-  return safe;
+  if (!from.parameters.hasTails() || stage.temperature > 1 || stage.batches > 1) return std::nullopt;
+  return estimate(from.statistics, &from.parameters, {.cautious = true});
 }
 
 std::optional<MixtureStatistics> MixtureModel::part(const Statistics& statistics,
                                                     const Parameters& parameters, bool anywhere) const {
   if (!settings_.fixed.means.empty()) return std::nullopt;
   const Gaussians& gaussians = parameters.gaussians;
+  // While it is hot, two that have come this close would soon coincide.
+  const double near = anywhere ? 0.15 : 0.05;
   const Vector& units = settings_.profile.frame.scale;
   for (int a = 0; a < candidate_.k; ++a) {
     for (int b = 0; b < a; ++b) {
-      if (std::abs(gaussians.logDeterminants[a] - gaussians.logDeterminants[b]) > 0.1 ||
-          gaussians.distance(a, gaussians.means.col(b)) > 0.05) {
+      if (std::abs(gaussians.logDeterminants[a] - gaussians.logDeterminants[b]) > 2 * near ||
+          gaussians.distance(a, gaussians.means.col(b)) > near) {
         continue;
       }
       Statistics parted{statistics.moments, statistics.noiseCount};
@@ -167,6 +183,8 @@ std::optional<MixtureStatistics> MixtureModel::part(const Statistics& statistics
       const Vector axis = longestAxis(parted.moments, cut, units);
       if (axis.isZero(0)) continue;
       split(parted.moments, cut, a, axis);
+      // Narrow halves take hold of whatever clusters are there, before the heat can join them again.
+      for (const int half : {cut, a}) parted.moments.scatters.col(half) *= anywhere ? 0.2 : 1;
       return parted;
     }
   }

@@ -4,6 +4,9 @@
 
 namespace mixwell {
 
+/// The components that it starts with, unless it is told.
+inline constexpr int usualUpperBound = 10;
+
 /// Variational Bayes (Bishop 2006, section 10.2). The posterior of the weights is Dirichlet(α + n), and that
 /// of a component is normal-Wishart with κ + n and ν + n. Ordinary parameters hold all of it: the expected
 /// weights, which give each n; the expected means; and the inverses of the expected precisions.

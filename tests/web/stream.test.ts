@@ -1,0 +1,121 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { createMixture, fit, fitStream, load, type StreamOptions } from '../../web/lib/index.js';
+import { blobs, expectClose, expectRefusal, mapCells, sum, times, withHoles, type Rows } from './support.js';
+
+const { rows } = blobs({ n: 120_000, gap: 5 });
+
+const chunked = (all: Rows, size: number) =>
+  times(Math.ceil(all.length / size), (index) => all.slice(index * size, (index + 1) * size));
+
+/** WebAssembly's memory counts as external. The second collection waits for the first to free its buffers. */
+function liveBytes(): number {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc(); gc();');
+  const { external, heapUsed } = process.memoryUsage();
+  return external + heapUsed;
+}
+
+test('one pass over 10 million rows is within 0.001 a row of the batch fit, in constant memory', async () => {
+  const source = await createMixture({
+    weights: [5, 3, 2],
+    means: [[0], [3], [7]],
+    covariances: [[[1]], [[2]], [[0.5]]],
+  });
+  const { values } = await source.sample(1e7, { workers: 0 });
+  const held: number[] = [];
+  function* chunks() {
+    for (let first = 0; first < values.length; first += 1e5) {
+      if (first === 1e6 || first === 99e5) held.push(liveBytes());
+      yield values.subarray(first, first + 1e5);
+    }
+  }
+  const model = await fitStream(chunks(), { k: 3, workers: 0 });
+  // The rows in between come to 71 MB.
+  expect(held[1] - held[0]).toBeLessThan(5e6);
+
+  const batch = await fit(values, { init: source, tolerance: 100 });
+  const streamed = await fit(values, { init: model, maxIterations: 0 });
+  expect(model.rowCount).toBeCloseTo(1e7, -1);
+  expect(batch.converged).toBe(true);
+  expect((batch.logLikelihood - streamed.logLikelihood) / 1e7).toBeLessThan(0.001);
+  expect(Math.abs(batch.logLikelihood - model.logLikelihood) / 1e7).toBeLessThan(0.001);
+});
+
+test('the size of the chunks changes nothing, nor whether they are awaited', async () => {
+  async function* slowly() {
+    yield [];
+    yield* chunked(rows, 7001);
+  }
+  const model = await fitStream(chunked(rows, 500), { k: 3 });
+  expect((await fitStream(slowly(), { k: 3 })).toJSON()).toEqual(model.toJSON());
+  expect((await load(JSON.stringify(model))).toJSON()).toEqual(model.toJSON());
+});
+
+test('a short stream is an ordinary fit', async () => {
+  const few = rows.slice(0, 900);
+  expect((await fitStream(chunked(few, 100))).toJSON()).toEqual((await fit(few)).toJSON());
+});
+
+test.each<[string, Rows, StreamOptions]>([
+  ['a structure', rows, { covariance: 'VEV' }],
+  ['missing cells', withHoles(rows, 0.1), {}],
+  ['Student-t components', rows, { family: 't' }],
+  ['a transform', mapCells(rows, Math.exp), { transform: { 0: 'log', 1: 'log' } }],
+  ['a prior and noise', rows, { prior: true, noise: true }],
+])('takes %s', async (_, data, options) => {
+  const model = await fitStream(chunked(data, 10_000), { k: 3, ...options });
+  const batch = await fit(data, { k: 3, ...options });
+  for (const logLikelihood of [sum(await model.logDensity(data)), model.logLikelihood])
+    expect(Math.abs(batch.logLikelihood - logLikelihood) / data.length).toBeLessThan(0.001);
+});
+
+test('takes weights with each chunk', async () => {
+  const rowWeights = times(3000, (row) => (row % 3 === 0 ? 4 : 1));
+  const model = await fitStream(
+    chunked(rows, 3000).map((data) => ({ data, rowWeights })),
+    { k: 3 },
+  );
+  expectClose(model.weights, [4 / 6, 1 / 6, 1 / 6], 0.01);
+  expectClose(model.rowCount, 2 * rows.length, 1e-6);
+});
+
+test('follows a stream that drifts, and forgets its beginning', async () => {
+  const drifting = new Float64Array(1e6).map((_, row) => row / 1e6);
+  const { means } = await fitStream([drifting], { k: 1 });
+  // Row i counts as i⁵, which puts the mean at 6/7.
+  expect(means[0][0]).toBeCloseTo(6 / 7, 2);
+});
+
+test('an abort does not wait for a source that has stalled, and closes it when it wakes', async () => {
+  const controller = new AbortController();
+  let wake = () => {};
+  let closed = false;
+  async function* stalling() {
+    try {
+      yield rows;
+      controller.abort(new Error('enough'));
+      await new Promise<void>((resolve) => (wake = resolve));
+      yield rows;
+    } finally {
+      closed = true;
+    }
+  }
+  await expect(fitStream(stalling(), { k: 3, signal: controller.signal })).rejects.toThrow('enough');
+  wake();
+  await expect.poll(() => closed).toBe(true);
+});
+
+test('refuses bad streams by name', async () => {
+  await expectRefusal(fitStream([], { k: 2 }), 'invalid-data', 'no rows');
+  await expectRefusal(fitStream(3 as never), 'invalid-option', '`chunks`');
+  await expectRefusal(fitStream([rows, [[1, 2, 3]]], { k: 3 }), 'invalid-data', '2 columns');
+  await expectRefusal(fitStream([rows, [[1, Infinity]]], { k: 3 }), 'invalid-data', 'Row 120000', 'infinite');
+  await expectRefusal(
+    fitStream([rows], { algorithm: 'hard' as never }),
+    'incompatible-options',
+    '`algorithm`',
+  );
+  await expectRefusal(fitStream([rows], { labels: [0] } as never), 'incompatible-options', '`labels`');
+});

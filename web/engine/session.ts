@@ -95,6 +95,16 @@ export class Session<Opened = unknown> {
     }
   }
 
+  /** Does `work`, and closes only if it fails. */
+  async setUp<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
   /** Opens the service in one more seat. If that fails, so does everything after it. */
   #join(): Promise<unknown> {
     const lane = this.#placement.workers === 0 ? this.#pool.here() : this.#pool.worker(this.#lanes);

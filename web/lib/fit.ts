@@ -1,8 +1,8 @@
 import { chooseFeatures } from './data/features.js';
 import { openFitting } from './fitting.js';
-import { mixtureOf, type Saved } from './mixture.js';
+import { mixtureOf } from './mixture.js';
 import { placementOf } from './options.js';
-import { firstStep, SessionStepper } from './stepper.js';
+import { firstStep, fitToEnd, SessionStepper } from './stepper.js';
 import type { Data } from './types/data.js';
 import type { Mixture, Run, Snapshot } from './types/mixture.js';
 import type { FitOptions, MixtureParameters } from './types/options.js';
@@ -15,12 +15,7 @@ async function open(data: Data, options: FitOptions, stepped: boolean): ReturnTy
 
 /** Fits a Gaussian mixture. With no options, it chooses the number of components and their covariance structure. */
 export async function fit(data: Data, options: FitOptions = {}): Promise<Mixture> {
-  const session = await open(data, options, false);
-  const onProgress = ({ fraction, best }: { fraction: number; best: Saved }): void =>
-    options.onProgress?.({ fraction, best: mixtureOf(best) });
-  const model = mixtureOf(await session.use(() => session.call<Saved>('fit', undefined, { onProgress })));
-  options.onProgress?.({ fraction: 1, best: model });
-  return model;
+  return fitToEnd(await open(data, options, false), mixtureOf, options.onProgress);
 }
 
 class MixtureRun extends SessionStepper<Snapshot, Mixture> implements Run {

@@ -26,7 +26,7 @@ export async function openFitting(
     workers: Math.max(1, placement.workers),
     workersGiven: typeof options.workers === 'number',
   });
-  try {
+  return session.setUp(async () => {
     const layout = await session.opened;
     session.workers = layout.workers;
     await upload(session, layout, features, [
@@ -35,8 +35,5 @@ export async function openFitting(
       { member: 'startLabels', option: 'init.labels', cells: startLabels },
     ]);
     return session;
-  } catch (error) {
-    session.close();
-    throw error;
-  }
+  });
 }

@@ -1,4 +1,4 @@
-// A run of any model that the caller drives.
+// A run of any model: driven by the caller, or taken to its end.
 import type { Session } from '../engine/session.js';
 import type { Stepper, StepRecord } from './types/mixture.js';
 import { frozen } from './values.js';
@@ -74,8 +74,18 @@ export class SessionStepper<State extends StepRecord, Model> implements Stepper<
 
 /** Makes a run's first pass. The session is closed if that fails. */
 export function firstStep<State>(session: Session): Promise<StepAnswer<State>> {
-  return session.call<StepAnswer<State>>('start').catch((error: unknown) => {
-    session.close();
-    throw error;
-  });
+  return session.setUp(() => session.call<StepAnswer<State>>('start'));
+}
+
+/** Makes the whole fit, and closes the session. */
+export async function fitToEnd<Saved, Model>(
+  session: Session,
+  toModel: (saved: Saved) => Model,
+  report?: (progress: { fraction: number; best: Model }) => void,
+): Promise<Model> {
+  const onProgress = ({ fraction, best }: { fraction: number; best: Saved }): void =>
+    report?.({ fraction, best: toModel(best) });
+  const model = toModel(await session.use(() => session.call<Saved>('fit', undefined, { onProgress })));
+  report?.({ fraction: 1, best: model });
+  return model;
 }

@@ -2,7 +2,7 @@
 import { models } from '../../engine/models.js';
 import { Session } from '../../engine/session.js';
 import { chunksOf, matchFeatures } from '../data/features.js';
-import { RowMajor } from '../data/matrix.js';
+import { allocate, RowMajor } from '../data/matrix.js';
 import { upload, type Layout, type PerRow } from '../data/transfer.js';
 import { forCore, onlyPlacement } from '../options.js';
 import type { Data, Matrix } from '../types/data.js';
@@ -34,7 +34,7 @@ interface Shape {
 }
 
 export const asMatrix: Collector<Matrix & { logLikelihood: number }> = ({ width, length, logLikelihood }) => {
-  const values = new Float64Array(width * length);
+  const values = allocate(Float64Array, length, width);
   return {
     result: Object.assign(new RowMajor(values, width), { logLikelihood }),
     put: (chunk, first) => values.set(chunk, first * width),

@@ -1,4 +1,4 @@
-import { RowMajor } from '../data/matrix.js';
+import { allocate, RowMajor } from '../data/matrix.js';
 import type { Data } from '../types/data.js';
 import type { Hmm, HmmOptions, HmmParameters, ModelRun, Sequences } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
@@ -10,7 +10,7 @@ class HmmMethods extends Methods {
 
   decode(data: Data, options: ComputeOptions & Sequences = {}): Promise<Int32Array> {
     return this.ask({ name: 'decode', data, options, allowed: ['lengths'] }, ({ length }) => {
-      const result = new Int32Array(length);
+      const result = allocate(Int32Array, length);
       return { result, put: (chunk, first) => result.set(chunk, first) };
     });
   }
@@ -23,8 +23,8 @@ class HmmMethods extends Methods {
     const { columns } = this;
     const question = { name: 'sample', data: [], options, allowed: ['seed'], extra: { count } };
     return this.ask(question, ({ width, length }) => {
-      const values = new Float64Array(length * columns.length);
-      const labels = new Int32Array(length);
+      const values = allocate(Float64Array, length, columns.length);
+      const labels = allocate(Int32Array, length);
       return {
         result: Object.assign(new RowMajor(values, columns.length, columns), { labels }),
         put(chunk, first) {

@@ -4,7 +4,7 @@ import { Session } from '../../engine/session.js';
 import { chooseFeatures } from '../data/features.js';
 import { upload, type Layout, type PerRow } from '../data/transfer.js';
 import { forCore, placementOf } from '../options.js';
-import { firstStep, SessionStepper } from '../stepper.js';
+import { firstStep, fitToEnd, SessionStepper } from '../stepper.js';
 import type { Data } from '../types/data.js';
 import type { StepRecord } from '../types/mixture.js';
 import type { ModelOptions, ModelRun, SavedModel } from '../types/models.js';
@@ -38,25 +38,12 @@ async function open<Model>(
     stepped,
     observed: options.onProgress !== undefined,
   });
-  try {
-    await upload(session, await session.opened, features, perRow);
-    return session;
-  } catch (error) {
-    session.close();
-    throw error;
-  }
+  await session.setUp(async () => upload(session, await session.opened, features, perRow));
+  return session;
 }
 
 export async function solve<Model>(problem: Problem<Model>): Promise<Model> {
-  const { kind, options } = problem;
-  const session = await open(problem, false);
-  const onProgress = ({ fraction, best }: { fraction: number; best: SavedModel }): void =>
-    options.onProgress?.({ fraction, best: kind.revive(best) });
-  const model = kind.revive(
-    await session.use(() => session.call<SavedModel>('fit', undefined, { onProgress })),
-  );
-  options.onProgress?.({ fraction: 1, best: model });
-  return model;
+  return fitToEnd(await open(problem, false), problem.kind.revive, problem.options.onProgress);
 }
 
 class SteppedRun<Parameters, Model>

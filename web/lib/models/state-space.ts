@@ -1,4 +1,4 @@
-import { RowMajor } from '../data/matrix.js';
+import { allocate, RowMajor } from '../data/matrix.js';
 import type { Data } from '../types/data.js';
 import type {
   Beliefs,
@@ -16,7 +16,9 @@ const asBeliefs =
   (size: number): Collector<Beliefs> =>
   ({ width, length, logLikelihood }) => {
     const places = [placesFrom(0, size), placesFrom(size, size, size + 1), placesFrom(size, size * size)];
-    const parts = places.map((part) => new RowMajor(new Float64Array(length * part.length), part.length));
+    const parts = places.map(
+      (part) => new RowMajor(allocate(Float64Array, length, part.length), part.length),
+    );
     const [means, variances, covariances] = parts;
     return {
       result: { means, variances, covariances, logLikelihood },

@@ -1,8 +1,9 @@
-import { type Remote, transfer, wrap } from 'comlink';
+import { type Remote, transfer } from 'comlink';
 import { MixwellError } from '../../lib/index.js';
 import { LIMITS, checkLimit } from '../../lib/table/grid.js';
 import type { ReadOptions } from '../../lib/table/index.js';
 import type { Table } from '../../lib/types/data.js';
+import { startBackground } from '../background.js';
 import { matchName } from './names.js';
 import type { Overview } from './worker/store.js';
 import type { WorkerStore } from './worker/table.worker.js';
@@ -27,8 +28,6 @@ export interface Dataset extends Overview {
 
 const PLOTTED_ROWS = 10_000;
 
-let workerUrl: string | undefined;
-
 /** Reads a table off the main thread. An abort ends the worker, since a parser cannot be interrupted. */
 export async function openDataset(source: Source, signal: AbortSignal): Promise<Dataset> {
   const { file, options, isPasted } = source;
@@ -36,20 +35,15 @@ export async function openDataset(source: Source, signal: AbortSignal): Promise<
   // In WebKit, a worker cannot read a File when the page was opened from disk.
   const bytes = await file.arrayBuffer();
   signal.throwIfAborted();
-  workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
-  const worker = new Worker(workerUrl);
-  const store = wrap<WorkerStore>(worker);
-  const stopped = new Promise<never>((_, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason as Error));
-    worker.addEventListener('error', () => {
-      reject(
-        new MixwellError(
-          'worker-failed',
-          'The browser stopped the reader. Allow workers, or try a smaller file.',
-        ),
-      );
-    });
-  });
+  const {
+    remote: store,
+    stopped,
+    close,
+  } = startBackground<WorkerStore>(
+    workerSource,
+    'The browser stopped the reader. Allow workers, or try a smaller file.',
+    signal,
+  );
   try {
     const opened = await Promise.race([
       store.tryOpen(transfer(bytes, [bytes]), { name: file.name, ...options }, isPasted),
@@ -57,9 +51,9 @@ export async function openDataset(source: Source, signal: AbortSignal): Promise<
     ]);
     if ('refusal' in opened) throw new MixwellError(opened.refusal.code, opened.refusal.message);
     const { overview } = opened;
-    return { ...overview, source, store, plotted: spread(overview.numbers), close: () => worker.terminate() };
+    return { ...overview, source, store, plotted: spread(overview.numbers), close };
   } catch (error) {
-    worker.terminate();
+    close();
     throw error;
   }
 }

@@ -124,6 +124,9 @@ describe('src', () => {
     'a,b\n1.5,2\n3,\n',
     '"","a","b","kind"\r\n"1",1.5,2,"x, y"\r\n\r\n"2",3,NA,z',
     'a;b\n1,5;2\n3;\n;\n',
+    'Results; May\n\na,b\n1.5,2\n3,\n',
+    'Results, May, 2020\nBy the lab\na;b\n1,5;2\n3;\n',
+    'Results,\n,\na,b\n1.5,2\n3,\n',
     '# Measured in May\na\tb\n1.5\t2\n3\t\n',
   ])('%j', async (text) => {
     expect(await readCsv(text, 'src')).toEqual(
@@ -153,6 +156,7 @@ describe('src', () => {
 
   test.each([
     ['a,b\n1,2\n3', /row 2 has 1 cells/],
+    ['a\n1,5\n2,5', /row 1 has 2 cells/],
     ['a\n1\n2\n3o', /"3o" in row 3 of a/],
     ['<!doctype html>\n<p>Not found', /no column of numbers/],
     ['a,b\n1,"1,200"\n2,"3,400.5"', /"1,200" in row 1 of b/],

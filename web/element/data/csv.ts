@@ -10,10 +10,23 @@ const hasThousands = (cell: string): boolean => /^\W*\d{1,3}([,.\s]\d{3})+([,.]\
 
 const sliceLength = 100_000;
 
-/** The delimiter of the first line. Commas come last: in "1,5;2,5" they are decimal marks. */
+/** The delimiter in two early lines, past any title. Commas come last: in "1,5;2,5" they are decimal marks. */
 function delimiterOf(text: string): string {
-  const [heading] = text.trimStart().split(/[\r\n]/, 1);
-  return /[;\t]/.exec(heading.replace(/"[^"]*"/g, ''))?.[0] ?? ',';
+  const lines = text
+    .slice(0, sliceLength)
+    .replace(/"[^"]*"/g, '')
+    .split(/[\r\n]+/, 9)
+    .filter((line) => line.trim())
+    .slice(-2);
+  return [...';\t'].find((mark) => lines.every((line) => line.includes(mark))) ?? ',';
+}
+
+/** Drops the lines above the header that have another width than the data, or one cell filled. */
+function dropTitle(lines: string[][], isNumber: (cell: string) => boolean): void {
+  let above = lines.findIndex((line) => line.some(isNumber));
+  const width = lines[above]?.length;
+  while (above-- > 1 && (lines[0].length !== width || (width > 1 && !lines[0].slice(1).join(''))))
+    lines.shift();
 }
 
 /** The lines that are not blank, in slices that never end within quotes. */
@@ -57,6 +70,7 @@ export async function readCsv(typed: string, place: string, choose?: Choose): Pr
   for (const lines of slicesOf(text, delimiter)) {
     if (count) await breathe();
     if (!columns.length) {
+      dropTitle(lines, (cell) => !Number.isNaN(read(cell)));
       const [first = [], second = []] = lines;
       const headed = first.some((cell, column) => isText(cell) && !isText(second[column]));
       const names = headed ? lines.splice(0, 1)[0] : defaultColumns(first.length);

@@ -15,7 +15,7 @@ function describe({ show: { playback, sheet, settings, k }, moment: { scene }, t
       .join(', ');
     return text('drawn', {
       count,
-      value,
+      value: sheet.width > 1 ? `(${value})` : value,
       component: origin + 1,
       weight: formatNumber(scene.mixture.weights[origin], 0.01),
     });

@@ -159,6 +159,8 @@ test('pasted cells fit a dark phone, and the columns, a transform and k can be c
   await settled(page);
   expect(await violations(page)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
+  const best = page.getByRole('button', { name: /^best;/ });
+  await expect.poll(() => best.evaluate((cell) => cell.getBoundingClientRect().right)).toBeLessThan(320);
 
   await page.getByLabel('Number of clusters').selectOption('2');
   await page.getByLabel('Use every column of numbers').click();
@@ -188,6 +190,8 @@ test('a file that cannot be read says why, and loses nothing', async () => {
   expect(await page.getByRole('alert').innerText()).toContain('Line 3 has 1 cell');
   expect(parse(await download(page, 'Download results'))[0][0]).toBe('durée');
 
+  await choose(page, 'words.csv', 'a,b\nx,y\nz,w\n');
+  await page.getByText('This table has no column of numbers').waitFor();
   await choose(page, 'people.xlsx', fixture('tables/people.xlsx'));
   await page.getByLabel('Sheet').selectOption('Other');
   await page.getByText('people.xlsx: 2 rows').waitFor();

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
+import { textIn } from '../../web/app/your-data/messages/index.js';
+import { scoreRows } from '../../web/app/your-data/scores.js';
 import { warningsOf } from '../../web/app/your-data/views/summary.js';
 import { TableStore } from '../../web/app/your-data/worker/store.js';
 import { fit } from '../../web/lib/index.js';
@@ -38,6 +40,9 @@ describe('features', () => {
     ['CustomerID', scattered, 'identifier'],
     ['store_id', (row) => row % 5, 'identifier'],
     ['order no', scattered, 'identifier'],
+    ['PLZ', scattered, 'identifier'],
+    ['telephone', scattered, 'identifier'],
+    ['member', (row) => (row % 2 ? 'ja' : 'nein'), 'flag'],
     ['고객번호', scattered, 'identifier'],
     ['area', (row) => `0${scattered(row)}`, 'identifier'],
     ['member', (row) => row % 2, 'flag'],
@@ -208,8 +213,29 @@ test('the cross-table that is offered has the most telling column with common va
   expect(findings.outliers.map(({ cells }) => cells[3])).toContain('005');
 });
 
-test('a warning numbers a cluster as the page does', async () => {
-  const values = [...Array.from({ length: 60 }, (_, row) => Math.sin(row)), 50, 50, 50];
-  const model = await fit(values, { init: { means: [[0], [50]] }, workers: 0 });
-  expect(warningsOf(model)).toContainEqual(expect.stringMatching(/^Cluster 2 .*3 rows/));
+describe('a warning', () => {
+  const text = textIn('en');
+  const waves = Array.from({ length: 60 }, (_, row) => Math.sin(row));
+
+  test('numbers a cluster as the page does', async () => {
+    const model = await fit([...waves, 50, 50, 50], { init: { means: [[0], [50]] }, workers: 0 });
+    expect(warningsOf(model, text)).toContainEqual(expect.stringMatching(/^Cluster 2 is a small group/));
+  });
+
+  test('names the column, and no option of the library', async () => {
+    const rows = waves.map((x) => ({ x, "it's' is fixed": 1 }));
+    const model = await fit(rows, { k: 3, maxIterations: 1, workers: 0 });
+    const warnings = warningsOf(model, text);
+    expect(warnings[0]).toMatch(/^it's' is fixed has one value/);
+    expect(warnings).toContain(text('unsettled'));
+  });
+});
+
+test('far rows are ranked by their distance, though noise gives them one density', async () => {
+  const near = Array.from({ length: 300 }, (_, row) => Math.sin(row) + Math.sin(row * row));
+  const store = new TableStore();
+  const { numbers } = await store.open(['x', ...near, 60, -900, 300, -150].join('\n'), {});
+  const model = await fit(numbers, { k: 1, noise: true, workers: 0 });
+  const { outliers } = store.assign(await scoreRows(model, numbers, { workers: 0 }));
+  expect(outliers.slice(0, 4).map(({ cells }) => cells[0])).toEqual(['-900', '300', '-150', '60']);
 });

@@ -5,6 +5,7 @@ import type { CovarianceCode, FitOptions, Transform } from '../../lib/types/opti
 import { type Dataset, type Source, countBlankRows, openDataset, selectColumns } from './dataset.js';
 import { type OpenedModel, isModelFile, readModelFile } from './model-file.js';
 import { type Intervals, type Profiles, intervalsOf, profilesOf } from './profiles.js';
+import { scoreRows } from './scores.js';
 import type { CrossTable, Findings } from './worker/assignment.js';
 
 export interface Settings {
@@ -239,13 +240,12 @@ export class Analysis {
     const data = selectColumns(dataset.numbers, model.columns);
     this.model = model;
     this.report({ kind: 'labelling' }, signal);
-    const { values: probabilities, width } = await model.predictProba(data, { signal });
-    const logDensity = await model.logDensity(data, { signal });
-    const outlierScore = await model.outlierScore(data, { signal });
+    const scores = await scoreRows(model, data, { signal });
     const profiles = await profilesOf(model);
     signal.throwIfAborted();
-    const scores = { k: model.k, probabilities, width, logDensity, outlierScore };
-    const buffers = [probabilities.buffer, logDensity.buffer, outlierScore.buffer];
+    const buffers = Object.values(scores)
+      .filter((part) => part instanceof Float64Array)
+      .map(({ buffer }) => buffer);
     const findings = await dataset.store.assign(transfer(scores, buffers));
     const crossTable = await dataset.store.crossTable(this.crossColumn);
     signal.throwIfAborted();

@@ -98,7 +98,7 @@ function reportBody(
   const { text } = look;
   const { model, crossTable } = outcome;
   const { notes } = dataset.numbers;
-  const warnings = warningsOf(model);
+  const warnings = warningsOf(model, text);
   if (notes.length > 0) warnings.push(text('reportNotes', { count: notes.length }));
   const how = (setting: unknown): string => (setting === 'auto' && !opened ? ` (${text('automatic')})` : '');
   const transforms = Object.entries(model.transform).map(([name, transform]) => `${transform}(${name})`);
@@ -119,7 +119,7 @@ function reportBody(
   return html`<main>
     <h1>${text('reportTitle', { name: dataset.source.file.name })}</h1>
     <p class="hint">${shapeOf(dataset, text)}</p>
-    ${section(headline(model, text), [basisView(dataset, model, outcome, text), warningsView(warnings, text)])}
+    ${section(headline(model, text), [basisView(dataset, model, outcome, text), warningsView([], warnings, text)])}
     ${images[0]} ${section(text('clusters'), clustersView(outcome, look))}
     ${crossTable ? section(text('crossTable'), crossTableView(crossTable, outcome, look)) : nothing}
     ${images.slice(1)}

@@ -25,6 +25,7 @@ export const en = {
   accept: 'Use the best so far',
   fitAgain: 'Fit again',
   noColumns: 'No column is chosen. Tick the columns of numbers to cluster by.',
+  noNumbers: 'This table has no column of numbers to cluster by. If it should, see “How the file is read”.',
   shape: '{name}: {rows}, {columns}',
   rowCount: '{count} rows',
   oneRow: '1 row',
@@ -49,6 +50,19 @@ export const en = {
   notCopied: 'The browser did not allow copying. Select the program below.',
   program: 'Program',
   warnings: 'Worth knowing',
+  constantColumn: '{name} has one value, so it says nothing about the clusters. Untick it.',
+  collinearColumn: '{name} can be worked out from the columns before it, so it adds nothing. Untick it.',
+  roundedColumn:
+    '{name} is rounded coarsely for the size of the clusters, so some may only follow its rounding.',
+  fewRows: 'There are too few rows to tell how so many columns vary together. Untick some columns.',
+  fewDistinctRows: 'There are too few different rows for so many clusters, so the model has fewer.',
+  collapsedCluster:
+    'Cluster {number} rests on rows too few or too alike to trust its shape. Choose fewer clusters.',
+  smallCluster:
+    'Cluster {number} is a small group, or one repeated value, far from the rest. Its spread is uncertain.',
+  flatCluster:
+    'Cluster {number} hardly varies in some direction. Look for a repeated value, or a column that nearly follows from others.',
+  unsettled: 'The fit was still improving when it stopped. Fewer clusters or a simpler structure may settle.',
   plottedRows: 'The plot shows {shown} of the {rows} rows. The model uses them all.',
   settings: 'Columns and model',
   column: 'Column',

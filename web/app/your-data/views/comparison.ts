@@ -1,4 +1,5 @@
 import { type TemplateResult, html } from 'lit';
+import { ref } from 'lit/directives/ref.js';
 import type { Candidate, Mixture } from '../../../lib/types/mixture.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
 import type { Text } from '../messages/index.js';
@@ -6,6 +7,17 @@ import { count, describeStructure, structuresFor, table } from './common.js';
 
 /** A cell is shaded by how many of these its BIC lies within, from the best. */
 const SHADES = [0, 10, 50, 250];
+
+/** Where the table is wider than the page, it scrolls sideways to the cell. The page itself stays still. */
+function reveal(cell?: Element): void {
+  requestAnimationFrame(() => {
+    const scroller = cell?.closest('.scroller');
+    if (!cell || !scroller) return;
+    const beyond =
+      cell.getBoundingClientRect().right + cell.clientWidth - scroller.getBoundingClientRect().right;
+    if (beyond > 0) scroller.scrollLeft += beyond;
+  });
+}
 
 /** BIC by k and structure. With `choose`, each cell is a button. */
 export function comparisonView(
@@ -32,7 +44,7 @@ export function comparisonView(
     const kind = `shade-${SHADES.filter((bound) => gap <= bound).length} ${candidate?.converged ? '' : 'estimate'}`;
     const isShown = k === shown.k && covariance === shown.covariance;
     const label = `${figure}; k = ${k}, ${describeStructure(covariance, text)}; ${candidate ? `BIC ${count(candidate.bic)}` : text('untried')}`;
-    return html`<td class="${kind} ${isShown ? 'shown' : ''}">
+    return html`<td class="${kind} ${isShown ? 'shown' : ''}" ${ref(isShown ? reveal : undefined)}>
       ${
         choose
           ? html`<button

@@ -16,7 +16,7 @@ export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): T
   const { text } = look;
   const { model, outcome, search, opened } = analysis;
   const candidates = search?.candidates ?? (opened ? [] : (model?.candidates ?? []));
-  const warnings = [...dataset.numbers.notes, ...(outcome ? warningsOf(outcome.model) : [])];
+  const warnings = outcome ? warningsOf(outcome.model, text) : [];
   const title =
     model && (outcome || opened ? headline(model, text) : text('soFar', { headline: headline(model, text) }));
   const listed = outcome ?? analysis.outdated;
@@ -29,7 +29,8 @@ export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): T
         <p class="hint">${title ? shapeOf(dataset, text) : nothing}</p>
         ${sheetMenu(analysis, text)}
         <h2 aria-live="polite">${title ?? shapeOf(dataset, text)}</h2>
-        ${model ? basisView(dataset, model, outcome, text) : nothing} ${warningsView(warnings, text)}
+        ${model ? basisView(dataset, model, outcome, text) : nothing}
+        ${warningsView(dataset.numbers.notes, warnings, text)}
       </div>
       <div>${model ? plotView(dataset, model, text) : nothing}</div>
     </section>

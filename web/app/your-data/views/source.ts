@@ -103,7 +103,8 @@ export function progressView(analysis: Analysis, text: Text): TemplateResult {
   const { task, dataset, outcome, model, settings, opened } = analysis;
   const isStopped = !task && dataset && !outcome && !opened;
   const hasColumns = settings.columns.length > 0;
-  const message = task ? text(task.kind) : isStopped ? text(hasColumns ? 'stopped' : 'noColumns') : '';
+  const lack = dataset?.numbers.columns.length ? 'noColumns' : 'noNumbers';
+  const message = task ? text(task.kind) : isStopped ? text(hasColumns ? 'stopped' : lack) : '';
   return html`<div class="progress row ${message ? 'active' : ''}">
     <p role="status">${message}</p>
     ${

@@ -46,20 +46,35 @@ export function basisView(
     ${leftOut.length > 0 ? html`<p class="hint">${text('leftOut', { columns: leftOut.join(', ') })}</p>` : nothing}`;
 }
 
-/** The library counts components from 0, and the page counts clusters from 1. */
-export function warningsOf({ warnings }: Mixture): string[] {
-  return warnings.map(({ message }) =>
-    message.replace(/^Component (\d+)/, (_, index: string) => `Cluster ${Number(index) + 1}`),
-  );
+const wordings = new Map<string, Parameters<Text>[0]>([
+  ['constant-column', 'constantColumn'],
+  ['collinear-columns', 'collinearColumn'],
+  ['rounded-column', 'roundedColumn'],
+  ['few-rows', 'fewRows'],
+  ['few-distinct-rows', 'fewDistinctRows'],
+  ['collapsed-component', 'collapsedCluster'],
+  ['small-cluster', 'smallCluster'],
+  ['variance-floor', 'flatCluster'],
+  ['not-converged', 'unsettled'],
+]);
+
+/** The library advises a programmer, and counts from 0. The page advises what its own controls can do. */
+export function warningsOf({ warnings }: Pick<Mixture, 'warnings'>, text: Text): string[] {
+  return warnings.map(({ code, message }) => {
+    const wording = wordings.get(code);
+    const [, name, component] = /^(?:Column '(.*)' is |Component (\d+))/s.exec(message) ?? [];
+    return wording ? text(wording, { name, number: Number(component) + 1 }) : message;
+  });
 }
 
-/** The reader's notes and the fit's warnings, which the library words in English. */
-export function warningsView(messages: readonly string[], text: Text): unknown {
-  if (messages.length === 0) return nothing;
+/** The reader words its `notes` in English. */
+export function warningsView(notes: readonly string[], warnings: readonly string[], text: Text): unknown {
+  if (notes.length + warnings.length === 0) return nothing;
   return html`<div class="notice">
     <h3>${text('warnings')}</h3>
-    <ul lang="en">
-      ${messages.map((message) => html`<li>${message}</li>`)}
+    <ul>
+      ${notes.map((note) => html`<li lang="en">${note}</li>`)}
+      ${warnings.map((warning) => html`<li>${warning}</li>`)}
     </ul>
   </div>`;
 }

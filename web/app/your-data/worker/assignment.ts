@@ -8,6 +8,8 @@ export interface RowScores {
   readonly width: number;
   readonly logDensity: Float64Array;
   readonly outlierScore: Float64Array;
+  /** Of the clusters alone, if there is noise. */
+  readonly clusterLogDensity?: Float64Array;
 }
 
 export interface Assignment extends RowScores {
@@ -64,7 +66,14 @@ export function assign(scores: RowScores): Assignment {
 }
 
 export function findingsOf(assignment: Assignment, cellsAt: (row: number) => string[]): Findings {
-  const { clusters, probabilities, width, outlierScore, logDensity } = assignment;
+  const {
+    clusters,
+    probabilities,
+    width,
+    outlierScore,
+    logDensity,
+    clusterLogDensity = logDensity,
+  } = assignment;
   const certainty = (row: number): number => probabilities[row * width + clusters[row]];
   const sizes = Array<number>(width).fill(0);
   let unsureCount = 0;
@@ -90,10 +99,10 @@ export function findingsOf(assignment: Assignment, cellsAt: (row: number) => str
     leastCertain: firstRows(clusters.length, (a, b) => certainty(a) - certainty(b))
       .filter((row) => certainty(row) < 0.995)
       .map(listed),
-    // The score reaches 1 for every far row, and then the density tells them apart.
+    // The score reaches 1 for every far row, and then the clusters' density tells them apart.
     outliers: firstRows(
       clusters.length,
-      (a, b) => outlierScore[b] - outlierScore[a] || logDensity[a] - logDensity[b],
+      (a, b) => outlierScore[b] - outlierScore[a] || clusterLogDensity[a] - clusterLogDensity[b],
     ).map(listed),
   };
 }

@@ -38,7 +38,7 @@ const TELLING_ROWS = 8;
 // These are matched against a name in lower case, with its words parted by spaces.
 const RESULT_NAME = /^(?:cluster|cluster name|probability (?:\d+|noise)|log density)(?: \d+)?$/;
 const CODE_NAME =
-  /^id | id$|^id$|\b(?:uuid|key|code|zip|zipcode|postcode|phone|tel|sku|ssn)$|번호$|코드$|番号$|コード$/;
+  /^id | id$|^id$|\b(?:uuid|key|code|zip|zipcode|postcode|postal|plz|cep|pincode|phone|telephone|tel|fax|isbn|ean|barcode|sku|ssn)$|번호$|코드$|番号$|コード$/;
 const SERIAL_NAME =
   /\b(?:(?:u|user|cust|customer|order|item|product|row|obj)id|no|nr|number|index|idx|row|account|serial)$|^#$|^unnamed/;
 const CATEGORY_NAME = /\b(?:class|label|group|category|type|segment|species|target|truth|region|status)$/;
@@ -57,7 +57,7 @@ const CALENDAR: readonly (readonly [name: RegExp, least: number, greatest: numbe
   [/\b(?:time|ts|epoch)\b/, 1e9, Infinity],
 ];
 const DATE_TEXT = /^\d{1,4}[-/.년年] ?\d{1,2}[-/.월月] ?\d{1,4}|^\d{1,2}[ -]\p{L}{3,9}[ -]\d{2,4}$/u;
-const FLAG_TEXT = /^(?:yes|no|y|n|true|false|t|f|예|아니오|はい|いいえ)$/i;
+const FLAG_TEXT = /^(?:yes|no|y|n|true|false|t|f|ja|nein|oui|non|sí|si|예|아니오|はい|いいえ)$/i;
 
 /** Judges each column by its name and values. A padded length shows that its numbers have leading zeros. */
 export function profileColumns(

@@ -1,4 +1,3 @@
-import Papa from 'papaparse';
 import type { Sheet } from '../../../lib/table/assemble.js';
 import type { RawCell } from '../../../lib/table/grid.js';
 import { isNumber } from '../../../lib/table/numbers.js';
@@ -10,9 +9,16 @@ const ROWS_PER_PART = 5000;
 /** Puts an apostrophe before text that a spreadsheet would run. A signed number or a bare dash is no formula. */
 export function asText(cell: RawCell): string {
   const text = String(cell);
+  if (/^-?\d+(\.\d+)?$/.test(text)) return text;
   return /^\s*[=+\-@＝＋－＠]/.test(text) && !isNumber(text) && !/^\s*[+-]+\s*$/.test(text)
     ? `'${text}`
     : text;
+}
+
+/** Between spaces, only quotation marks can keep an empty cell's place. */
+function quoted(cell: string, delimiter: string): string {
+  const needsQuotes = cell ? cell.includes(delimiter) || /["\r\n\uFEFF]|^ | $/.test(cell) : delimiter === ' ';
+  return needsQuotes ? `"${cell.replaceAll('"', '""')}"` : cell;
 }
 
 /** The file's own separator or, where it has none, the one that goes with its decimal mark. */
@@ -33,25 +39,28 @@ export function resultsFile(sheet: Sheet, assignment: Assignment, names: readonl
   const ownWidth = positions[positions.length - 1] + 1;
   const ownCells = (cells: readonly RawCell[]): RawCell[] =>
     Array.from({ length: ownWidth }, (_, at) => cells[at] ?? '');
-  const number = (value: number): string => String(Math.round(value * 1e8) / 1e8).replace('.', decimal);
+  const spell = (value: number): string =>
+    decimal === '.' ? String(value) : String(value).replace('.', decimal);
+  const number = (value: number): string => spell(Math.round(value * 1e8) / 1e8);
 
   const parts: Blob[] = [];
-  let rows: string[][] = [];
+  let rows: string[] = [];
   let isAscii = true;
   const flush = (): void => {
-    // Between spaces, only quotation marks can keep an empty cell's place.
-    const quotes = (cell: string): boolean => delimiter === ' ' && cell === '';
-    const text = Papa.unparse(rows, { delimiter, newline, quotes }) + newline;
+    const text = rows.join(newline) + newline;
     isAscii &&= !/[\u0080-\uffff]/.test(text);
     parts.push(new Blob([text]));
     rows = [];
   };
   const write = (cells: readonly RawCell[], added: readonly string[] = []): void => {
     if (rows.length === ROWS_PER_PART) flush();
-    rows.push([
-      ...cells.map((cell) => (typeof cell === 'number' ? String(cell).replace('.', decimal) : asText(cell))),
-      ...added,
-    ]);
+    const own = cells.map((cell) => (typeof cell === 'number' ? spell(cell) : asText(cell)));
+    rows.push(
+      own
+        .concat(added)
+        .map((cell) => quoted(cell, delimiter))
+        .join(delimiter),
+    );
   };
 
   const header = addedNames(

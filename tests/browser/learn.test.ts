@@ -98,3 +98,11 @@ test("a figure's tag works on another page, and Back returns from the Playground
   await post.page.getByRole('cell', { name: '0.452' }).waitFor();
   expect(await read(post.page, 'state')).toMatchObject({ probe: '0.5' });
 });
+
+test('the contents mark the section that is being read', async () => {
+  const { page } = await open('#/learn/annealing', { reducedMotion: 'reduce' });
+  const marked = () => page.locator('article nav [aria-current]').allTextContents();
+  await expect.poll(marked).toEqual(['Annealing']);
+  await page.evaluate(() => scrollTo(0, 0));
+  await expect.poll(marked).toEqual([]);
+});

@@ -147,6 +147,12 @@ describe('a race', () => {
     expect(errors).toEqual([]);
   });
 
+  test('comes into view on a phone', async () => {
+    const { page } = await open(paused, { viewport: { width: 375, height: 600 } });
+    await press(page, 'Race');
+    await expect.poll(async () => (await page.getByLabel('Algorithm 1').boundingBox())?.y).toBeGreaterThan(0);
+  });
+
   test('opens where its address stopped the clock, and plays on', async () => {
     const { page } = await open(saved[1].hash);
     await expect.poll(async () => (await lanes(page))[0]?.passes).toBe(12);

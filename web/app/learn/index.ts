@@ -14,6 +14,8 @@ const fragment = (markup: string): DocumentFragment =>
 class Learn extends Part {
   private readonly head = Object.assign(document.createElement('header'), { lang: 'en' });
   private readonly body = Object.assign(document.createElement('div'), { lang: 'en', className: 'prose' });
+  /** The last heading that the reader has reached. */
+  private current?: Element;
 
   constructor() {
     super();
@@ -25,6 +27,7 @@ class Learn extends Part {
     // An equation that is wider than a phone scrolls, and so must be within the keyboard's reach.
     for (const equation of this.body.querySelectorAll<MathMLElement>('math[display=block]'))
       equation.tabIndex = 0;
+    this.followReader();
   }
 
   visit(id: string): void {
@@ -52,9 +55,26 @@ class Learn extends Part {
     </article>`;
   }
 
+  private followReader(): void {
+    const headings = [...this.body.querySelectorAll('h2, h3')];
+    const reached = new Map<Element, boolean>();
+    const observer = new IntersectionObserver(
+      (entries) => {
+        for (const { target, isIntersecting } of entries) reached.set(target, isIntersecting);
+        this.current = headings.findLast((heading) => reached.get(heading));
+        this.requestUpdate();
+      },
+      // The top third of the window, and all that has scrolled past it.
+      { rootMargin: '100000px 0px -67%' },
+    );
+    for (const heading of headings) observer.observe(heading);
+  }
+
   private renderContents(): TemplateResult {
     const link = ({ id, textContent }: Element): TemplateResult =>
-      html`<a href="#/learn/${id}">${textContent}</a>`;
+      html`<a href="#/learn/${id}" aria-current=${id === this.current?.id ? 'location' : nothing}
+        >${textContent}</a
+      >`;
     return html`<nav aria-label=${this.text('contents')}>
       ${[...this.body.querySelectorAll('h2')].map(
         (part) =>

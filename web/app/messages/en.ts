@@ -16,7 +16,8 @@ export const en = {
   race: 'Race',
   endRace: 'End the race',
   saveSteps: 'Save steps as CSV',
-  raceLead: 'Two algorithms leave one start. The clock counts passes over the data.',
+  raceLead:
+    'Two algorithms leave one start. The clock counts passes over the data, so acceleration pays only where EM is slow.',
   lane: 'Algorithm {number}',
   running: 'Pass {passes}: {value}',
   finished: 'Finished at pass {passes}: {value}',

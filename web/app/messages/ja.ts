@@ -17,7 +17,8 @@ export const ja = {
   race: 'レース',
   endRace: 'レースを終える',
   saveSteps: '各ステップを CSV で保存',
-  raceLead: '2 つのアルゴリズムが同じ初期値から出発します。時間はデータを走査した回数で測ります。',
+  raceLead:
+    '2 つのアルゴリズムが同じ初期値から出発します。時間はデータを走査した回数で測るので、加速が効くのは EM が遅い場合だけです。',
   lane: 'アルゴリズム {number}',
   running: '{passes} 回目: {value}',
   finished: '{passes} 回目で終了: {value}',

@@ -16,7 +16,8 @@ export const ko = {
   race: '경주',
   endRace: '경주 끝내기',
   saveSteps: '단계를 CSV로 저장',
-  raceLead: '두 알고리즘이 같은 시작점에서 출발합니다. 시간은 데이터를 훑은 횟수로 잽니다.',
+  raceLead:
+    '두 알고리즘이 같은 시작점에서 출발합니다. 시간은 데이터를 훑은 횟수로 재므로, 가속은 EM이 느릴 때만 이득입니다.',
   lane: '알고리즘 {number}',
   running: '{passes}회째: {value}',
   finished: '{passes}회째에 종료: {value}',

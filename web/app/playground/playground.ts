@@ -80,6 +80,8 @@ export class Playground extends Stage {
   private toggleRace(): void {
     this.setRace(this.race ? undefined : { lanes: ['em', 'conjugate-gradient'] });
     this.changed();
+    // On a phone, the button is below the picture.
+    scrollTo(0, 0);
   }
 
   private async saveSteps(): Promise<void> {

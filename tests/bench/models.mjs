@@ -91,8 +91,8 @@ export async function models({ scale }) {
   for (const { name, peer, options, rows: makeRows } of cases) {
     const all = makeRows();
     const rows = all.slice(0, scale({ n: all.length }).n);
-    const task = { peer, options, rows, repeats: rows.length > 5000 ? 2 : 5 };
-    const { milliseconds, result: model } = await fastest(ourFit(task));
+    const task = { peer, options, rows, repeats: rows.length > 5000 ? 2 : 20 };
+    const { milliseconds, result: model } = await fastest(ourFit(task), { budget: 1000 });
     const theirs = await measurePeer(task);
     const { logLikelihood } = theirs.matrices
       ? await fitStateSpace(rows, { model: { ...model, ...theirs.matrices }, maxIterations: 0 })

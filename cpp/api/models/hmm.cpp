@@ -90,7 +90,10 @@ class HmmSolver final : public Solver<HmmModel> {
 
   [[nodiscard]] Field init() const { return options()["init"]; }
   [[nodiscard]] bool hasInit() const { return init().exists(); }
-  [[nodiscard]] int excerptBlocks() const { return std::max(24, 6 * candidate_.k); }
+  [[nodiscard]] int excerptBlocks() const {
+    return std::clamp(rowCount() / blockRows / 8, std::max(8, 3 * candidate_.k),
+                      std::max(48, 8 * candidate_.k));
+  }
   /// On a long series, starts are raced on an excerpt, and only the winner meets a plain start on the whole.
   [[nodiscard]] bool holdsHeats() const {
     return !stepped() && request().restarts == 0 && rowCount() > 2 * excerptBlocks() * blockRows;

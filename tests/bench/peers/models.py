@@ -9,8 +9,9 @@ from statsmodels.tsa.statespace.structural import UnobservedComponents
 
 
 def hmm(rows, k):
-    """One start, at the default tolerance, with the priors off."""
-    model = GaussianHMM(k, "full", covars_prior=0, covars_weight=0, n_iter=1000, implementation="scaling", random_state=0)
+    """One start from k-means, at the default tolerance. An even chain reaches the maximum where its random one fails."""
+    model = GaussianHMM(k, "full", n_iter=1000, init_params="mc", implementation="scaling", random_state=0)
+    model.startprob_, model.transmat_ = np.full(k, 1 / k), np.full((k, k), 1 / k)
     return {"logLikelihood": model.fit(rows).monitor_.history[-1]}
 
 
@@ -20,7 +21,9 @@ def state_space(rows, model):
         built = UnobservedComponents(rows - rows.mean(), irregular=True, autoregressive=1)
     else:
         built = UnobservedComponents(rows, {"level": "local level", "trend": "local linear trend"}[model])
-    built.update(built.fit(disp=False, maxiter=1000, return_params=True))
+    # Its own start for a long trend is so far off that it stops there.
+    start = np.var(np.diff(rows[:, 0], 2)) * np.array([0.1, 0.1, 0.01]) if model == "trend" else None
+    built.update(built.fit(start, disp=False, maxiter=1000, return_params=True))
     names = {"transition": "transition", "processCovariance": "state_cov", "observationCovariance": "obs_cov"}
     return {"matrices": {ours: built.ssm[theirs].real.tolist() for ours, theirs in names.items()}}
 

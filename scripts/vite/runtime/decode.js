@@ -1,7 +1,9 @@
 // Bundled with each inlined binary. A strict content security policy forbids fetching a data: address.
 
 // The package's own entry would bring its encoder too.
+// @ts-expect-error: only its entry has types.
 import { Decoder } from '../../../node_modules/lzma1/lib/decoder.js';
+// @ts-expect-error: only its entry has types.
 import { InputBuffer, OutputBuffer } from '../../../node_modules/lzma1/lib/streams.js';
 
 /** @param {string} text */

@@ -23,8 +23,8 @@ void warnOfData(Value& warnings, const MixtureRequest& request, const Profile& p
   if (profile.isScarce()) {
     warn(warnings, "few-rows",
          {"There are only ", profile.survey.rows, " rows for ", request.width(),
-          " columns, too few to estimate how the columns vary together. Use fewer columns, or diagonal "
-          "covariances."});
+          " columns, too few to estimate how the columns vary together.",
+          " Use fewer columns, or diagonal covariances."});
   }
   if (!request.hasStart() && !request.counts.empty() && request.counts[0] > profile.survey.distinctRows()) {
     warn(warnings, "few-distinct-rows",

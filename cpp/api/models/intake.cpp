@@ -10,7 +10,8 @@ Intake::Intake(const Field& input)
 Value Intake::opened() const {
   constexpr int chunkValues = 1 << 15;
   Value layout = Value::record();
-  layout.setNumber("chunkRows", chunkValues / width() - chunkValues / width() % blockRows);
+  const int chunkRows = chunkValues / width() / blockRows * blockRows;
+  layout.setNumber("chunkRows", chunkRows);
   layout.setNumber("shards", 1);
   layout.setNumber("holders", 1);
   return layout;

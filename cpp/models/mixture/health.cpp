@@ -129,9 +129,10 @@ double roundingExcess(const MixtureParameters& parameters, const MixtureStatisti
     // A floor of the user's own may be lower, and then spikes are meant.
     if (squaredStep == 0 || settings.floor[c] < 0.15 * squaredStep) continue;
     for (int j = 0; j < parameters.count(); ++j) {
-      // By Poisson summation, the sum is at most about 1 + 2 exp(−2π² σ² / step²).
-      const double exponent =
-          2 * std::numbers::pi * std::numbers::pi / (parameters.gaussians.precision(j)(c, c) * squaredStep);
+      // By Poisson summation, the sum is at most about 1 + 2 exp(−2π² σ² / step²). Two thirds of the
+      // exponent leaves a margin for scales that are also cut off at their ends.
+      const double exponent = 4.0 / 3 * std::numbers::pi * std::numbers::pi /
+                              (parameters.gaussians.precision(j)(c, c) * squaredStep);
       if (exponent < 30) excess += statistics.moments.counts[j] * std::log1p(2 * std::exp(-exponent));
     }
   }

@@ -33,7 +33,6 @@ class Arena {
 
   [[nodiscard]] Board& board() { return board_; }
   [[nodiscard]] int rows() const { return rows_; }
-  [[nodiscard]] bool onAllRows() const { return rows_ == settings().profile.survey.rows; }
   [[nodiscard]] bool onShards() const { return onShards_; }
   /// The work done on these rows, and that of one pass, in rough floating-point operations.
   [[nodiscard]] double workDone() const { return workDone_; }

@@ -137,6 +137,7 @@ std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const
   }
 
   std::vector<double> places;
+  places.reserve(all.size());
   const std::vector<Structure> structures = Structure::all(2);
   for (const Trial& trial : all) {
     places.push_back(

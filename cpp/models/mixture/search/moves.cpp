@@ -58,9 +58,8 @@ std::vector<std::pair<int, int>> Moves::closestPairs() const {
 
 /// By their total scatter in the pooled metric: one that covers two clusters is both heavy and wide.
 std::vector<int> Moves::widestFirst(const Moments& moments) const {
-  std::vector<double> keys;
-  for (int j = 0; j < moments.count(); ++j)
-    keys.push_back(-pooled_.precisions.col(0).dot(moments.scatters.col(j)));
+  std::vector<double> keys(moments.count());
+  for (int j = 0; j < moments.count(); ++j) keys[j] = -pooled_.precisions.col(0).dot(moments.scatters.col(j));
   std::vector<int> order = ascendingOrder(keys);
   std::erase_if(order, [&](int j) { return j != order[0] && moments.counts[j] == 0; });
   return order;
@@ -92,9 +91,9 @@ void Moves::addComponent(Moments& moments, int slot, int rank) {
 /// A narrower copy of a random row's nearest component, at that row.
 void Moves::bear(Moments& moments, int slot) {
   const Vector row = filled(rows_.row(random_.below(rows_.size())), settings_.profile.frame.centre);
-  std::vector<double> distances;
+  std::vector<double> distances(moments.count());
   for (int j = 0; j < moments.count(); ++j) {
-    distances.push_back(moments.counts[j] > 0 ? pooled_.distance(0, row - moments.means.col(j)) : infinity);
+    distances[j] = moments.counts[j] > 0 ? pooled_.distance(0, row - moments.means.col(j)) : infinity;
   }
   const int parent = ascendingOrder(distances)[0];
   moments.counts[slot] = 0.25 * moments.counts[parent];

@@ -90,6 +90,7 @@ class Search {
     const std::size_t most = rows > store_.sample().records().size() ? 3 : 8;
     const std::vector<const Entry*> ranking = board().ranking();
     std::vector<double> lags;
+    lags.reserve(ranking.size());
     for (const Entry* entry : ranking) {
       lags.push_back(entry->standing.flaws > ranking[0]->standing.flaws
                          ? infinity

@@ -110,6 +110,12 @@ test('every step is saved as CSV', async () => {
   expect(Number(rows.at(-1)!.logLikelihood)).toBeCloseTo(faithfulMaximum, 1);
 });
 
+test('the lesson on half steps says what to press', async () => {
+  const { page } = await open(paused);
+  await page.getByRole('link', { name: 'Take half steps' }).click();
+  await expect.poll(() => page.locator('mixwell-playground > header p').innerText()).toMatch(/^Press E-step/);
+});
+
 describe('a race', () => {
   const lanes = (page: Page) =>
     page

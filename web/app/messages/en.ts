@@ -16,6 +16,8 @@ export const en = {
   race: 'Race',
   endRace: 'End the race',
   saveSteps: 'Save steps as CSV',
+  halvesLead:
+    'Press E-step and M-step in turn. One lifts the bound to the likelihood, and the other raises both.',
   raceLead:
     'Two algorithms leave one start. The clock counts passes over the data, so acceleration pays only where EM is slow.',
   lane: 'Algorithm {number}',

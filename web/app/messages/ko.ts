@@ -16,6 +16,8 @@ export const ko = {
   race: '경주',
   endRace: '경주 끝내기',
   saveSteps: '단계를 CSV로 저장',
+  halvesLead:
+    'E 단계와 M 단계를 번갈아 누르세요. 앞의 것은 하한을 가능도까지 올리고, 뒤의 것은 둘 다 올립니다.',
   raceLead:
     '두 알고리즘이 같은 시작점에서 출발합니다. 시간은 데이터를 훑은 횟수로 재므로, 가속은 EM이 느릴 때만 이득입니다.',
   lane: '알고리즘 {number}',

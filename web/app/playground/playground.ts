@@ -45,11 +45,13 @@ export class Playground extends Stage {
   protected override render(): TemplateResult {
     const { text, race } = this;
     const dataset = datasetNames.find((name) => name === this.figure.state.dataset);
+    const { 'half-steps': halves = 'false' } = this.figure.state;
+    const lead = halves === 'false' ? (dataset ?? 'aboutOwn') : 'halvesLead';
     this.share.language = this.language;
     return html`<header>
         <div>
           <h1>${text('title')}</h1>
-          <p class="hint">${text(race ? 'raceLead' : (dataset ?? 'aboutOwn'))}</p>
+          <p class="hint">${text(race ? 'raceLead' : lead)}</p>
         </div>
         <div class="row">
           ${race ? nothing : html`<button @click=${this.saveSteps}>${text('saveSteps')}</button>`}

@@ -160,7 +160,12 @@ class Run {
         std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
     const std::vector<double>& trace = state_.trace;
     const double lastGain = trace.size() < 2 ? infinity : trace.back() - trace[trace.size() - 2];
-    const Step<M> step{model_, state_.point, plain, guaranteed, bound - state_.point.objective, lastGain,
+    const Step<M> step{model_,
+                       state_.point,
+                       plain,
+                       guaranteed,
+                       bound - state_.point.objective,
+                       lastGain,
                        [&](Parameters parameters) { return evaluateIfSpare(std::move(parameters), pass); }};
     auto point = co_await accelerator_->propose(step);
     if (point && point->objective >= guaranteed) co_return point;

@@ -72,9 +72,9 @@ class BlockDensities {
   static constexpr double lowest = std::is_same_v<T, float> ? -0x1p100 : -0x1p1000;
 
  private:
-  /// Lays out W and b in the order in which `measure` reads them, a pair of rows at a time after an odd first:
-  /// b for each, the second's last entry, and then both rows' entries column by column.
-  /// Returns the bias of W's rounding.
+  /// Lays out W and b in the order in which `measure` reads them, a pair of rows at a time after an odd
+  /// first: b for each, the second's last entry, and then both rows' entries column by column. Returns the
+  /// bias of W's rounding.
   double pack(int j) {
     const ConstSquare whitener = gaussians_.whitener(j);
     const double unit = std::sqrt(0.5 * std::numbers::log2e);
@@ -153,7 +153,8 @@ class BlockDensities {
 
   /// `Size` rows of W that have entries only in as many columns. The `First` start from the `constant`.
   template <int Size, bool Cross, bool First>
-  [[gnu::always_inline]] static const T* measureCorner(const T* w, const T* x, int rows, T constant, T* __restrict out) {
+  [[gnu::always_inline]] static const T* measureCorner(const T* w, const T* x, int rows, T constant,
+                                                       T* __restrict out) {
     std::array<Batch<T>, 2 * Size + (Cross ? 1 : 0)> held;
     unrolled<held.size()>([&](int i) { held[i] = Batch<T>(w[i]); });
     const Batch<T> start(constant);
@@ -174,7 +175,8 @@ class BlockDensities {
   }
 
   /// Rows `first` and `first` + 1 of a full W.
-  [[gnu::always_inline]] static const T* measureBand(const T* w, const T* x, int first, int rows, T* __restrict out) {
+  [[gnu::always_inline]] static const T* measureBand(const T* w, const T* x, int first, int rows,
+                                                     T* __restrict out) {
     const T* const last = w + 3 + 2 * (first + 1);
     for (const T* const end = x + rows; x != end; x += 4 * lanes<T>, out += 4 * lanes<T>) {
       std::array<Batch<T>, 4> upper;

@@ -116,7 +116,8 @@ class BlockMoments {
   [[gnu::noinline]] void addNarrow(const BlockDensities<T>& densities, const T* shares, int rows) {
     const T* origin = origins_.data();
     Batch<T>* sums = sums_.data();
-    for (int j = 0, k = gaussians_.count(); j < k; ++j, shares += blockRows, origin += width_, sums += stride_) {
+    for (int j = 0, k = gaussians_.count(); j < k;
+         ++j, shares += blockRows, origin += width_, sums += stride_) {
       for (const Tile& tile : tiles_) {
         const T* const x = densities.cells(j) + tile.first * blockRows;
         if (tile.size == 1) {
@@ -149,7 +150,9 @@ class BlockMoments {
       const T* const columns = y + tile.first * blockRows;
       Batch<T>* const sums = own + tile.offset;
       if (tile.kind == Tile::Kind::triangle) {
-        withSize<tileColumns>(tile.size, [&](auto size) __attribute__((always_inline)) { addTriangleTile<size>(columns, rows, sums); });
+        withSize<tileColumns>(tile.size, [&](auto size) __attribute__((always_inline)) {
+          addTriangleTile<size>(columns, rows, sums);
+        });
       } else if (tile.size == 2) {
         addRectangleTile<2>(columns, y + tile.left * blockRows, rows, sums);
       } else {
@@ -218,7 +221,9 @@ class BlockMoments {
     const double* total = &totals_[static_cast<std::size_t>(j) * stride_];
     double count = 0;
     // The constant column of Y stands after the last of the data's.
-    const auto entry = [&](int c, int b) -> double& { return c < width_ ? products(c, b) : (b < width_ ? sum[b] : count); };
+    const auto entry = [&](int c, int b) -> double& {
+      return c < width_ ? products(c, b) : (b < width_ ? sum[b] : count);
+    };
     for (const Tile& tile : tiles_) {
       const bool centred = tile.kind == Tile::Kind::centred;
       if (centred) count = *total++;

@@ -12,9 +12,11 @@
 
 namespace mixwell {
 
-/// Σ r, and then for each of `Size` columns Σ r z and its products with z: with the earlier column too if `Cross`.
+/// Σ r, and then for each of `Size` columns Σ r z and its products with z: with the earlier column too if
+/// `Cross`.
 template <int Size, bool Cross, class T>
-[[gnu::always_inline]] inline void addCentredTile(const T* x, const T* origin, const T* shares, int rows, Batch<T>* __restrict sums) {
+[[gnu::always_inline]] inline void addCentredTile(const T* x, const T* origin, const T* shares, int rows,
+                                                  Batch<T>* __restrict sums) {
   std::array<Batch<T>, 1 + 2 * Size + (Cross ? 1 : 0)> sum;
   std::array<Batch<T>, Size> centre;
   unrolled<sum.size()>([&](int s) { sum[s] = sums[s]; });
@@ -62,7 +64,8 @@ inline constexpr int tileColumns = 4;
 
 /// The products of `Size` columns from `y` with `tileColumns` others from `left`.
 template <int Size, class T>
-[[gnu::always_inline]] inline void addRectangleTile(const T* y, const T* left, int rows, Batch<T>* __restrict sums) {
+[[gnu::always_inline]] inline void addRectangleTile(const T* y, const T* left, int rows,
+                                                    Batch<T>* __restrict sums) {
   std::array<Batch<T>, Size * tileColumns> sum;
   unrolled<sum.size()>([&](int s) { sum[s] = sums[s]; });
   for (const T* const end = y + rows; y != end; y += lanes<T>, left += lanes<T>) {
@@ -70,7 +73,8 @@ template <int Size, class T>
     unrolled<tileColumns>([&](int b) { other[b] = load(left + b * blockRows); });
     unrolled<Size>([&](int c) {
       const Batch<T> cell = load(y + c * blockRows);
-      unrolled<tileColumns>([&](int b) { sum[c * tileColumns + b] = multiplyAdd(cell, other[b], sum[c * tileColumns + b]); });
+      unrolled<tileColumns>(
+          [&](int b) { sum[c * tileColumns + b] = multiplyAdd(cell, other[b], sum[c * tileColumns + b]); });
     });
   }
   unrolled<sum.size()>([&](int s) { sums[s] = sum[s]; });

@@ -89,7 +89,7 @@ template <class T>
 #ifdef __wasm_simd128__
     return wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(low), wasm_f32x4_demote_f64x2_zero(high), 0, 2);
 #else
-    std::array<double, lanes<float> > both{};
+    std::array<double, lanes<float>> both{};
     store(both.data(), low);
     store(both.data() + lanes<double>, high);
     return Batch<float>::load_unaligned(both.data());
@@ -129,7 +129,8 @@ template <class T>
     const T next = i + 2 < std::ssize(coefficients) ? coefficients[i + 2] : 1;
     halves[i % 2] = multiplyAdd(halves[i % 2], squared, Batch<T>(next));
   });
-  const Batch<T> power = multiplyAdd(halves[(coefficients.size() - 1) % 2], fraction, halves[coefficients.size() % 2]);
+  const Batch<T> power =
+      multiplyAdd(halves[(coefficients.size() - 1) % 2], fraction, halves[coefficients.size() % 2]);
   const auto bits = xsimd::bitwise_cast<Bits>(power) + (xsimd::bitwise_cast<Bits>(shifted) << mantissa);
   return xsimd::bitwise_cast<T>(bits) & Batch<T>((x > Batch<T>(cutoff)).data);
 }

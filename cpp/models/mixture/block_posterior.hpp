@@ -184,7 +184,8 @@ class BlockPosterior {
       for (T* cell = term; cell != term + rows; cell += batches * lanes<T>, peak += batches * lanes<T>) {
         unrolled<batches>([&](int v) {
           const Batch<T> below = load(cell + v * lanes<T>) - load(peak + v * lanes<T>);
-          store(cell + v * lanes<T>, Hard ? xsimd::select(below == Batch<T>(0), Batch<T>(1), Batch<T>(0)) : powerOfTwo(below));
+          store(cell + v * lanes<T>,
+                Hard ? xsimd::select(below == Batch<T>(0), Batch<T>(1), Batch<T>(0)) : powerOfTwo(below));
         });
       }
     }
@@ -220,7 +221,8 @@ class BlockPosterior {
     double product = 1;
     unrolled<factors.size()>([&](int i) { product *= factors[i]; });
     product_ *= product;
-    return {xsimd::reduce_add(sums[0] + sums[1]), product_ > 1e150 ? std::log(std::exchange(product_, 1)) : 0};
+    return {xsimd::reduce_add(sums[0] + sums[1]),
+            product_ > 1e150 ? std::log(std::exchange(product_, 1)) : 0};
   }
 
   [[nodiscard]] std::pair<double, double> weightedSums(int rows) const {

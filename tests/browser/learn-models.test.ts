@@ -30,6 +30,7 @@ test.each([
   expect(maximized.hidden).toEqual(expected.hidden);
   expect(maximized.logLikelihood).toBeGreaterThan(start.logLikelihood);
 
+  await expect.poll(() => figure.evaluate(({ playback }: ModelFigure) => playback!.ended)).toBe(true);
   await figure.getByRole('slider').press('End');
   await figure.getByText('Converged').waitFor();
   expect(await figure.getByRole('img').getAttribute('aria-label')).toMatch(fit);

@@ -44,9 +44,9 @@ export class ModelFigure extends Figure {
         <canvas data-view="plot" role="img" aria-label=${fit} aria-hidden=${!playback}></canvas>
         <div class="side">${scrubber(playback, text)}</div>
       </div>
+      <div class="group">${transport(playback, text)}</div>
       <p class="status" role="status" aria-live=${busy}>${playback ? this.status(playback.snapshot) : ''}</p>
-      <p class="status">${fit}</p>
-      <div class="group">${transport(playback, text)}</div>`;
+      <p class="status">${fit}</p>`;
   }
 
   protected override paintView(name: string, surface: Surface): void {
@@ -68,15 +68,17 @@ export class ModelFigure extends Figure {
     return subjects[this.name];
   }
 
-  /** The whole history is short, so it is worked out at once, and the run's worker is let go. */
+  /** The whole history is short, so it is worked out ahead of the screen, and the run's worker is let go. */
   private async start(): Promise<void> {
     try {
       const run = await this.subject.start();
       const playback = new Playback(scenesOf(this.subject, run), () => this.requestUpdate());
-      await playback.complete(Infinity);
-      run.dispose();
+
       this.playback = Object.assign(playback, { halfSteps: true, suspended: !this.onScreen });
       if (!matchMedia('(prefers-reduced-motion: reduce)').matches) playback.play();
+      this.requestUpdate();
+      await playback.complete(Infinity);
+      run.dispose();
     } catch (error) {
       this.failure = error;
     }

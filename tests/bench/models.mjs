@@ -92,7 +92,10 @@ export async function models({ scale }) {
     const all = makeRows();
     const rows = all.slice(0, scale({ n: all.length }).n);
     const task = { peer, options, rows, repeats: rows.length > 5000 ? 2 : 20 };
-    const { milliseconds, result: model } = await fastest(ourFit(task), { budget: 1000 });
+    const { milliseconds, result: model } = await fastest(ourFit(task), {
+      repeats: task.repeats,
+      budget: 1000,
+    });
     const theirs = await measurePeer(task);
     const { logLikelihood } = theirs.matrices
       ? await fitStateSpace(rows, { model: { ...model, ...theirs.matrices }, maxIterations: 0 })

@@ -45,6 +45,8 @@ for (const { name, missing, open } of engines) {
 
     test('the library fits in either precision, in workers and without', async () => {
       await tab.goto(`${server.url}library.html`);
+      // WebKit's driver may return before the page's module has run.
+      await eventually('typeof fitFaithful').toBe('function');
       expect(await tab.evaluate(`fitFaithful({ precision: 'float32' })`)).toEqual(maxima.twoGaussians);
       expect(await tab.evaluate(`fitFaithful({ precision: 'float64' })`)).toEqual(maxima.twoGaussians);
       expect(await tab.evaluate('fitOneState()')).toEqual(maxima.oneGaussian);

@@ -204,10 +204,14 @@ class Trellis {
   [[gnu::noinline]] void extend(const Emissions& emissions, int rows, std::uint64_t beginnings) {
     for (int r = 0; r < rows; ++r, ++length_) {
       for (int j = 0; j < k_; ++j) {
+        const bool first = begins(beginnings, r);
         int from = 0;
-        next_[j] =
-            emissions(r, j) + (begins(beginnings, r) ? scores_.maxCoeff(&from) + bits_(k_, j)
-                                                     : (scores_ + bits_.col(j).head(k_)).maxCoeff(&from));
+        double best = -infinity;
+        for (int i = 0; i < k_; ++i) {
+          const double score = scores_[i] + bits_(first ? k_ : i, j);
+          if (score > best + tie) std::tie(best, from) = std::pair(score, i);
+        }
+        next_[j] = emissions(r, j) + best;
         before_(j, length_) = static_cast<std::uint8_t>(from);
       }
       scores_.swap(next_);
@@ -227,6 +231,9 @@ class Trellis {
   }
 
  private:
+  /// Equal observations make paths that tie. The lower state wins, so that rounding does not decide.
+  static constexpr double tie = 1e-9;
+
   int k_;
   int length_ = 0;
   Matrix bits_;

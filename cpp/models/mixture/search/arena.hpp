@@ -33,6 +33,9 @@ class Arena {
 
   [[nodiscard]] Board& board() { return board_; }
   [[nodiscard]] int rows() const { return rows_; }
+  [[nodiscard]] double shareOfRows() const {
+    return static_cast<double>(rows_) / settings().profile.survey.rows;
+  }
   [[nodiscard]] bool onShards() const { return onShards_; }
   /// The work done on these rows, and that of one pass, in rough floating-point operations.
   [[nodiscard]] double workDone() const { return workDone_; }

@@ -21,6 +21,9 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
   const double pass = arena.workOfPass(leader.candidate);
   Effort effort{.budget = (plan.chooses() ? 4 : 1) * std::max(4e8, pass * (arena.onShards() ? 100 : 1500))};
   if (arena.onShards()) return effort;
+  // On the way to a large table, each larger subsample is worth only so many passes over the whole.
+  if (!evidence.firstLevel && !plan.chooses() && arena.shareOfRows() < 0.2)
+    effort.budget = std::min(effort.budget, 8 * pass / arena.shareOfRows());
   const bool cheap = pass < cheapPass;
   // The second round crosses k with structure, of which one column has too few to need it.
   if (plan.structures.size() > 2) effort.rounds = 2;

@@ -25,6 +25,8 @@ export async function withPage(browser, file, work) {
     });
     await page.goto('http://localhost/');
     await page.locator('input').setInputFiles(file);
+    // A new page sets the browser to work for a while, on the same core.
+    await page.waitForTimeout(4000);
     return await work(page);
   } finally {
     await page.close();

@@ -112,7 +112,9 @@ double Board::lagAt(const Entry& entry, double rowCount, Criterion criterion) co
 void Board::retire(double finalRowCount, Criterion criterion) {
   const Standing best = leader().standing;
   for (const Entry& entry : entries_) {
-    if (entry.standing.flaws > best.flaws || &entry != find(entry.candidate)) continue;
+    if (!std::isfinite(entry.standing.score) || entry.standing.score < best.score ||
+        &entry != find(entry.candidate))
+      continue;
     std::erase_if(retired_, [&](const Retired& old) { return old.trial.candidate == entry.candidate; });
     retired_.push_back({trialOf(entry),
                         std::max(entry.standing.score - best.score, lagAt(entry, finalRowCount, criterion))});
@@ -125,7 +127,7 @@ std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const
   std::vector<Trial> all{trialOf(winner)};
   for (const Entry& entry : entries_) {
     const bool spurious = entry.scores.value(criterion) < winner.scores.value(criterion);
-    if (entry.standing.flaws <= winner.standing.flaws && !spurious) all.push_back(trialOf(entry));
+    if (std::isfinite(entry.standing.score) && !spurious) all.push_back(trialOf(entry));
   }
   for (auto [trial, lag] : retired_) {
     if (trial.candidate == winner.candidate || find(trial.candidate) != nullptr) continue;

@@ -40,7 +40,7 @@ class Board {
   /// Clears the board for more rows. What each candidate achieved is remembered as its lag behind the leader.
   void retire(double finalRowCount, Criterion criterion);
 
-  /// The proper fits, one for each k and structure. None scores better than `winner`.
+  /// A fit for each k and structure, except those that score better than `winner` only by a flaw.
   [[nodiscard]] std::vector<Trial> trials(const Entry& winner, Criterion criterion) const;
 
  private:

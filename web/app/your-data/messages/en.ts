@@ -107,7 +107,7 @@ export const en = {
   intervalHelp: 'In brackets are 95% bootstrap intervals.',
   bic: 'Models compared',
   bicHelp:
-    'BIC above the best, by number of clusters and structure. Under 10 is a close rival. A grey figure is an early estimate, and a dot was not tried.',
+    'BIC above the best, by number of clusters and structure. Under 10 is a close rival. A grey figure is an early estimate, and a dot collapsed or was not tried.',
   bicChoose: 'Choose a cell to see that model.',
   best: 'best',
   untried: 'not tried',

@@ -7,6 +7,7 @@
 #include "gaussian/block_tails.hpp"
 #include "gaussian/completion.hpp"
 #include "gaussian/frame.hpp"
+#include "numeric/edition.hpp"
 #include "numeric/simd.hpp"
 
 namespace mixwell {
@@ -36,6 +37,8 @@ class BlockDensities {
       constants_[j] = static_cast<T>(std::max(constant * std::numbers::log2e, lowest));
       biases_[j] = (constants_[j] > lowest ? constant - constants_[j] * std::numbers::ln2 : 0) + pack(j);
     }
+    if (wholeLibrary && width_ >= leastWidthToShare && !gaussians.diagonal && gaussians.areTied())
+      packShifts();
   }
 
   /// Writes k runs of `blockRows` values. With `tails`, they are those of Student-t components.
@@ -43,12 +46,16 @@ class BlockDensities {
     standardize(block);
     incomplete_ = !block.gaps.empty();
     if (incomplete_) complete(block);
-    measure(block.paddedRows(), logDensities);
+    if (wholeLibrary && !incomplete_ && !shifts_.empty()) {
+      measureTied(block.paddedRows(), logDensities);
+    } else {
+      measure(block.paddedRows(), logDensities);
+    }
     for (int j = 0; (incomplete_ || tails != nullptr) && j < gaussians_.count(); ++j) {
       T* out = logDensities + j * blockRows;
       if (tails != nullptr) tails->widen(block, j, constants_[j], out);
       for (std::size_t g = 0; g < block.gaps.size(); ++g) {
-        const double correction = completion_.logCorrection(g, j) - completion_.logCorrection(g, 0);
+        const double correction = completion_.logCorrections(g)[j] - completion_.logCorrections(g)[0];
         for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r) {
           out[r] += static_cast<T>(correction * std::numbers::log2e);
         }
@@ -58,7 +65,7 @@ class BlockDensities {
 
   /// Of the last block's complete rows, and of those in its gap `g`.
   [[nodiscard]] double baseline() const { return baseline_; }
-  [[nodiscard]] double baseline(std::size_t g) const { return baseline_ + completion_.logCorrection(g, 0); }
+  [[nodiscard]] double baseline(std::size_t g) const { return baseline_ + completion_.logCorrections(g)[0]; }
   /// What rounding Gaussian `j`'s coefficients to T takes, on average, from the log density of its rows.
   [[nodiscard]] const Vector& biases() const { return biases_; }
 
@@ -72,6 +79,9 @@ class BlockDensities {
   static constexpr double lowest = std::is_same_v<T, float> ? -0x1p100 : -0x1p1000;
 
  private:
+  /// From here, it pays to whiten the rows once for Gaussians that have one covariance.
+  static constexpr int leastWidthToShare = 4;
+
   /// Lays out W and b in the order in which `measure` reads them, a pair of rows at a time after an odd
   /// first: b for each, the second's last entry, and then both rows' entries column by column. Returns the
   /// bias of W's rounding.
@@ -100,6 +110,17 @@ class BlockDensities {
     return bias;
   }
 
+  /// Each b less the first Gaussian's.
+  void packShifts() {
+    whitened_.resize(cells_.size());
+    for (int j = 0; j < gaussians_.count(); ++j) {
+      for (int first = 0, size = 2 - width_ % 2; first < width_; first += std::exchange(size, 2)) {
+        const T* const offsets = &coefficients_[first * (first + 3) / 2];
+        for (int i = 0; i < size; ++i) shifts_.push_back(offsets[j * stride_ + i] - offsets[i]);
+      }
+    }
+  }
+
   [[gnu::noinline]] void standardize(const Block& block) {
     for (int c = 0; c < width_; ++c) {
       const Batch<double> centre(frame_.centre[c]);
@@ -115,18 +136,18 @@ class BlockDensities {
   [[gnu::noinline]] void complete(const Block& block) {
     completion_.prepare(block);
     completed_.resize(cells_.size() * gaussians_.count());
-    for (int j = 0; j < gaussians_.count(); ++j) {
-      T* to = &completed_[j * cells_.size()];
-      std::ranges::copy(cells_, to);
-      for (std::size_t g = 0; g < block.gaps.size(); ++g) {
-        const Gap& gap = block.gaps[g];
-        const double* expected = completion_.expectedCells(block, g, j);
-        for (const int c : gap.columns) {
-          const double centre = frame_.centre[c];
-          const double factor = 1 / frame_.scale[c];
-          for (int r = gap.first; r < gap.last; ++r)
-            to[c * blockRows + r] = static_cast<T>((expected[r] - centre) * factor);
-          expected += blockRows;
+    const std::size_t size = cells_.size();
+    const int k = gaussians_.count();
+    for (int j = 0; j < k; ++j) std::ranges::copy(cells_, &completed_[j * size]);
+    for (const Gap& gap : block.gaps) {
+      for (const int c : gap.columns) {
+        const double centre = frame_.centre[c];
+        const double factor = 1 / frame_.scale[c];
+        for (int r = gap.first; r < gap.last; ++r) {
+          const double* const expected = completion_.expected(r, c);
+          T* const cell = &completed_[c * blockRows + r];
+#pragma clang loop vectorize(disable)
+          for (int j = 0; j < k; ++j) cell[j * size] = static_cast<T>((expected[j] - centre) * factor);
         }
       }
     }
@@ -146,7 +167,36 @@ class BlockDensities {
       }
       for (int first = 2 - d % 2; first < d; first += 2) {
         w = diagonal ? measureCorner<2, false, false>(w, x + first * blockRows, rows, 0, out)
-                     : measureBand(w, x, first, rows, out);
+                     : measureBand<false>(w, x, first, rows, out);
+      }
+    }
+  }
+
+  /// The same with one W: z = W x − b is found for the first Gaussian, and shifted for each.
+  [[gnu::noinline]] void measureTied(int rows, T* out) {
+    const T* w = coefficients_.data();
+    const T* const x = cells_.data();
+    T* const z = whitened_.data();
+    const int d = width_;
+    for (int r = 0; d % 2 == 1 && r < rows; r += lanes<T>)
+      store(z + r, multiplyAdd(load(x + r), Batch<T>(w[1]), Batch<T>(w[0])));
+    w += 2 * (d % 2);
+    for (int first = d % 2; first < d; first += 2)
+      w = measureBand<true>(w, x, first, rows, z + first * blockRows);
+
+    const T* shifts = shifts_.data();
+    for (int j = 0, k = gaussians_.count(); j < k; ++j, out += blockRows, shifts += d) {
+      for (int r = 0; r < rows; r += 4 * lanes<T>) {
+        std::array<Batch<T>, 4> total;
+        total.fill(Batch<T>(constants_[j]));
+        const T* column = z + r;
+        for (const T* shift = shifts; shift != shifts + d; ++shift, column += blockRows) {
+          unrolled<4>([&](int v) {
+            const Batch<T> offset = load(column + v * lanes<T>) + Batch<T>(*shift);
+            total[v] = multiplySubtract(offset, offset, total[v]);
+          });
+        }
+        unrolled<4>([&](int v) { store(out + r + v * lanes<T>, total[v]); });
       }
     }
   }
@@ -174,7 +224,8 @@ class BlockDensities {
     return w + held.size();
   }
 
-  /// Rows `first` and `first` + 1 of a full W.
+  /// Rows `first` and `first` + 1 of a full W. `Keep` writes their two columns of z, in place of the squares.
+  template <bool Keep>
   [[gnu::always_inline]] static const T* measureBand(const T* w, const T* x, int first, int rows,
                                                      T* __restrict out) {
     const T* const last = w + 3 + 2 * (first + 1);
@@ -196,7 +247,13 @@ class BlockDensities {
       }
       unrolled<4>([&](int v) {
         T* const total = out + v * lanes<T>;
-        store(total, multiplySubtract(lower[v], lower[v], multiplySubtract(upper[v], upper[v], load(total))));
+        if constexpr (Keep) {
+          store(total, upper[v]);
+          store(total + blockRows, lower[v]);
+        } else {
+          store(total,
+                multiplySubtract(lower[v], lower[v], multiplySubtract(upper[v], upper[v], load(total))));
+        }
       });
     }
     return last;
@@ -211,7 +268,9 @@ class BlockDensities {
   double baseline_ = 0;
   Aligned<T> cells_;
   Aligned<T> completed_;
+  Aligned<T> whitened_;
   std::vector<T> coefficients_;
+  std::vector<T> shifts_;
   std::vector<T> constants_;
   Vector biases_;
 };

@@ -17,13 +17,18 @@ namespace mixwell {
 template <class T>
 class BlockMoments {
  public:
-  /// Without `crossProducts`, only the diagonal of the scatter is found.
-  BlockMoments(const Gaussians& gaussians, const Frame& frame, bool crossProducts)
+  /// Without `crossProducts`, and for the Gaussians that are `spared` them, only the diagonal of the scatter
+  /// is found. None may be spared in two columns.
+  BlockMoments(const Gaussians& gaussians, const Frame& frame, bool crossProducts,
+               const std::vector<int>& spared = {})
       : gaussians_(gaussians),
         frame_(frame),
         width_(gaussians.width()),
-        cross_(crossProducts && width_ > 1),
+        pair_(crossProducts && width_ == 2),
+        wide_(gaussians.count(), static_cast<int>(crossProducts && width_ > 2)),
         origins_(gaussians.means.size()) {
+    for (const int j : spared) wide_[j] = 0;
+    anyWide_ = std::ranges::count(wide_, 1) > 0;
     layTiles();
     sums_.assign(static_cast<std::size_t>(stride_) * gaussians.count(), Batch<T>(0));
     totals_.resize(sums_.size());
@@ -40,8 +45,9 @@ class BlockMoments {
   void add(const Block& block, const BlockDensities<T>& densities, const T* responsibilities,
            const T* weights = nullptr) {
     if (weights == nullptr) weights = responsibilities;
-    if (!isWide()) addNarrow(densities, weights, block.paddedRows());
-    for (int j = 0; isWide() && j < gaussians_.count(); ++j) {
+    addNarrow(densities, weights, block.paddedRows());
+    for (int j = 0; anyWide_ && j < gaussians_.count(); ++j) {
+      if (wide_[j] == 0) continue;
       const T* shares = weights + j * blockRows;
       if (width_ < leastWidthToGather || !gather(j, densities.cells(j), shares, block.paddedRows())) {
         addWide(j, densities.cells(j), shares, block.paddedRows());
@@ -62,14 +68,14 @@ class BlockMoments {
       if (count != 0) sum /= count;
       for (int c = 0; c < width_; ++c) {
         moments.means(c, j) = frame_.centre[c] + frame_.scale[c] * (origins_[j * width_ + c] + sum[c]);
-        for (int b = cross_ ? 0 : c; b <= c; ++b) {
+        for (int b = isCrossed(j) ? 0 : c; b <= c; ++b) {
           Square scatter = moments.scatter(j);
           scatter(b, c) = scatter(c, b) =
-              (scatter(c, b) - count * sum[b] * sum[c]) * frame_.scale[b] * frame_.scale[c];
+              (scatter(c, b) - count * sum[b] * sum[c]) * frame_.scale[b] * frame_.scale[c] +
+              (uncertainty_.size() > 0 ? uncertainty_(j, b * width_ + c) : 0);
         }
       }
     }
-    if (uncertainty_.size() > 0) moments.scatters += uncertainty_;
     return moments;
   }
 
@@ -89,19 +95,21 @@ class BlockMoments {
     int offset;
   };
 
-  /// With many products, it pays to make them one matrix YᵀY, for the columns Y = √r [z, 1].
-  [[nodiscard]] bool isWide() const { return cross_ && width_ > 2; }
+  [[nodiscard]] bool isCrossed(int j) const { return pair_ || wide_[j] != 0; }
 
   void layTiles() {
+    int offset = 0;
     const auto lay = [&](typename Tile::Kind kind, int first, int size, int left, int sums) {
-      tiles_.push_back({kind, first, size, left, std::exchange(stride_, stride_ + sums)});
+      (kind == Tile::Kind::centred ? narrowTiles_ : wideTiles_).push_back({kind, first, size, left, offset});
+      stride_ = std::max(stride_, offset += sums);
     };
-    tiles_.reserve(4 + width_ * (width_ + 8) / 16);
-    for (int first = 0; !isWide() && first < width_; first += 2) {
+    for (int first = 0; first < width_; first += 2) {
       const int size = std::min(2, width_ - first);
-      lay(Tile::Kind::centred, first, size, first, 1 + 2 * size + (cross_ ? 1 : 0));
+      lay(Tile::Kind::centred, first, size, first, 1 + 2 * size + (pair_ ? 1 : 0));
     }
-    if (!isWide()) return;
+    if (!anyWide_) return;
+    offset = 0;
+    wideTiles_.reserve(4 + width_ * (width_ + 8) / 16);
     weighted_.resize(static_cast<std::size_t>(width_ + 1) * blockRows);
     for (int left = 0; left <= width_; left += tileColumns) {
       const int side = std::min(tileColumns, width_ + 1 - left);
@@ -118,11 +126,12 @@ class BlockMoments {
     Batch<T>* sums = sums_.data();
     for (int j = 0, k = gaussians_.count(); j < k;
          ++j, shares += blockRows, origin += width_, sums += stride_) {
-      for (const Tile& tile : tiles_) {
+      if (wide_[j] != 0) continue;
+      for (const Tile& tile : narrowTiles_) {
         const T* const x = densities.cells(j) + tile.first * blockRows;
         if (tile.size == 1) {
           addCentredTile<1, false>(x, origin + tile.first, shares, rows, sums + tile.offset);
-        } else if (cross_) {
+        } else if (pair_) {
           addCentredTile<2, true>(x, origin, shares, rows, sums);
         } else {
           addCentredTile<2, false>(x, origin + tile.first, shares, rows, sums + tile.offset);
@@ -131,6 +140,7 @@ class BlockMoments {
     }
   }
 
+  /// With many products, it pays to make them one matrix YᵀY, for the columns Y = √r [z, 1].
   [[gnu::noinline]] void addWide(int j, const T* x, const T* shares, int rows) {
     T* const y = weighted_.data();
     const T* const origin = &origins_[j * width_];
@@ -146,7 +156,7 @@ class BlockMoments {
       unrolled<4>([&](int v) { store(to + v * lanes<T>, root[v]); });
     }
     Batch<T>* const own = &sums_[static_cast<std::size_t>(j) * stride_];
-    for (const Tile& tile : tiles_) {
+    for (const Tile& tile : wideTiles_) {
       const T* const columns = y + tile.first * blockRows;
       Batch<T>* const sums = own + tile.offset;
       if (tile.kind == Tile::Kind::triangle) {
@@ -197,17 +207,17 @@ class BlockMoments {
   /// A missing cell adds its conditional covariance to the scatter of its conditional mean.
   [[gnu::noinline]] void addUncertainty(const Block& block, const Completion& completion,
                                         const T* responsibilities) {
-    if (uncertainty_.size() == 0) uncertainty_.setZero(gaussians_.covariances.rows(), gaussians_.count());
+    if (uncertainty_.size() == 0) uncertainty_.setZero(completion.stride(), gaussians_.covariances.rows());
+    std::vector<double> counts(completion.stride());
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
-      const auto& [first, last, columns] = block.gaps[g];
       for (int j = 0; j < gaussians_.count(); ++j) {
         double count = 0;
-        for (int r = first; r < last; ++r) count += responsibilities[j * blockRows + r];
-        const double* covariance = completion.covariance(g, j).data();
-        for (const int c : columns) {
-          for (const int b : columns) uncertainty_(c * width_ + b, j) += count * *covariance++;
-        }
+#pragma clang loop vectorize(disable)
+        for (int r = block.gaps[g].first; r < block.gaps[g].last; ++r)
+          count += responsibilities[j * blockRows + r];
+        counts[j] = count;
       }
+      completion.addCovariances(g, counts.data(), uncertainty_);
     }
   }
 
@@ -224,13 +234,13 @@ class BlockMoments {
     const auto entry = [&](int c, int b) -> double& {
       return c < width_ ? products(c, b) : (b < width_ ? sum[b] : count);
     };
-    for (const Tile& tile : tiles_) {
+    for (const Tile& tile : wide_[j] != 0 ? wideTiles_ : narrowTiles_) {
       const bool centred = tile.kind == Tile::Kind::centred;
       if (centred) count = *total++;
       for (int c = tile.first; c < tile.first + tile.size; ++c) {
         if (centred) sum[c] = *total++;
         const int last = tile.kind == Tile::Kind::rectangle ? tile.left + tileColumns - 1 : c;
-        for (int b = cross_ ? tile.left : c; b <= last; ++b) entry(c, b) = *total++;
+        for (int b = isCrossed(j) ? tile.left : c; b <= last; ++b) entry(c, b) = *total++;
       }
     }
     return count;
@@ -239,11 +249,15 @@ class BlockMoments {
   const Gaussians& gaussians_;
   const Frame& frame_;
   int width_;
-  bool cross_;
+  /// Two columns have their one cross product in a centred tile. More take wide tiles.
+  bool pair_;
+  std::vector<int> wide_;
+  bool anyWide_ = false;
   int stride_ = 0;
   int blocks_ = 0;
   std::vector<T> origins_;
-  std::vector<Tile> tiles_;
+  std::vector<Tile> narrowTiles_;
+  std::vector<Tile> wideTiles_;
   Aligned<T> weighted_;
   std::vector<Batch<T>> sums_;
   std::vector<double> totals_;

@@ -65,6 +65,11 @@ Gaussians Gaussians::alike(const Matrix& means, const Matrix& covariance) {
   return from(means, covariance.reshaped().replicate(1, means.cols())).value();
 }
 
+bool Gaussians::areTied() const {
+  const double* const first = covariances.data();
+  return count() > 1 && std::equal(first + covariances.rows(), first + covariances.size(), first);
+}
+
 void Gaussians::colour(int j, Vector& z) const {
   // Uᵀ (x − μ) = z, by forward substitution.
   const ConstSquare u = whitener(j);

@@ -31,6 +31,8 @@ struct Gaussians {
   [[nodiscard]] ConstSquare covariance(int j) const { return square(covariances, j, width()); }
   [[nodiscard]] ConstSquare whitener(int j) const { return square(whiteners, j, width()); }
   [[nodiscard]] ConstSquare precision(int j) const { return square(precisions, j, width()); }
+  /// Whether there are several, and all have one covariance.
+  [[nodiscard]] bool areTied() const;
   /// The log density at the mean.
   [[nodiscard]] double logPeak(int j) const { return -0.5 * (width() * logTwoPi + logDeterminants[j]); }
   /// The squared Mahalanobis distance of `x`.

@@ -21,6 +21,12 @@ Moments Moments::select(const std::vector<int>& which) const {
   return {counts(which), selectColumns(means, which), selectColumns(scatters, which)};
 }
 
+Moments Moments::merged() const {
+  Moments whole = zero(width(), 1);
+  for (int j = 0; j < count(); ++j) whole.absorb(0, *this, j);
+  return whole;
+}
+
 void Moments::absorb(int j, const Moments& other, int from) {
   const double added = other.counts[from];
   const double total = counts[j] + added;

@@ -23,6 +23,8 @@ struct Moments {
   [[nodiscard]] ConstSquare scatter(int j) const { return square(scatters, j, width()); }
   Square scatter(int j) { return square(scatters, j, width()); }
   [[nodiscard]] Moments select(const std::vector<int>& which) const;
+  /// All the components as one.
+  [[nodiscard]] Moments merged() const;
 
   /// Adds component `from` of `other` to component `j` (Chan, Golub and LeVeque 1979).
   void absorb(int j, const Moments& other, int from);

@@ -211,9 +211,7 @@ Profile Profile::of(Survey survey, const Records& sample) {
   if (moments.counts[0] > d + 1 && profile.survey.distinctRows() > d + 1) {
     profile.dependentColumns = findDependentColumns(moments.scatter(0));
   }
-  if (std::ranges::any_of(sample.values, [](double cell) { return std::isnan(cell); })) {
-    moments = sampleMoments(sample, profile.frame, false);
-  }
+  if (profile.survey.incomplete) moments = sampleMoments(sample, profile.frame, false);
   const Vector& scale = profile.frame.scale;
   const Constraints raised{Structure{}.forWidth(d), profile.floor().cwiseQuotient(scale.cwiseAbs2())};
   profile.mean = profile.frame.centre + scale.cwiseProduct(moments.means.col(0));

@@ -39,6 +39,7 @@ Survey Survey::of(const Rows& rows, int width) {
   Survey survey{.lowest = Vector::Constant(width, infinity), .highest = Vector::Constant(width, -infinity)};
   for (const Block& block : rows.blocks()) {
     survey.rowCount += block.weight;
+    survey.incomplete |= !block.gaps.empty();
     survey.rows +=
         block.rows - (block.weights != nullptr
                           ? static_cast<int>(std::count(block.weights, block.weights + block.rows, 0.0))
@@ -72,6 +73,7 @@ Survey Survey::of(const Rows& rows, int width) {
 Survey& Survey::operator+=(const Survey& other) {
   rowCount += other.rowCount;
   rows += other.rows;
+  incomplete |= other.incomplete;
   lowest = lowest.cwiseMin(other.lowest);
   highest = highest.cwiseMax(other.highest);
   labelCount = std::max(labelCount, other.labelCount);

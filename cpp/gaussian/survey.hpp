@@ -21,6 +21,8 @@ struct Survey {
   /// 1 + the greatest label, and the same for the start's labels.
   int labelCount = 0;
   int startLabelCount = 0;
+  /// Whether any cell is missing.
+  bool incomplete = false;
 
   /// A fingerprint of each different row, ascending. Collecting stops soon after the limit on k.
   std::vector<double> fingerprints;
@@ -33,7 +35,7 @@ struct Survey {
   Survey& operator+=(const Survey& other);
 
   auto fields() {
-    return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount, fingerprints);
+    return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount, incomplete, fingerprints);
   }
 };
 

@@ -10,7 +10,8 @@
 namespace mixwell {
 namespace {
 
-/// The complete rows, and then the others, with those that lack the same cells together.
+/// The complete rows, and then the others, by how many cells they lack, and with those that lack the same
+/// ones together.
 std::vector<int> orderByPattern(const Records& records) {
   std::vector<int> order;
   std::vector<int> incomplete;
@@ -18,11 +19,14 @@ std::vector<int> orderByPattern(const Records& records) {
   for (int i = 0; i < records.size(); ++i) {
     // A clash of keys only costs speed.
     Seed key = 0;
+    int missing = 0;
     for (int c = 0; c < records.width; ++c) {
-      if (std::isnan(records.row(i)[c])) key = deriveSeed(key, c);
+      if (!std::isnan(records.row(i)[c])) continue;
+      key = deriveSeed(key, c);
+      ++missing;
     }
-    (key == 0 ? order : incomplete).push_back(i);
-    if (key != 0) keys.push_back(static_cast<double>(key));
+    (missing == 0 ? order : incomplete).push_back(i);
+    if (missing > 0) keys.push_back(missing + static_cast<double>(key) * 0x1p-53);
   }
   for (const int place : ascendingOrder(keys)) order.push_back(incomplete[place]);
   return order;

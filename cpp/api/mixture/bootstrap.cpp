@@ -97,7 +97,7 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
     fail("invalid-option", {"`rowWeights` are frequencies, and these average less than 1. Scale them to sum "
                             "to the number of observations."});
   }
-  const Ground ground{settings, crew.pass(settings.passRules(fit.candidate.structure))};
+  const Ground ground{settings, crew.passes(fit.candidate.structure)};
   std::vector<Matrix> draws;
   for (int b = 0; b < request.resamples; ++b) {
     if (co_await crew.onShards(ResampleJob{deriveSeed(request.seed, b)}) == 0) continue;

@@ -35,12 +35,11 @@ Task<MixtureParameters> startFromLabels(Candidate candidate, Crew& crew) {
   PassRules rules = settings.passRules(candidate.structure);
   rules.startLabels = true;
   rules.precision = Precision::float64;
-  const Pass<MixtureModel> pass = crew.pass(rules);
 
   MixtureParameters parameters{Vector::Constant(k, 1.0 / k),
                                Gaussians::alike(profile.mean.replicate(1, k), profile.covariance)};
   for (int round = 0; round < 2; ++round) {
-    const MixtureStatistics statistics = co_await pass(parameters);
+    const MixtureStatistics statistics = co_await crew.pass(parameters, rules);
     for (int j = 0; j < k; ++j) {
       if (statistics.moments.counts[j] > 0) continue;
       fail("invalid-option",

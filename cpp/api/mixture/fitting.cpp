@@ -129,7 +129,7 @@ Candidate Fitting::onlyCandidate() const {
 Pass<MixtureModel> Fitting::exactPass(const Structure& structure) const {
   PassRules rules = store_.settings.passRules(structure);
   rules.precision = Precision::float64;
-  return crew_.pass(rules);
+  return [this, rules](const MixtureParameters& parameters) { return crew_.pass(parameters, rules); };
 }
 
 Task<MixtureParameters> Fitting::givenStart(const Field& parameters) {
@@ -142,8 +142,7 @@ Task<Value> Fitting::drive(const std::string& command, const Field& input) {
   if (command == "start") {
     prepared_ = co_await prepare(request_, crew_);
     const Candidate candidate = onlyCandidate();
-    run_.emplace(MixtureModel(settings, candidate), crew_.pass(settings.passRules(candidate.structure)),
-                 prepared_.plan.run);
+    run_.emplace(MixtureModel(settings, candidate), crew_.passes(candidate.structure), prepared_.plan.run);
   }
   Run<MixtureModel>& run = run_.value();
   if (command == "start") co_await run.begin(co_await firstStart(request_, onlyCandidate(), crew_));

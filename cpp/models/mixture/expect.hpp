@@ -24,8 +24,10 @@ struct PassRules {
   bool startLabels = false;
   /// Like `hard`, but the log-likelihood and the ambiguity are still found, and a tie goes to the first.
   bool classify = false;
+  /// Components whose scatter is needed only on its diagonal, whatever `crossProducts` says.
+  std::vector<int> spared;
 
-  auto fields() { return std::tie(frame, precision, crossProducts, hard, startLabels, classify); }
+  auto fields() { return std::tie(frame, precision, crossProducts, hard, startLabels, classify, spared); }
 };
 
 /// The E-step: one fused pass, which finds each block's densities, responsibilities and statistics while

@@ -16,7 +16,7 @@ template <class T>
 Task<MixtureStatistics> fusedPass(const MixtureParameters& parameters, const PassRules& rules,
                                   const Rows& rows) {
   BlockPosterior<T> posterior(parameters, rules);
-  BlockMoments<T> moments(parameters.gaussians, rules.frame, rules.crossProducts);
+  BlockMoments<T> moments(parameters.gaussians, rules.frame, rules.crossProducts, rules.spared);
   MixtureStatistics statistics;
   const double work = workPerBlock(parameters);
   BlockTails<T>* const tails = posterior.tails();

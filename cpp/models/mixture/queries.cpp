@@ -79,15 +79,15 @@ Task<std::vector<double>> expectMissing(const Density& density, const Records& r
     completion.prepare(block);
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
       const Gap& gap = block.gaps[g];
-      for (int j = 0; j < shares.rows(); ++j) {
-        const double* expected = completion.expectedCells(block, g, j);
-        for (int a = 0; a < std::ssize(gap.columns); ++a) {
-          const int c = gap.columns[a];
-          for (int r = gap.first; r < gap.last; ++r) {
+      for (int a = 0; a < std::ssize(gap.columns); ++a) {
+        const int c = gap.columns[a];
+        const double* variances = completion.covariance(g, a, a);
+        for (int r = gap.first; r < gap.last; ++r) {
+          double& cell = cells[static_cast<std::size_t>(origins[first + r]) * rows.width + c];
+          for (int j = 0; j < shares.rows(); ++j) {
             if (shares(j, first + r) == 0) continue;
-            cells[static_cast<std::size_t>(origins[first + r]) * rows.width + c] +=
-                shares(j, first + r) * originalMean(density.transforms[c], expected[a * blockRows + r],
-                                                    spread * completion.covariance(g, j)(a, a));
+            cell += shares(j, first + r) *
+                    originalMean(density.transforms[c], completion.expected(r, c)[j], spread * variances[j]);
           }
         }
       }
@@ -135,9 +135,10 @@ Task<Density> condition(const Density& density, const Records& row) {
   completion.prepare(block);
   Gaussians& gaussians = parameters.gaussians;
   for (int j = 0; j < parameters.count(); ++j) {
-    const double* expected = completion.expectedCells(block, 0, j);
-    for (int a = 0; a < result.width(); ++a) gaussians.means(a, j) = expected[a * blockRows];
-    gaussians.covariances.col(j) = completion.covariance(0, j).reshaped();
+    for (int a = 0, m = result.width(); a < m; ++a) {
+      gaussians.means(a, j) = completion.expected(0, block.gaps[0].columns[a])[j];
+      for (int b = 0; b < m; ++b) gaussians.covariances(a * m + b, j) = completion.covariance(0, a, b)[j];
+    }
     if (!parameters.hasTails()) continue;
     // Given p cells at a squared distance δ, a Student-t has ν + p degrees of freedom, and (ν + δ) / (ν + p)
     // of the Gaussian's spread.

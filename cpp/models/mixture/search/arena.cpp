@@ -48,7 +48,9 @@ double Arena::workOfPass(const Candidate& candidate) const {
 
 Ground Arena::groundFor(const Candidate& candidate) const {
   if (!onShards()) return crew_.store().ground(rows_, candidate.structure);
-  return {settings(), crew_.pass(settings().passRules(candidate.structure))};
+  // Only a search for k splits components on the shards.
+  return {settings(),
+          crew_.passes(candidate.structure, plan_.choosesCount() ? Scatters::own : Scatters::pooled)};
 }
 
 Task<std::vector<Standing>> Arena::round(std::vector<Entry>& entries, const std::vector<int>& runs,

@@ -21,10 +21,10 @@ Staffing Staffing::of(int available, bool given, double values, double pass, int
   return {workers, static_cast<int>(std::clamp<double>(pass / worthMessage, 1, std::min(workers, shards)))};
 }
 
-Pass<MixtureModel> Crew::pass(PassRules rules) const {
-  return [this, rules = std::move(rules)](const MixtureParameters& parameters) {
-    return checkedPass(parameters, rules);
-  };
+Pass<MixtureModel> Crew::passes(const Structure& structure, Scatters scatters) const {
+  return thriftyPass(
+      [this](const MixtureParameters& parameters, const PassRules& rules) { return pass(parameters, rules); },
+      store_.settings, structure, scatters);
 }
 
 Task<MixtureStatistics> Crew::onePass(const MixtureParameters& parameters, const PassRules& rules) const {
@@ -32,7 +32,7 @@ Task<MixtureStatistics> Crew::onePass(const MixtureParameters& parameters, const
   return onShards(PassJob{parameters, rules});
 }
 
-Task<MixtureStatistics> Crew::checkedPass(const MixtureParameters& parameters, const PassRules& rules) const {
+Task<MixtureStatistics> Crew::pass(const MixtureParameters& parameters, const PassRules& rules) const {
   MixtureStatistics statistics = co_await onePass(parameters, rules);
   // In these variants a component may well be empty.
   if (rules.classify || !parameters.stage.isPlain()) co_return statistics;

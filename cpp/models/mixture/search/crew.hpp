@@ -4,6 +4,7 @@
 
 #include "em/dispatch.hpp"
 #include "models/mixture/search/jobs.hpp"
+#include "models/mixture/thrifty_pass.hpp"
 #include "numeric/edition.hpp"
 
 namespace mixwell {
@@ -61,13 +62,15 @@ class Crew {
   }
 
   /// A pass over all the rows.
-  [[nodiscard]] Pass<MixtureModel> pass(PassRules rules) const;
+  Task<MixtureStatistics> pass(const MixtureParameters& parameters, const PassRules& rules) const;
+  /// Those of one run.
+  [[nodiscard]] Pass<MixtureModel> passes(const Structure& structure,
+                                          Scatters scatters = Scatters::pooled) const;
 
   /// Does the job here, or shares its entries out if its `work` is worth the messages.
   Task<std::vector<Entry>> run(EntriesJob job, double work);
 
  private:
-  Task<MixtureStatistics> checkedPass(const MixtureParameters& parameters, const PassRules& rules) const;
   Task<MixtureStatistics> onePass(const MixtureParameters& parameters, const PassRules& rules) const;
   Task<> brief();
 

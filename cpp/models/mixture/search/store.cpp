@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/mixture/thrifty_pass.hpp"
+
 namespace mixwell {
 
 Layout Layout::of(double rows, int width) {
@@ -18,10 +20,10 @@ Ground Store::ground(int rows, const Structure& structure) {
     const Records records = sample_.subsample(rows);
     level_.emplace(rows, Rows(records), Seeder(records, settings));
   }
-  const auto pass = [this, rules = settings.passRules(structure)](const MixtureParameters& parameters) {
+  const auto pass = [this](const MixtureParameters& parameters, const PassRules& rules) {
     return expect(parameters, rules, level_->rows);
   };
-  return {settings, pass, &level_->seeder, &level_->rows};
+  return {settings, thriftyPass(pass, settings, structure, Scatters::own), &level_->seeder, &level_->rows};
 }
 
 }  // namespace mixwell

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
 import { readTable } from '../../web/lib/table/index.js';
 
@@ -36,6 +37,18 @@ describe('Excel', () => {
 test.each(['snappy', 'gzip', 'zstd'])('Parquet, compressed with %s', async (codec) => {
   const id = ['9007199254740993', '9007199254740995', '9007199254740997'];
   expect(await read(new Blob([fixture(`people.${codec}.parquet`)]))).toEqual({ id, ...PEOPLE });
+});
+
+test('Parquet keeps its rows in order across row groups', async () => {
+  const x = Array.from({ length: 25 }, (_, row) => row / 2);
+  const columnData = [
+    { name: 'x', data: x, type: 'DOUBLE' as const },
+    { name: 'word', data: x.map((value) => `w${value}`) },
+  ];
+  expect(await read(parquetWriteBuffer({ columnData, rowGroupSize: 10 }))).toEqual({
+    x,
+    word: columnData[1].data,
+  });
 });
 
 describe('JSON', () => {

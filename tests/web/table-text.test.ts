@@ -122,6 +122,13 @@ describe('numbers', () => {
     expect(await column([cell])).toEqual([value]);
   });
 
+  test('a decimal of any length is rounded as `Number` rounds it, with either mark', async () => {
+    const cells = fc.sample(fc.stringMatching(/^[+-]?\d{0,12}\.\d{1,12}$/), { seed: 1, numRuns: 2000 });
+    const withCommas = cells.map((cell) => cell.replace('.', ','));
+    expect(await column(cells, { decimal: '.' })).toEqual(cells.map(Number));
+    expect(await column(withCommas, { decimal: ',' })).toEqual(cells.map(Number));
+  });
+
   test.each(['', 'NA', 'n/a', '#N/A', 'NaN', 'null', '-', '?'])('"%s" is missing', async (cell) => {
     expect(await column(['1', cell, '2'])).toEqual([1, NaN, 2]);
   });

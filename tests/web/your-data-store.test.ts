@@ -122,6 +122,20 @@ describe('the results file', () => {
     expect(await (await labelled(source, TWO)).results()).toBe(expected);
   });
 
+  test('probabilities are written to 8 decimals', async () => {
+    const shares = [0.000123456789, 0.1, 4e-9, 6e-9, 0.999999996];
+    const { results } = await labelled(
+      'x\n1\n2\n3\n4\n5',
+      shares.map((share) => [share, 1 - share]),
+    );
+    const written = (await results())
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => line.split(',')[2]);
+    expect(written).toEqual(['0.00012346', '0.1', '0', '0.00000001', '1']);
+  });
+
   test('noise is cluster 0, and given names get a column', async () => {
     const { results } = await labelled('x\n1\n2\n3', [
       [1, 0, 0],

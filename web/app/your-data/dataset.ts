@@ -1,7 +1,7 @@
 import { type Remote, transfer } from 'comlink';
 import { MixwellError } from '../../lib/index.js';
-import { LIMITS, checkLimit } from '../../lib/table/grid.js';
 import type { ReadOptions } from '../../lib/table/index.js';
+import { LIMITS, checkLimit } from '../../lib/table/messages.js';
 import type { Table } from '../../lib/types/data.js';
 import { startBackground } from '../background.js';
 import { matchName } from './names.js';
@@ -20,13 +20,9 @@ export interface Source {
 /** A table that is open in a worker of its own. */
 export interface Dataset extends Overview {
   readonly source: Source;
-  /** The rows that are plotted: all of them, or an even spread. */
-  readonly plotted: Table;
   readonly store: Remote<WorkerStore>;
   close(): void;
 }
-
-const PLOTTED_ROWS = 10_000;
 
 /** Reads a table off the main thread. An abort ends the worker, since a parser cannot be interrupted. */
 export async function openDataset(source: Source, signal: AbortSignal): Promise<Dataset> {
@@ -50,28 +46,11 @@ export async function openDataset(source: Source, signal: AbortSignal): Promise<
       stopped,
     ]);
     if ('refusal' in opened) throw new MixwellError(opened.refusal.code, opened.refusal.message);
-    const { overview } = opened;
-    return { ...overview, source, store, plotted: spread(overview.numbers), close };
+    return { ...opened.overview, source, store, close };
   } catch (error) {
     close();
     throw error;
   }
-}
-
-/** One row from each stretch of the table. The golden ratio varies which, so that no period in the rows is matched. */
-function spread(table: Table): Table {
-  if (table.rowCount <= PLOTTED_ROWS) return table;
-  const startOf = (stretch: number): number => Math.floor((stretch * table.rowCount) / PLOTTED_ROWS);
-  const rows = Array.from({ length: PLOTTED_ROWS }, (_, stretch) => {
-    const length = startOf(stretch + 1) - startOf(stretch);
-    return startOf(stretch) + Math.floor(length * ((stretch * 0.6180339887) % 1));
-  });
-  const columns = table.columns.map(({ name, values }) => ({
-    name,
-    kind: 'number' as const,
-    values: new Float64Array(rows.map((row) => values[row] as number)),
-  }));
-  return { rowCount: PLOTTED_ROWS, columns, notes: [] };
 }
 
 /** The table's columns under a model's names, in its order. */
@@ -93,7 +72,9 @@ export function selectColumns(table: Table, names: readonly string[]): Table {
 export function countBlankRows({ rowCount, columns }: Table): number {
   let count = 0;
   for (let row = 0; row < rowCount; row++) {
-    if (columns.every(({ values }) => Number.isNaN(values[row]))) count++;
+    let column = 0;
+    while (column < columns.length && Number.isNaN(columns[column].values[row])) column++;
+    if (column === columns.length) count++;
   }
   return count;
 }

@@ -1,17 +1,8 @@
 import type { Table } from '../types/data.js';
 import { ColumnReader, type Reading } from './column.js';
-import {
-  Examples,
-  type Grid,
-  HEAD_ROWS,
-  LIMITS,
-  checkLimit,
-  isBlank,
-  quoted,
-  tableError,
-  textOf,
-} from './grid.js';
+import { type Grid, HEAD_ROWS, isBlank, textOf } from './grid.js';
 import { type Layout, findLayout } from './header.js';
+import { Examples, LIMITS, checkLimit, quoted, tableError } from './messages.js';
 import type { DecimalMark } from './numbers.js';
 import { type Role, walkRows } from './rows.js';
 
@@ -62,20 +53,16 @@ const SKIPPED: Partial<Record<Role, string>> = {
 export function assemble(grid: Grid, options: AssembleOptions): Sheet {
   const layout = findLayout(grid, options.header);
   checkLimit(layout.header.length, LIMITS.columns, 'columns');
-  const decide = ({ readers }: Pass): Reading[] => {
-    const usual = options.decimal ?? shownMark(readers) ?? conventionalMark(grid);
-    return readers.map((reader) =>
+  const usualMark = ({ readers }: Pass): DecimalMark =>
+    options.decimal ?? shownMark(readers) ?? conventionalMark(grid);
+  const decide = (pass: Pass): Reading[] => {
+    const usual = usualMark(pass);
+    return pass.readers.map((reader) =>
       reader.isNumeric ? (options.decimal ?? shownMark([reader]) ?? usual) : 'text',
     );
   };
-  const guess = decide(
-    readColumns(
-      grid,
-      layout,
-      layout.header.map(() => '.'),
-      HEAD_ROWS,
-    ),
-  );
+  const withPoints = layout.header.map((): Reading => '.');
+  const guess = decide(readColumns(grid, layout, withPoints, HEAD_ROWS));
   let pass = readColumns(grid, layout, guess);
   const readings = decide(pass);
   if (readings.some((reading, column) => reading !== guess[column]))
@@ -102,7 +89,7 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
     skippedRows: pass.skippedRows,
     hasEmptyRows: pass.hasEmptyRows,
     paddedLengths: positions.map((at) => readers[at].paddedLength),
-    decimal: options.decimal ?? shownMark(readers) ?? conventionalMark(grid),
+    decimal: usualMark(pass),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { TableColumn } from '../types/data.js';
-import { Examples, type RawCell, quoted } from './grid.js';
+import type { RawCell } from './grid.js';
+import { Examples, quoted } from './messages.js';
 import { type DecimalMark, type Spelling, isMissing, spell } from './numbers.js';
 
 /** How a column is read: as text, or as numbers with this decimal mark. */

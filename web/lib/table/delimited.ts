@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
-import { type Grid, type Row, headOf, isBlank, tableError, textOf, usualWidth } from './grid.js';
+import { type Grid, type Row, headOf, isBlank, textOf, usualWidth } from './grid.js';
+import { tableError } from './messages.js';
 import { isMissing, isNumber, isWord } from './numbers.js';
 
 /** In order of preference. A comma comes late, since it is also a decimal mark. */
@@ -21,16 +22,6 @@ export function delimitedGrid(typed: string): Grid {
   });
   const dialect = { separator: separator === NO_SEPARATOR ? '' : separator, newline };
   return { unit: 'line', dialect, notes: [], walk };
-}
-
-/** A remark, a `sep=` line, or the fence around a table that was copied from Markdown. */
-export function isRemark({ cells }: Row, width: number): boolean {
-  if (typeof cells[0] !== 'string' || !/^\s*(?:#|\/\/|```|sep=)/i.test(cells[0])) return false;
-  const first = cells[0].trim();
-  // A row may well begin with #N/A, #1042 or #ff0000, and a header with a bare #.
-  if (/^#(?:N\/A|[A-Z/0]+[!?])$/.test(first)) return false;
-  if (cells.length !== width || /^(?:```|sep=|\/\/ )/i.test(first)) return true;
-  return cells.slice(1).every(isBlank) || (first.startsWith('# ') && !isNumber(first.slice(2)));
 }
 
 function walker(text: string, separator: string, onBadQuotes: (line: number) => void): Grid['walk'] {

@@ -1,10 +1,18 @@
+import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { MixwellError } from '../../engine/errors.js';
-import { type Grid, tableError, toCell, walkOver } from './grid.js';
+import { type Grid, toCell, walkOver } from './grid.js';
+import { tableError } from './messages.js';
+
+/** The reader would inflate a large sheet in a worker of its own, which Node lacks and a page may forbid. */
+async function readSheets(bytes: ArrayBuffer): ReturnType<typeof readWorkbook> {
+  const parts = unzipSync(new Uint8Array(bytes), { filter: ({ name }) => /\.(?:xml|rels)$/.test(name) });
+  return readWorkbook(zipSync(parts, { level: 0 }).buffer, { trim: false });
+}
 
 /** Reads one sheet of an .xlsx workbook: `wanted` by name or index from 0, or else the first with a table. */
 export async function excelGrid(bytes: ArrayBuffer, wanted?: string | number): Promise<Grid> {
-  const workbook = await readWorkbook(bytes, { trim: false }).catch((error: unknown) => {
+  const workbook = await readSheets(bytes).catch((error: unknown) => {
     throw tableError(
       'The file is a ZIP archive, but not an Excel workbook that can be read. Unpack it, or save it again as .xlsx or CSV.',
       error,

@@ -1,4 +1,4 @@
-import { MixwellError } from '../../engine/errors.js';
+// What every format is reduced to, and the plain facts about a cell or a row.
 
 /** A cell as the file has it: text as typed, or a number from a format that stores numbers. */
 export type RawCell = string | number;
@@ -29,23 +29,8 @@ export interface Grid {
   walk(visit: (row: Row) => void, limit?: number): void;
 }
 
-/** The largest inputs that are read. A workbook is compressed, and takes far more memory than its size. */
-export const LIMITS = { bytes: 256e6, workbookBytes: 50e6, cells: 50e6, columns: 16_384 } as const;
-
 /** How many rows are looked at to settle the separator, the header and a first guess at each column. */
 export const HEAD_ROWS = 200;
-
-export function tableError(message: string, cause?: unknown): MixwellError {
-  return new MixwellError('invalid-table', message, { cause });
-}
-
-export function checkLimit(amount: number, limit: number, unit: string): void {
-  if (amount <= limit) return;
-  throw new MixwellError(
-    'limit-exceeded',
-    `The file has more than ${limit.toLocaleString('en')} ${unit}, which is the limit. Keep fewer rows or columns.`,
-  );
-}
 
 /** A `walk` over rows that are made on demand. */
 export function walkOver(
@@ -60,6 +45,15 @@ export function walkOver(
   };
 }
 
+/** A `walk` over values that are stored by column. */
+export function walkAcross(
+  columns: readonly ArrayLike<unknown>[],
+  count: number,
+  lineAt?: (index: number) => number,
+): Grid['walk'] {
+  return walkOver(count, (row) => columns.map((column) => toCell(column[row])), lineAt);
+}
+
 export function headOf(grid: Pick<Grid, 'walk'>): Row[] {
   const rows: Row[] = [];
   grid.walk((row) => rows.push(row), HEAD_ROWS);
@@ -70,6 +64,7 @@ export function headOf(grid: Pick<Grid, 'walk'>): Row[] {
 export function toCell(value: unknown): RawCell {
   if (typeof value === 'number' || typeof value === 'string') return value;
   if (value === null || value === undefined) return '';
+  if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
   if (typeof value === 'bigint' || typeof value === 'boolean') return String(value);
   if (value instanceof Date) return value.toJSON()?.replace(/T00:00:00\.000Z$|\.000Z$/, '') ?? '';
   return JSON.stringify(value, (_, member: unknown) =>
@@ -85,10 +80,9 @@ export function isBlank(cell: RawCell | undefined): boolean {
   return typeof cell !== 'number' && textOf(cell) === '';
 }
 
-/** A user's text, shortened, for a message. */
-export function quoted(cell: RawCell): string {
-  const text = textOf(cell);
-  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+/** The number of cells up to the last that is filled. */
+export function filledWidth(cells: readonly RawCell[]): number {
+  return cells.findLastIndex((cell) => !isBlank(cell)) + 1;
 }
 
 /** The commonest number of cells in a row; the larger, in a tie. */
@@ -96,19 +90,4 @@ export function usualWidth(rows: readonly Row[]): number {
   const counts = new Map<number, number>();
   for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
-}
-
-/** Counts occurrences and keeps the first few, so that a note stays short however many there are. */
-export class Examples {
-  count = 0;
-  private readonly first: string[] = [];
-
-  add(describe: () => string): void {
-    if (++this.count <= 5) this.first.push(describe());
-  }
-
-  toString(): string {
-    const others = this.count - this.first.length;
-    return this.first.join(', ') + (others > 0 ? ` and ${others} more` : '');
-  }
 }

@@ -1,15 +1,16 @@
-import { isRemark } from './delimited.js';
 import {
   type Grid,
   type RawCell,
   type Row,
+  filledWidth,
   headOf,
   isBlank,
-  tableError,
   textOf,
   usualWidth,
 } from './grid.js';
+import { raggedError, tableError } from './messages.js';
 import { isMissing, isNumber, isWord } from './numbers.js';
+import { isRemark } from './remarks.js';
 
 /** Where the table lies in a grid. */
 export interface Layout {
@@ -71,11 +72,6 @@ export function findLayout(grid: Grid, hasHeader?: boolean): Layout {
       ? [`Took ${grid.unit} ${headerLine} as the header, though it holds numbers.`]
       : [],
   };
-}
-
-/** The number of cells up to the last that is filled. */
-export function filledWidth(cells: readonly RawCell[]): number {
-  return cells.findLastIndex((cell) => !isBlank(cell)) + 1;
 }
 
 /** The columns that hold mostly numbers, judged below whatever title and header there may be. */
@@ -160,14 +156,4 @@ function isUnits({ cells }: Row, numeric: readonly number[]): boolean {
   if (filled.every((text) => /^[([].*[)\]]$/.test(text))) return true;
   const words = cells.flatMap((cell, column) => (isWord(cell) ? [column] : []));
   return words.length > 1 && words.every((column) => numeric.includes(column));
-}
-
-export function raggedError({ cells, line }: Row, width: number, headerLine?: number): Error {
-  const standard = headerLine === undefined ? 'the other lines have' : `line ${headerLine} has`;
-  const remedy =
-    cells.length > width
-      ? 'Put quotation marks around a cell that contains the separator, or remove the extra cell.'
-      : 'Add the missing cells, empty if need be, or remove the line.';
-  const count = `${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}`;
-  return tableError(`Line ${line} has ${count}, but ${standard} ${width}. ${remedy}`);
 }

@@ -1,14 +1,16 @@
-import { type Grid, LIMITS, type RawCell, checkLimit, tableError, toCell, walkOver } from './grid.js';
+import { type Grid, type RawCell, toCell, walkAcross, walkOver } from './grid.js';
+import { LIMITS, checkLimit, tableError } from './messages.js';
 
 type JsonObject = Record<string, unknown>;
 
 /** Reads JSON (records, rows, or columns) and JSON Lines. */
 export function jsonGrid(typed: string): Grid {
   const text = tidy(typed);
+  // JSON Lines begin with a whole record or row, and go on after it.
+  const [, first = '', next] = /^\s*([^\r\n]*)\s*(\S?)/.exec(text) ?? [];
+  if (!next || !/^(?:\{.*\}|\[.*\])\s*$/s.test(first)) return documentGrid(parse(text, 1), []);
   const lines = text.split(/\r\n?|\n/);
   const filled = [...lines.keys()].filter((index) => lines[index].trim() !== '');
-  const isWhole = (index: number): boolean => /^(?:\{.*\}|\[.*\])$/s.test(lines[index].trim());
-  if (filled.length < 2 || !isWhole(filled[0])) return documentGrid(parse(text, 1), []);
   const items = filled.map((index) => parse(lines[index], index + 1));
   return { ...listGrid(items, (index) => filled[index] + 1), unit: 'line' };
 }
@@ -83,9 +85,9 @@ function documentGrid(value: unknown, notes: string[]): Grid {
 function columnsGrid(byName: Record<string, JsonObject>): Grid {
   const names = Object.keys(byName);
   const columns = Object.values(byName);
-  const keys = Object.keys(columns[0]);
+  const keys = isList(columns[0]) ? [...columns[0].keys()] : Object.keys(columns[0]);
   const uneven = columns.findIndex(
-    (column) => Object.keys(column).length !== keys.length || !keys.every((key) => key in column),
+    (column) => Object.values(column).length !== keys.length || !keys.every((key) => key in column),
   );
   if (uneven >= 0) {
     throw tableError(
@@ -110,34 +112,34 @@ function listGrid(
       `Record ${lineAt(odd)} is ${shapeOf(items[odd])}, but the first is ${shape}. Give them all one shape.`,
     );
   }
-  if (!isObject(items[0])) {
-    const walk = walkOver(items.length, (index) => [items[index]].flat().map(toCell), lineAt);
-    return { unit: 'record', names: header ?? (isList(items[0]) ? undefined : ['']), notes: [], walk };
-  }
-  const positions = new Map<string, number>();
-  const cellsAt = (index: number): RawCell[] => {
-    const cells = Array<RawCell>(positions.size).fill('');
-    flatten(items[index] as JsonObject, '', (name, value) => {
-      if (!positions.has(name)) positions.set(name, positions.size);
-      cells[positions.get(name) ?? 0] = toCell(value);
-    });
-    checkLimit(positions.size, LIMITS.columns, 'columns');
-    return cells;
-  };
-  // Any record may bring a new name.
-  items.forEach((_, index) => cellsAt(index));
-  return {
-    unit: 'record',
-    names: [...positions.keys()],
-    notes: [],
-    walk: walkOver(items.length, cellsAt, lineAt),
-  };
+  if (isObject(items[0])) return recordsGrid(items as JsonObject[], lineAt);
+  const cellsOf = (item: unknown): RawCell[] => (isList(item) ? item.map(toCell) : [toCell(item)]);
+  const walk = walkOver(items.length, (index) => cellsOf(items[index]), lineAt);
+  return { unit: 'record', names: header ?? (isList(items[0]) ? undefined : ['']), notes: [], walk };
 }
 
-/** Visits a record's values, naming a nested one by its path: `address.city`. */
-function flatten(record: JsonObject, prefix: string, visit: (name: string, value: unknown) => void): void {
-  for (const [name, value] of Object.entries(record)) {
-    if (isObject(value)) flatten(value, `${prefix}${name}.`, visit);
-    else visit(prefix + name, value);
-  }
+/** Any record may bring a new name, so all are sorted into columns first. A nested value is named `address.city`. */
+function recordsGrid(records: readonly JsonObject[], lineAt: (index: number) => number): Grid {
+  const byName = new Map<string, unknown[]>();
+  const take = (record: JsonObject, row: number, prefix: string): void => {
+    for (const key in record) {
+      const value = record[key];
+      if (isObject(value)) take(value, row, `${prefix}${key}.`);
+      else columnOf(prefix + key)[row] = value;
+    }
+  };
+  const columnOf = (name: string): unknown[] => {
+    const known = byName.get(name);
+    if (known) return known;
+    checkLimit(byName.size + 1, LIMITS.columns, 'columns');
+    checkLimit((byName.size + 1) * records.length, LIMITS.cells, 'cells');
+    return byName.set(name, Array<unknown>(records.length)).get(name)!;
+  };
+  records.forEach((record, row) => take(record, row, ''));
+  return {
+    unit: 'record',
+    names: [...byName.keys()],
+    notes: [],
+    walk: walkAcross([...byName.values()], records.length, lineAt),
+  };
 }

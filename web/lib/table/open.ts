@@ -1,8 +1,9 @@
 import { MixwellError } from '../../engine/errors.js';
 import { type AssembleOptions, type Sheet, assemble } from './assemble.js';
 import { delimitedGrid } from './delimited.js';
-import { type Grid, LIMITS, checkLimit, tableError } from './grid.js';
+import type { Grid } from './grid.js';
 import { jsonGrid } from './json.js';
+import { LIMITS, checkLimit, tableError } from './messages.js';
 
 /** A file, its bytes, or its text. */
 export type TableSource = Blob | ArrayBuffer | ArrayBufferView | string;

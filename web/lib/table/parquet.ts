@@ -1,8 +1,10 @@
+import { sum } from 'd3-array';
 import { gunzipSync } from 'fflate';
 import { decompress as decompressZstd } from 'fzstd';
-import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { type ColumnData, parquetMetadata, parquetRead, parquetSchema } from 'hyparquet';
 import { MixwellError } from '../../engine/errors.js';
-import { type Grid, LIMITS, checkLimit, tableError, toCell, walkOver } from './grid.js';
+import { type Grid, walkAcross } from './grid.js';
+import { LIMITS, checkLimit, tableError } from './messages.js';
 
 /**
  * A gzip stream ends with the length of what it holds. The decoder ignores bytes after the stream, and hyparquet
@@ -24,10 +26,18 @@ export async function parquetGrid(file: ArrayBuffer): Promise<Grid> {
   try {
     const metadata = parquetMetadata(file);
     const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-    checkLimit(Number(metadata.num_rows) * names.length, LIMITS.cells, 'cells');
-    const records = await parquetReadObjects({ file, metadata, compressors });
-    const walk = walkOver(records.length, (row) => names.map((name) => toCell(records[row][name])));
-    return { unit: 'row', names, notes: [], walk };
+    const count = Number(metadata.num_rows);
+    checkLimit(count * names.length, LIMITS.cells, 'cells');
+    const columns = names.map(() => Array<unknown>(count));
+    const chunks: ColumnData[] = [];
+    await parquetRead({ file, metadata, compressors, onChunk: (chunk) => chunks.push(chunk) });
+    for (const { columnName, columnData, rowStart } of chunks) {
+      const column = columns[names.indexOf(columnName)];
+      for (let row = 0; row < columnData.length; row++) column[rowStart + row] = columnData[row];
+    }
+    if (sum(chunks, ({ columnData }) => columnData.length) !== count * names.length)
+      throw new Error('its rows are miscounted');
+    return { unit: 'row', names, notes: [], walk: walkAcross(columns, count) };
   } catch (error) {
     if (error instanceof MixwellError) throw error;
     throw tableError(

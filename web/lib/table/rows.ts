@@ -1,7 +1,8 @@
-import { isRemark } from './delimited.js';
-import { type Grid, type Row, isBlank, textOf } from './grid.js';
-import { type Layout, filledWidth, raggedError } from './header.js';
+import { type Grid, type Row, filledWidth, isBlank, textOf } from './grid.js';
+import type { Layout } from './header.js';
+import { raggedError } from './messages.js';
 import { isNumber, isWord } from './numbers.js';
+import { isRemark } from './remarks.js';
 
 /** What a row of the file is to the table. */
 export type Role = 'data' | 'header' | 'title' | 'units' | 'comment' | 'empty' | 'footer';

@@ -4,12 +4,11 @@ import { isNumber } from '../../../lib/table/numbers.js';
 import { walkRows } from '../../../lib/table/rows.js';
 import type { Assignment } from './assignment.js';
 
-const ROWS_PER_PART = 5000;
+/** The text is handed to the browser in parts of about this many characters. */
+const PART_LENGTH = 200_000;
 
 /** Puts an apostrophe before text that a spreadsheet would run. A signed number or a bare dash is no formula. */
-export function asText(cell: RawCell): string {
-  const text = String(cell);
-  if (/^-?\d+(\.\d+)?$/.test(text)) return text;
+function asText(text: string): string {
   return /^\s*[=+\-@＝＋－＠]/.test(text) && !isNumber(text) && !/^\s*[+-]+\s*$/.test(text)
     ? `'${text}`
     : text;
@@ -19,6 +18,19 @@ export function asText(cell: RawCell): string {
 function quoted(cell: string, delimiter: string): string {
   const needsQuotes = cell ? cell.includes(delimiter) || /["\r\n\uFEFF]|^ | $/.test(cell) : delimiter === ' ';
   return needsQuotes ? `"${cell.replaceAll('"', '""')}"` : cell;
+}
+
+/** To 8 decimals, without trailing zeros. Whole numbers are written several times as fast as fractions. */
+function decimalText(value: number, mark: string): string {
+  const units = Math.round(Math.abs(value) * 1e8);
+  if (!Number.isSafeInteger(units)) return String(value).replace('.', mark);
+  const whole = Math.floor(units / 1e8);
+  const sign = value < 0 && units > 0 ? '-' : '';
+  // The leading 1 keeps the zeros after the mark.
+  let digits = (1e8 + units - whole * 1e8) | 0;
+  if (digits === 1e8) return sign + whole;
+  while (digits % 10 === 0) digits /= 10;
+  return sign + whole + mark + String(digits).slice(1);
 }
 
 /** The file's own separator or, where it has none, the one that goes with its decimal mark. */
@@ -35,58 +47,57 @@ export function resultsFile(sheet: Sheet, assignment: Assignment, names: readonl
   const { k, width, clusters, probabilities, logDensity } = assignment;
   const delimiter = separatorOf(sheet);
   const newline = grid.dialect?.newline ?? '\r\n';
-  const hasNames = names.some(Boolean);
   const ownWidth = positions[positions.length - 1] + 1;
-  const ownCells = (cells: readonly RawCell[]): RawCell[] =>
-    Array.from({ length: ownWidth }, (_, at) => cells[at] ?? '');
-  const spell = (value: number): string =>
-    decimal === '.' ? String(value) : String(value).replace('.', decimal);
-  const number = (value: number): string => spell(Math.round(value * 1e8) / 1e8);
+  const hasNames = names.some(Boolean);
+  const cellText = (cell: RawCell = ''): string =>
+    quoted(typeof cell === 'number' ? String(cell).replace('.', decimal) : asText(cell), delimiter);
+  const rowText = (cells: readonly RawCell[], count = cells.length): string => {
+    let text = cellText(cells[0]);
+    for (let at = 1; at < count; at++) text += delimiter + cellText(cells[at]);
+    return text;
+  };
+  const numberText = (value: number): string => {
+    const text = decimalText(value, decimal);
+    return delimiter === decimal ? quoted(text, delimiter) : text;
+  };
+  const added = rowText(
+    addedNames(
+      assignment,
+      hasNames,
+      table.columns.map(({ name }) => name),
+    ),
+  );
+  const header =
+    layout.headerLine === undefined
+      ? Array.from({ length: ownWidth }, (_, at) => table.columns[positions.indexOf(at)]?.name ?? '')
+      : layout.header;
+  const headerText = rowText(header, ownWidth) + delimiter + added;
+  const labels = Array.from({ length: width }, (_, cluster) => {
+    const [number, name] = cluster === k ? [0, 'noise'] : [cluster + 1, names[cluster] || cluster + 1];
+    return rowText(hasNames ? [number, name] : [number]);
+  });
 
   const parts: Blob[] = [];
-  let rows: string[] = [];
+  let part = '';
   let isAscii = true;
   const flush = (): void => {
-    const text = rows.join(newline) + newline;
-    isAscii &&= !/[\u0080-\uffff]/.test(text);
-    parts.push(new Blob([text]));
-    rows = [];
+    isAscii &&= !/[\u0080-\uffff]/.test(part);
+    parts.push(new Blob([part]));
+    part = '';
   };
-  const write = (cells: readonly RawCell[], added: readonly string[] = []): void => {
-    if (rows.length === ROWS_PER_PART) flush();
-    const own = cells.map((cell) => (typeof cell === 'number' ? spell(cell) : asText(cell)));
-    rows.push(
-      own
-        .concat(added)
-        .map((cell) => quoted(cell, delimiter))
-        .join(delimiter),
-    );
+  const write = (text: string): void => {
+    part += text + newline;
+    if (part.length > PART_LENGTH) flush();
   };
 
-  const header = addedNames(
-    assignment,
-    hasNames,
-    table.columns.map(({ name }) => name),
-  );
   let row = 0;
   walkRows(grid, layout, ({ cells }, role) => {
-    if (role !== 'data') {
-      if (role === 'header') write(ownCells(layout.header), header);
-      else write(cells);
-      return;
-    }
-    if (row === 0 && layout.headerLine === undefined) {
-      write(
-        ownCells([]).map((_, at) => table.columns[positions.indexOf(at)]?.name ?? ''),
-        header,
-      );
-    }
-    const cluster = clusters[row];
-    const added = [cluster === k ? '0' : String(cluster + 1)];
-    if (hasNames) added.push(asText(cluster === k ? 'noise' : names[cluster] || cluster + 1));
-    for (let column = 0; column < width; column++) added.push(number(probabilities[row * width + column]));
-    added.push(number(logDensity[row++]));
-    write(ownCells(cells), added);
+    if (role !== 'data') return write(role === 'header' ? headerText : rowText(cells));
+    if (row === 0 && layout.headerLine === undefined) write(headerText);
+    let text = rowText(cells, ownWidth) + delimiter + labels[clusters[row]] + delimiter;
+    for (let column = 0; column < width; column++)
+      text += numberText(probabilities[row * width + column]) + delimiter;
+    write(text + numberText(logDensity[row++]));
   });
   flush();
 

@@ -14,12 +14,15 @@ import {
 import { type ColumnProfile, type Nature, profileColumns } from './features.js';
 import { type Recipe, recipeOf } from './recipe.js';
 import { resultsFile } from './results-file.js';
+import { spread } from './spread.js';
 
 /** All that the page knows of a table. Its text stays in the worker. */
 export interface Overview {
   readonly profiles: readonly ColumnProfile[];
   /** The columns of numbers. */
   readonly numbers: Table;
+  /** The rows that are plotted: all of them, or an even spread. */
+  readonly plotted: Table;
   /** The first rows, as they were read. */
   readonly preview: readonly (readonly string[])[];
   readonly recipe: Recipe;
@@ -42,9 +45,11 @@ export class TableStore {
     const copies = table.columns.flatMap((column) =>
       column.kind === 'number' ? [{ ...column, values: column.values.slice() }] : [],
     );
+    const numbers = { ...table, columns: copies };
     return {
       profiles: this.profiles,
-      numbers: { ...table, columns: copies },
+      numbers,
+      plotted: spread(numbers),
       preview: Array.from({ length: Math.min(PREVIEW_ROWS, table.rowCount) }, (_, row) => this.cellsAt(row)),
       recipe: recipeOf(this.sheet, isPasted),
       workbook: grid.workbook,

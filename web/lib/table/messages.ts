@@ -1,0 +1,49 @@
+// The reader's refusals, and the wording that its errors and notes share.
+import { MixwellError } from '../../engine/errors.js';
+import { type RawCell, type Row, textOf } from './grid.js';
+
+/** The largest inputs that are read. A workbook is compressed, and takes far more memory than its size. */
+export const LIMITS = { bytes: 256e6, workbookBytes: 50e6, cells: 50e6, columns: 16_384 } as const;
+
+export function tableError(message: string, cause?: unknown): MixwellError {
+  return new MixwellError('invalid-table', message, { cause });
+}
+
+export function checkLimit(amount: number, limit: number, unit: string): void {
+  if (amount <= limit) return;
+  throw new MixwellError(
+    'limit-exceeded',
+    `The file has more than ${limit.toLocaleString('en')} ${unit}, which is the limit. Keep fewer rows or columns.`,
+  );
+}
+
+export function raggedError({ cells, line }: Row, width: number, headerLine?: number): Error {
+  const standard = headerLine === undefined ? 'the other lines have' : `line ${headerLine} has`;
+  const remedy =
+    cells.length > width
+      ? 'Put quotation marks around a cell that contains the separator, or remove the extra cell.'
+      : 'Add the missing cells, empty if need be, or remove the line.';
+  const count = `${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}`;
+  return tableError(`Line ${line} has ${count}, but ${standard} ${width}. ${remedy}`);
+}
+
+/** A user's text, shortened, for a message. */
+export function quoted(cell: RawCell): string {
+  const text = textOf(cell);
+  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+}
+
+/** Counts occurrences and keeps the first few, so that a note stays short however many there are. */
+export class Examples {
+  count = 0;
+  private readonly first: string[] = [];
+
+  add(describe: () => string): void {
+    if (++this.count <= 5) this.first.push(describe());
+  }
+
+  toString(): string {
+    const others = this.count - this.first.length;
+    return this.first.join(', ') + (others > 0 ? ` and ${others} more` : '');
+  }
+}

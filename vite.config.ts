@@ -70,5 +70,8 @@ const modes: Record<string, () => ViteUserConfig> = {
 export default defineConfig(({ mode }) =>
   mode === 'embed'
     ? scriptConfig(embedEntry)
-    : mergeConfig(sourceConfig({ embed: false }), (modes[mode] ?? modes.site)()),
+    : mergeConfig(
+        sourceConfig(['package', 'test'].includes(mode) ? 'none' : 'gzip'),
+        (modes[mode] ?? modes.site)(),
+      ),
 );

@@ -4,7 +4,7 @@ import { build, mergeConfig, type InlineConfig, type Plugin, type Rolldown, type
 import { root } from '../shell.js';
 import { math } from './math.js';
 import { notices } from './notices.js';
-import { wasm } from './wasm.js';
+import { wasm, type Packing } from './wasm.js';
 
 export const embedEntry = join(root, 'web/element/embed.ts');
 
@@ -12,9 +12,10 @@ export const embedEntry = join(root, 'web/element/embed.ts');
 export const browsers = ['chrome111', 'firefox114', 'safari16.4'];
 
 /** What every build of the source needs. embed.js trades the relaxed build, and a moment's start-up, for size. */
-export function sourceConfig({ embed }: { embed: boolean }): UserConfig {
+export function sourceConfig(packing: Packing): UserConfig {
+  const embed = packing === 'lzma';
   return {
-    plugins: [wasm({ compress: embed }), math(), scriptImports(), embed && [notices('comment'), ascii()]],
+    plugins: [wasm(packing), math(), scriptImports(), embed && [notices('comment'), ascii(), binaryFirst()]],
     define: { __RELAXED_BUILD__: String(!embed) },
     // A script within a script is a build within a plugin, whose slowness is no news.
     build: { rolldownOptions: { checks: { pluginTimings: false } } },
@@ -22,7 +23,7 @@ export function sourceConfig({ embed }: { embed: boolean }): UserConfig {
 }
 
 export function scriptConfig(entry: string): InlineConfig {
-  return mergeConfig(sourceConfig({ embed: entry === embedEntry }), {
+  return mergeConfig(sourceConfig(entry === embedEntry ? 'lzma' : 'none'), {
     root,
     build: {
       lib: { entry, formats: ['iife'], name: 'mixwell', fileName: () => 'embed.js' },
@@ -51,6 +52,21 @@ function ascii(): Plugin {
     generateBundle(_, bundle) {
       for (const file of Object.values(bundle)) {
         if (file.type === 'chunk') file.code = file.code.replace(/[\u0080-\uffff]/g, escape);
+      }
+    },
+  };
+}
+
+/** In the midst of the code, the binary's base64 would spoil gzip's model of both, at a cost of 2 KB. */
+function binaryFirst(): Plugin {
+  return {
+    name: 'mixwell:binary-first',
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type !== 'chunk') continue;
+        const [literal] =
+          /["'`][\w+/=]{10000,}["'`]/.exec(file.code) ?? this.error('embed.js has no binary.');
+        file.code = `{const $binary=${literal};${file.code.split(literal).join('$binary')}}`;
       }
     },
   };

@@ -1,6 +1,7 @@
 // The compiled core as ordinary modules, so that nothing has to find or fetch a .wasm file at run time.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import * as lzma from 'lzma1';
 import type { Plugin } from 'vite';
 import { root } from '../shell.js';
@@ -8,8 +9,19 @@ import { root } from '../shell.js';
 const decoder = JSON.stringify(join(root, 'scripts/vite/runtime/decode.js'));
 const built = (file: string): string => join(root, 'build/wasm', file);
 
+/** Base64 hides repetition from a server's gzip, so where size matters the bytes are compressed first. */
+const packers = {
+  none: (bytes: Buffer) => bytes,
+  gzip: (bytes: Buffer) => gzipSync(bytes, { level: 9 }),
+  lzma: (bytes: Buffer) => lzma.compress(bytes, 9),
+};
+
+/** With `lzma`, the core is also the small one. */
+export type Packing = keyof typeof packers;
+
 /** Serves `virtual:binary/<name>` and `virtual:glue/<name>` from build/wasm. */
-export function wasm({ compress }: { compress: boolean }): Plugin {
+export function wasm(packing: Packing): Plugin {
+  const small = packing === 'lzma';
   return {
     name: 'mixwell:wasm',
     resolveId: { filter: { id: /^virtual:(binary|glue)\// }, handler: (id) => `\0${id}` },
@@ -17,11 +29,11 @@ export function wasm({ compress }: { compress: boolean }): Plugin {
       filter: { id: /^\0virtual:(binary|glue)\// },
       async handler(id) {
         const [kind, wanted] = id.split(/[:/]/).slice(1);
-        const name = compress && wanted === 'core' ? 'core-small' : wanted;
+        const name = small && wanted === 'core' ? 'core-small' : wanted;
         const file = built(kind === 'glue' ? `${name}.mjs` : `${name}.wasm`);
         this.addWatchFile(file);
         const bytes = await readFile(file);
-        return kind === 'glue' ? glueModule(bytes.toString(), compress) : binaryModule(bytes, compress);
+        return kind === 'glue' ? glueModule(bytes.toString(), small) : binaryModule(bytes, packing);
       },
     },
   };
@@ -31,15 +43,15 @@ export function wasm({ compress }: { compress: boolean }): Plugin {
  * The glue needs its own address only to fetch the binary, which it is always handed instead.
  * Workers need it as text. Where size matters that is the function's own, which a consumer's compiler could spoil.
  */
-function glueModule(file: string, compress: boolean): string {
+function glueModule(file: string, small: boolean): string {
   const code = file.replaceAll('import.meta.url', 'undefined').replace('export default Module;', '');
-  const source = compress ? 'String(Module)' : JSON.stringify(`(() => {${code}; return Module})()`);
+  const source = small ? 'String(Module)' : JSON.stringify(`(() => {${code}; return Module})()`);
   return `${code}; export default Module; export const source = ${source};`;
 }
 
-/** Base64 hides repetition from a server's gzip, so where size matters the bytes are compressed first. */
-function binaryModule(bytes: Buffer, compress: boolean): string {
-  const text = Buffer.from(compress ? lzma.compress(bytes, 9) : bytes).toString('base64');
-  return `import { fromBase64, decompress } from ${decoder};
-    export default async () => ${compress ? 'decompress' : ''}(fromBase64('${text}'));`;
+function binaryModule(bytes: Buffer, packing: Packing): string {
+  const text = Buffer.from(packers[packing](bytes)).toString('base64');
+  const unpack = { none: '', gzip: 'fromGzip', lzma: 'fromLzma' }[packing];
+  return `import { fromBase64, fromGzip, fromLzma } from ${decoder};
+    export default async () => ${unpack}(fromBase64('${text}'));`;
 }

@@ -14,17 +14,24 @@ export function fromBase64(text) {
   return bytes;
 }
 
+/** @param {Uint8Array<ArrayBuffer>} bytes */
+export const fromGzip = (bytes) =>
+  new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+
 /**
  * LZMA packs WebAssembly a fifth tighter than the gzip that browsers have built in. Unpacking takes longer
  * than a page should be held, so this is the decoder's own loop with pauses.
  * @param {Uint8Array} bytes
  */
-export async function decompress(bytes) {
+export async function fromLzma(bytes) {
   const output = new OutputBuffer(4 * bytes.length);
   const decoder = new Decoder();
   decoder.initDecompression(new InputBuffer(bytes), output);
-  for (let symbols = 1; decoder.nowPos64 < decoder.outSize && !decoder.codeOneChunk(); symbols++) {
-    if (symbols % 20_000 === 0) await new Promise((resolve) => setTimeout(resolve));
+  // By the clock, since the loop is many times slower until it has been compiled.
+  for (let symbols = 0, due = 0; decoder.nowPos64 < decoder.outSize && !decoder.codeOneChunk(); symbols++) {
+    if (symbols % 256 || performance.now() < due) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    due = performance.now() + 16;
   }
   decoder.flush();
   return output.toArray();

@@ -58,6 +58,12 @@ test('an E-step closes the gap, an M-step raises both, and reset goes back', asy
   expect(await call(page, 'reset')).toEqual(first);
 });
 
+test('a run that never converges ends at max-iterations', async () => {
+  const { page } = await open(demo('dataset="slow" tolerance="0" max-iterations="5" iteration="last"'));
+  expect(await read(page, 'snapshot')).toMatchObject({ iteration: 5, converged: false });
+  expect(await call(page, 'step')).toMatchObject({ iteration: 5 });
+});
+
 test('each new start is a different one, on the same points', async () => {
   const { page } = await open(demo('dataset="blobs" controls="shuffle"'));
   const starts = new Set<string>();

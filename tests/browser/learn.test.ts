@@ -20,15 +20,40 @@ const ends = (page: Page, id: string, changes = {}) =>
     changes,
   );
 
-test('every figure opens, the equations are MathML, and axe finds nothing on a phone', async () => {
-  const { page, errors } = await open('#/learn', {
+test('every figure opens unseen and is printed, the equations are MathML, and axe finds nothing on a phone', async () => {
+  const { page, errors } = await open('#/learn/hidden-values', {
+    reducedMotion: 'no-preference',
     colorScheme: 'dark',
     viewport: { width: 320, height: 700 },
   });
-  await page.getByRole('article').waitFor();
-  await page
-    .locator('mixwell-demo')
-    .evaluateAll((all: MixwellDemo[]) => Promise.all(all.map((demo) => demo.ready)));
+  // As in Safari, which does not hold the reader's place while what lies above it grows.
+  await page.addStyleTag({ content: 'html { overflow-anchor: none }' });
+  const soft = demos(page, 'hard').first();
+  await expect.poll(() => page.locator('mixwell-model').getByText('Converged').count()).toBeGreaterThan(1);
+  expect((await page.locator('#hidden-values').boundingBox())!.y).toBeCloseTo(24, -1);
+
+  await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
+  const blank = await page
+    .locator('article canvas')
+    .evaluateAll((all: HTMLCanvasElement[]) =>
+      all.map(
+        (canvas) =>
+          !canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean),
+      ),
+    );
+  expect(blank.length).toBeGreaterThan(await page.locator('mixwell-demo, mixwell-model').count());
+  expect(blank).not.toContain(true);
+  expect(await soft.evaluate((demo: MixwellDemo) => demo.snapshot?.converged)).toBe(true);
+
+  const first = await soft.evaluate(
+    (demo: MixwellDemo) =>
+      new Promise((resolve) => {
+        demo.addEventListener('step', () => resolve(demo.snapshot?.iteration));
+        demo.scrollIntoView();
+      }),
+  );
+  expect(first).toBe(0);
+
   expect(await page.getByRole('alert').allTextContents()).toEqual([]);
   expect(await page.locator('math').count()).toBeGreaterThan(40);
   expect(await page.getByRole('article').innerText()).not.toContain('\\');

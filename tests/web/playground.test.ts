@@ -133,7 +133,7 @@ test('a film keeps its pale fills exactly, among thousands of other colours', ()
     Array.from({ length: 10_000 }, (_, at) => [...colorAt(at), 255]).flat(),
   );
   const palette = new FilmPalette(new Uint8Array(pixels), 255);
-  const indices = palette.index(pixels);
+  const indices = new Int32Array(pixels.buffer).map((word) => palette.indexOf(word));
   expect(palette.colors.length).toBeLessThanOrEqual(255);
   expect(fills.map((_, fill) => palette.colors[indices[2000 * fill]])).toEqual(fills);
 });

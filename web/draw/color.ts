@@ -27,10 +27,14 @@ function toLinear(channel: number): number {
   return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 }
 
-function toChannel(linear: number): number {
-  const value = linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
-  return Math.round(255 * clamp(value, 0, 1));
-}
+/** Each step colours thousands of points, so the power is looked up. The table is finer than any byte. */
+const levels = 4095;
+const channels = new Uint8ClampedArray(levels + 1).map((_, level) => {
+  const linear = level / levels;
+  return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
+});
+
+const toChannel = (linear: number): number => channels[Math.round(levels * clamp(linear, 0, 1))];
 
 /** The matrices here and in `toRgb` are Ottosson's (2020). */
 export function toOklab(rgb: Triple): Triple {

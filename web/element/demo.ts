@@ -142,6 +142,7 @@ export class MixwellDemo extends Figure {
   async complete(limit = 500): Promise<readonly Snapshot[]> {
     await this.session.settle();
     await this.session.show?.playback?.complete(limit);
+    await this.session.study();
     return this.history;
   }
 

@@ -1,25 +1,33 @@
 import { html, LitElement, type CSSResultGroup, type TemplateResult } from 'lit';
 import type { Palette } from '../draw/color.js';
 import type { Surface } from '../draw/surface.js';
+import { breathe } from './breathe.js';
 import { translator } from './i18n.js';
 import { messages, type Text } from './messages/index.js';
 import { figureStyles } from './styles.js';
 import { inheritedLanguage, readPalette } from './surroundings.js';
 
+/** A canvas that waits for its first painting has `false`. */
+const painted = new WeakMap<HTMLCanvasElement, boolean>();
+
 /**
  * What all figures share: they follow the page's colours and language, keep their canvases sharp, and draw
- * only while on screen. Each update calls `paintView` for every `<canvas data-view>` of `renderFigure`.
+ * only while on screen or for a printer. Each update calls `paintView` for every `<canvas data-view>` of `renderFigure`.
  */
 export abstract class Figure extends LitElement {
   static override styles: CSSResultGroup = figureStyles;
+
+  /** Whether it is in sight, or nearly so. */
+  onScreen = false;
 
   /** Known from the first update on. */
   protected palette!: Palette;
   protected language = '';
   protected text: Text = translator(messages, '');
-  protected onScreen = false;
 
   private stale = true;
+  private printing = false;
+  private firstPaintings = Promise.resolve();
   private stopWatching?: () => void;
 
   protected abstract renderFigure(): unknown;
@@ -46,6 +54,10 @@ export abstract class Figure extends LitElement {
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', this.refresh, { signal });
     // Zooming changes the pixel ratio without changing the element's size.
     addEventListener('resize', this.refresh, { signal });
+    // Only Chromium tells of the moment when the page has the paper's width and colours.
+    matchMedia('print').addEventListener('change', this.print, { signal });
+    addEventListener('beforeprint', this.print, { signal });
+    addEventListener('afterprint', this.refresh, { signal });
     this.stopWatching = () => {
       for (const observer of [visibility, size, attributes]) observer.disconnect();
       listening.abort();
@@ -82,11 +94,28 @@ export abstract class Figure extends LitElement {
       style?.setProperty(`--${name}`, palette[name]);
     }
     style?.setProperty('color-scheme', palette.dark ? 'dark' : 'light');
-    if (this.onScreen) for (const canvas of this.canvases) this.paintCanvas(canvas);
+    if (this.onScreen || this.printing) for (const canvas of this.canvases) this.paintInTurn(canvas);
+  }
+
+  protected override async getUpdateComplete(): Promise<boolean> {
+    const result = await super.getUpdateComplete();
+    await this.firstPaintings;
+    return result;
   }
 
   protected get canvases(): HTMLCanvasElement[] {
     return [...this.renderRoot.querySelectorAll<HTMLCanvasElement>('canvas[data-view]')];
+  }
+
+  /** A first painting is slow, with its layout and fonts, so it waits for a task of its own. */
+  private paintInTurn(canvas: HTMLCanvasElement): void {
+    if (this.printing || painted.get(canvas)) return this.paintCanvas(canvas);
+    if (painted.has(canvas)) return;
+    painted.set(canvas, false);
+    this.firstPaintings = this.firstPaintings.then(breathe).then(() => {
+      painted.set(canvas, true);
+      this.paintCanvas(canvas);
+    });
   }
 
   private paintCanvas(canvas: HTMLCanvasElement): void {
@@ -108,6 +137,14 @@ export abstract class Figure extends LitElement {
     this.visibilityChanged?.();
     if (onScreen) this.refresh();
   }
+
+  /** The browser prints as soon as this returns. */
+  private readonly print = (): void => {
+    this.printing = true;
+    this.refresh();
+    this.performUpdate();
+    this.printing = false;
+  };
 
   private readonly refresh = (): void => {
     this.stale = true;

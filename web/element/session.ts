@@ -129,6 +129,19 @@ export class Session {
     this.pace();
   }
 
+  /** Computes the fits of the `restarts` and `bic` views, until they are whole or stopped. */
+  async study(): Promise<void> {
+    const resumed = [this.show?.restarts, this.show?.scores].map(async (study) =>
+      study?.resume(() => this.host.requestUpdate()),
+    );
+    await Promise.all(resumed).catch((error: unknown) => this.report(error));
+  }
+
+  private stopStudies(): void {
+    this.show?.restarts?.stop();
+    this.show?.scores?.stop();
+  }
+
   private update(attributes: Attributes, seek: boolean): void {
     if (attributes.src !== this.attributes.src) {
       this.fetching.abort();
@@ -147,7 +160,8 @@ export class Session {
   private read(): Settings | undefined {
     try {
       this.settings = readSettings(this.attributes);
-      this.host.requestUpdate();
+      // The placeholder follows the settings. A show stays as it is until the next is built.
+      if (!this.show) this.host.requestUpdate();
       return this.settings;
     } catch (error) {
       this.stale = false;
@@ -218,8 +232,7 @@ export class Session {
       this.settings = this.show?.settings;
     } else {
       this.show?.playback?.pause();
-      this.show?.restarts?.stop();
-      this.show?.scores?.stop();
+      this.stopStudies();
       this.builder.forgetRun();
       this.show = undefined;
     }
@@ -233,10 +246,8 @@ export class Session {
     const active = this.visible && !this.held;
     this.builder.rest(!this.visible);
     if (show?.playback) show.playback.suspended = !active;
-    for (const study of [show?.restarts, show?.scores]) {
-      if (active) study?.resume(() => host.requestUpdate()).catch((error: unknown) => this.report(error));
-      else study?.stop();
-    }
+    if (active) void this.study();
+    else this.stopStudies();
     this.lookAhead();
     host.requestUpdate();
   }

@@ -34,16 +34,19 @@ export const inheritedLanguage = (element: Element): string =>
   [...lineage(element)].find((ancestor) => ancestor.hasAttribute('lang'))?.getAttribute('lang') ?? '';
 
 let swatch: CanvasRenderingContext2D | null = null;
+const measured = new Map<string, { lab: Triple; opaque: boolean }>();
 
-/** Any CSS colour as the browser paints it. */
+/** Any CSS colour as the browser paints it. Reading a pixel is slow, and a page's figures share their colours. */
 function measure(color: string): { lab: Triple; opaque: boolean } {
+  const known = measured.get(color);
+  if (known) return known;
   swatch ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true });
   if (!swatch) return { lab: [0.5, 0, 0], opaque: false };
   swatch.clearRect(0, 0, 1, 1);
   swatch.fillStyle = color;
   swatch.fillRect(0, 0, 1, 1);
   const [red, green, blue, alpha] = swatch.getImageData(0, 0, 1, 1).data;
-  return { lab: toOklab([red, green, blue]), opaque: alpha > 250 };
+  return measured.set(color, { lab: toOklab([red, green, blue]), opaque: alpha > 250 }).get(color)!;
 }
 
 const isDark = (background: string): boolean => measure(background).lab[0] < 0.6;

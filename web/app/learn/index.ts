@@ -1,14 +1,19 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import '../../element/index.js';
+import { breathe } from '../../element/breathe.js';
+import { MixwellDemo } from '../../element/index.js';
 import { Part } from '../shell/page.js';
 import { FigureTools } from './figure-tools.js';
 import './learn.css';
 import './models/figure.js';
+import type { ModelFigure } from './models/figure.js';
 import './math.css';
 import { opening, parts } from './parts.js';
 
 const fragment = (markup: string): DocumentFragment =>
   document.createRange().createContextualFragment(markup);
+
+/** For so many milliseconds, the figures in sight have the engine to themselves. */
+const headStart = 1000;
 
 /** The article. `#/learn/<id>` opens it at a heading. */
 class Learn extends Part {
@@ -16,6 +21,8 @@ class Learn extends Part {
   private readonly body = Object.assign(document.createElement('div'), { lang: 'en', className: 'prose' });
   /** The last heading that the reader has reached. */
   private current?: Element;
+  /** The heading that the address named, and where the window was left to show it. */
+  private target?: { readonly heading: Element; readonly scrolled: number };
 
   constructor() {
     super();
@@ -34,7 +41,8 @@ class Learn extends Part {
     const heading = [...this.body.querySelectorAll<HTMLElement>('h2, h3')].find((one) => one.id === id);
     void this.updateComplete.then(() => {
       heading?.setAttribute('tabindex', '-1');
-      heading?.scrollIntoView();
+      this.target = undefined;
+      if (heading) this.scrollToHeading(heading);
       heading?.focus({ preventScroll: true });
     });
   }
@@ -53,6 +61,40 @@ class Learn extends Part {
       ${this.language === 'en' ? nothing : html`<p class="notice">${this.text('englishOnly')}</p>`}
       ${this.renderContents()} ${this.body}
     </article>`;
+  }
+
+  protected override firstUpdated(): void {
+    setTimeout(() => void this.loadFigures(), headStart);
+  }
+
+  /**
+   * A browser prints at once, and waits for no figure. So those out of sight load too, one after another. One that
+   * is to play waits at its end, which is what its caption speaks of, and starts over when it is seen.
+   */
+  private async loadFigures(): Promise<void> {
+    for (const figure of this.body.querySelectorAll<MixwellDemo | ModelFigure>(
+      'mixwell-demo, mixwell-model',
+    )) {
+      await breathe();
+      await figure.complete(0);
+      if (
+        figure instanceof MixwellDemo &&
+        figure.playing &&
+        !figure.onScreen &&
+        !figure.snapshot?.iteration
+      ) {
+        figure.configure({ iteration: 'last' });
+        await figure.ready;
+      }
+      await figure.updateComplete;
+      // A figure may outgrow its room, and Safari would let it push the heading away.
+      if (this.target?.scrolled === scrollY && !this.hidden) this.scrollToHeading(this.target.heading);
+    }
+  }
+
+  private scrollToHeading(heading: Element): void {
+    heading.scrollIntoView();
+    this.target = { heading, scrolled: scrollY };
   }
 
   private followReader(): void {

@@ -1,47 +1,46 @@
 import { type Remote, transfer } from 'comlink';
+import { breathe } from '../../element/breathe.js';
 import { startBackground } from '../background.js';
 import type { Encoder } from './encoder.worker.js';
 import encoderSource from './encoder.worker.ts?script';
 import { planFilm, type Shot } from './film.js';
-import { rasterize } from './raster.js';
+import { contextFor } from './raster.js';
 import type { Picture } from './subject.js';
 
 /** Blog hosts that take only images refuse larger ones. */
 const mostBytes = 3_000_000;
 const mostPixels = 800_000;
 
-const breathe = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
-
-async function pixelsOf(picture: Picture, shot: Shot, pixelRatio: number): Promise<ImageData> {
-  const context = await rasterize(picture, { ...shot, pixelRatio });
-  await breathe();
-  return context.getImageData(0, 0, context.canvas.width, context.canvas.height);
-}
-
-/** The RGBA of a few frames. */
-async function sampleOf(picture: Picture, shots: readonly Shot[], pixelRatio: number): Promise<ArrayBuffer> {
-  const samples: Uint8ClampedArray<ArrayBuffer>[] = [];
-  for (const share of [0, 0.1, 0.4, 1]) {
-    samples.push((await pixelsOf(picture, shots[Math.round(share * (shots.length - 1))], pixelRatio)).data);
-  }
-  return new Blob(samples).arrayBuffer();
-}
-
-/** Paints here, and encodes in a worker. It gives up on passing `mostBytes`. */
+/** Paints here, while a worker encodes the frame before. It gives up on passing `mostBytes`. */
 async function encode(
   picture: Picture,
   shots: readonly Shot[],
   pixelRatio: number,
   RemoteEncoder: Remote<typeof Encoder>,
 ): Promise<Blob | undefined> {
-  const sample = await sampleOf(picture, shots, pixelRatio);
-  const encoder = await new RemoteEncoder(transfer(sample, [sample]));
+  const context = contextFor(picture, pixelRatio);
+  const { width, height } = context.canvas;
+  const shoot = async (shot: Shot): Promise<ArrayBuffer> => {
+    await breathe();
+    await picture.paint(context, { ...shot, pixelRatio });
+    await breathe();
+    return context.getImageData(0, 0, width, height).data.buffer;
+  };
+
+  const samples: ArrayBuffer[] = [];
+  for (const share of [0, 0.1, 0.4, 1])
+    samples.push(await shoot(shots[Math.round(share * (shots.length - 1))]));
+  const sample = await new Blob(samples).arrayBuffer();
+  const encoder = await new RemoteEncoder(transfer(sample, [sample]), { width, height });
+
+  let length = Promise.resolve(0);
   for (const shot of shots) {
-    const frame = await pixelsOf(picture, shot, pixelRatio);
-    const length = await encoder.add(transfer(frame, [frame.data.buffer]), shot.delay);
-    if (length >= mostBytes - 1) return undefined;
+    const frame = await shoot(shot);
+    if ((await length) >= mostBytes) return undefined;
+    length = encoder.add(transfer(frame, [frame]), shot.delay);
   }
-  return new Blob([await encoder.finish()], { type: 'image/gif' });
+  const [, bytes] = await Promise.all([length, encoder.finish()]);
+  return bytes.length < mostBytes ? new Blob([bytes], { type: 'image/gif' }) : undefined;
 }
 
 /** The whole run. A film that is too large is shot again with less gliding, and then smaller. */

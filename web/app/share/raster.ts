@@ -1,22 +1,23 @@
-import type { PaintOptions } from '../../element/index.js';
+import { breathe } from '../../element/breathe.js';
 import type { Picture } from './subject.js';
 
-/** Paints one frame on a canvas of its own, at `pixelRatio` pixels to a CSS pixel. */
-export async function rasterize(
-  picture: Picture,
-  frame: PaintOptions & { readonly pixelRatio: number },
-): Promise<OffscreenCanvasRenderingContext2D> {
-  const { width, height } = picture.size;
+/** A canvas to paint the picture on, at `pixelRatio` pixels to a CSS pixel. */
+export function contextFor(
+  { size }: Pick<Picture, 'size'>,
+  pixelRatio: number,
+): OffscreenCanvasRenderingContext2D {
   const canvas = new OffscreenCanvas(
-    Math.round(width * frame.pixelRatio),
-    Math.round(height * frame.pixelRatio),
+    Math.round(size.width * pixelRatio),
+    Math.round(size.height * pixelRatio),
   );
   const context = canvas.getContext('2d', { willReadFrequently: true })!;
-  context.scale(canvas.width / width, canvas.height / height);
-  await picture.paint(context, frame);
+  context.scale(canvas.width / size.width, canvas.height / size.height);
   return context;
 }
 
-export async function makePng(picture: Picture): Promise<Blob> {
-  return (await rasterize(picture, { pixelRatio: 2 })).canvas.convertToBlob();
+export async function makePng(picture: Pick<Picture, 'size' | 'paint'>): Promise<Blob> {
+  const context = contextFor(picture, 2);
+  await picture.paint(context, { pixelRatio: 2 });
+  await breathe();
+  return context.canvas.convertToBlob();
 }

@@ -18,8 +18,10 @@ export function withMargin(picture: Picture, background: string): Picture {
     async paint(pen, options) {
       pen.fillStyle = background;
       pen.fillRect(0, 0, size.width, size.height);
+      pen.save();
       pen.translate(margin, margin);
       await picture.paint(pen, options);
+      pen.restore();
     },
   };
 }

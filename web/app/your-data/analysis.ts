@@ -1,5 +1,5 @@
 import { transfer } from 'comlink';
-import { fit } from '../../lib/index.js';
+import { createMixture, fit } from '../../lib/index.js';
 import type { Candidate, Mixture } from '../../lib/types/mixture.js';
 import type { CovarianceCode, FitOptions, Transform } from '../../lib/types/options.js';
 import { type Dataset, type Source, countBlankRows, openDataset, selectColumns } from './dataset.js';
@@ -42,6 +42,8 @@ export interface Search {
 /** Milliseconds between updates of the progress bar, and of the plot. Both take time from the fit. */
 const REPORT_PAUSE = 150;
 const DRAWING_PAUSE = 700;
+/** A better model with the same k and structure looks much the same, so it waits longer. */
+const REDRAWING_PAUSE = 2000;
 
 /** The page's state, and every change to it. One task runs at a time: a new one cancels the last. */
 export class Analysis {
@@ -74,6 +76,8 @@ export class Analysis {
     this.source = source;
     return this.perform('reading', async (signal) => {
       if (await isModelFile(source.file)) return this.takeModel(source.file, signal);
+      // The engine loads while the file is read. If it cannot, the fit will say why.
+      createMixture({ means: [[0]], covariances: [[[1]]] }).catch(() => undefined);
       const dataset = await openDataset(source, signal);
       this.dataset?.close();
       this.dataset = dataset;
@@ -209,7 +213,7 @@ export class Analysis {
     const { columns, k, covariance } = this.settings;
     this.report({ kind: 'fitting' }, signal);
     let nextReport = 0;
-    let nextDrawing = 0;
+    let drawn = -Infinity;
     const model = await fit(selectColumns(numbers, columns), {
       ...options,
       k,
@@ -219,10 +223,11 @@ export class Analysis {
         const now = performance.now();
         if (signal.aborted || now < nextReport) return;
         nextReport = now + REPORT_PAUSE;
+        const isAlike = best.k === this.model?.k && best.covariance === this.model.covariance;
         // The same model may come again as a new object, and need not be drawn again.
-        if (now >= nextDrawing && best.bic !== this.model?.bic) {
+        if (now >= drawn + (isAlike ? REDRAWING_PAUSE : DRAWING_PAUSE) && best.bic !== this.model?.bic) {
           this.model = best;
-          nextDrawing = now + DRAWING_PAUSE;
+          drawn = now;
         }
         this.report({ kind: 'fitting', fraction }, signal);
       },

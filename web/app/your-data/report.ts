@@ -1,6 +1,7 @@
 import { type TemplateResult, html, nothing, render } from 'lit';
 import { readPalette } from '../../element/surroundings.js';
 import type { Mixture } from '../../lib/types/mixture.js';
+import { makePng } from '../share/raster.js';
 import type { Analysis, Outcome } from './analysis.js';
 import { type Dataset, selectColumns } from './dataset.js';
 import { type Text, textIn } from './messages/index.js';
@@ -52,6 +53,15 @@ export async function reportOf(
   }
 }
 
+function dataAddressOf(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error as Error);
+    reader.readAsDataURL(blob);
+  });
+}
+
 async function picturesOf(
   stage: HTMLElement,
   { plotted }: Dataset,
@@ -75,15 +85,10 @@ async function picturesOf(
     figure.model = model;
     stage.replaceChildren(figure);
     await figure.ready;
-    const canvas = Object.assign(document.createElement('canvas'), {
-      width: 2 * figure.size.width,
-      height: 2 * figure.size.height,
+    pictures.push({
+      label: text('plotOf', { axes: label }),
+      address: await dataAddressOf(await makePng(figure)),
     });
-    const pen = canvas.getContext('2d');
-    if (!pen) continue;
-    pen.scale(2, 2);
-    await figure.paint(pen);
-    pictures.push({ label: text('plotOf', { axes: label }), address: canvas.toDataURL() });
   }
   return pictures;
 }

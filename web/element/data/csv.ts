@@ -1,7 +1,8 @@
 import { dsvFormat } from 'd3-dsv';
 import { MixwellError } from '../../lib/index.js';
+import { breathe } from '../breathe.js';
 import { toNumber } from '../settings/attributes.js';
-import { breathe, defaultColumns, type Sheet } from './sheet.js';
+import { defaultColumns, type Sheet } from './sheet.js';
 
 const isMissing = (cell: string): boolean => /^(|na|n\/a|nan|null)$/i.test(cell.trim());
 

@@ -13,9 +13,6 @@ export interface Sheet extends Rows {
   readonly origins?: Int32Array;
 }
 
-/** Lets the page draw, between slices of long work. */
-export const breathe = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
-
 export const countRows = ({ values, width }: Rows): number => values.length / width;
 
 /** Only what the library should see. */

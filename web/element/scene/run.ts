@@ -36,6 +36,13 @@ export async function seededOptions(
   return { ...options, seed, init: { means, covariances: means.map(() => spread) } };
 }
 
+/** `maximize` would go on past `maxIterations`. The run's iterator takes the same step, and stands still there. */
+async function advance(run: Run, half: 'expect' | 'maximize'): Promise<Snapshot> {
+  if (half === 'expect') return run.expect();
+  for await (const snapshot of run) return snapshot;
+  return run.snapshot;
+}
+
 /** A run that can give its memory back while nobody watches. Runs are deterministic, so it resumes by replaying. */
 export class ResumableRun implements Source<Snapshot> {
   private live?: Promise<Run>;
@@ -95,7 +102,7 @@ export class ResumableRun implements Source<Snapshot> {
 
   private take(half: 'expect' | 'maximize'): Promise<Snapshot> {
     return this.use(async (run) => {
-      const snapshot = await run[half]();
+      const snapshot = await advance(run, half);
       this.taken.push(half);
       return snapshot;
     });
@@ -113,7 +120,7 @@ export class ResumableRun implements Source<Snapshot> {
 
   private async replay(): Promise<Run> {
     const run = await start(this.rows, this.options);
-    for (const half of this.taken) await run[half]();
+    for (const half of this.taken) await advance(run, half);
     return run;
   }
 }

@@ -7,6 +7,7 @@ import { countRows, type Rows } from '../data/sheet.js';
 export class Study<Result> {
   readonly results: Result[] = [];
   private working?: AbortController;
+  private work?: Promise<void>;
 
   constructor(
     private readonly count: number,
@@ -16,8 +17,16 @@ export class Study<Result> {
   ) {}
 
   /** Resolves when it is whole, or has been stopped. */
-  async resume(onResult: () => void): Promise<void> {
-    if (this.working) return;
+  resume(onResult: () => void): Promise<void> {
+    return (this.work ??= this.run(onResult));
+  }
+
+  stop(): void {
+    this.working?.abort();
+    this.work = undefined;
+  }
+
+  private async run(onResult: () => void): Promise<void> {
     const { signal } = (this.working = new AbortController());
     while (this.results.length < this.count) {
       const result = await this.compute(this.results.length, signal).catch((error: unknown) => {
@@ -29,11 +38,6 @@ export class Study<Result> {
       this.results.push(result);
       onResult();
     }
-  }
-
-  stop(): void {
-    this.working?.abort();
-    this.working = undefined;
   }
 }
 

@@ -2,7 +2,8 @@ import { paddedRange } from '../../draw/axes.js';
 import { mostDots } from '../../draw/plot.js';
 import { densityGrid, type Cloud } from '../../draw/raster.js';
 import { clamp, type Range } from '../../draw/surface.js';
-import { breathe, countRows, type Rows } from '../data/sheet.js';
+import { breathe } from '../breathe.js';
+import { countRows, type Rows } from '../data/sheet.js';
 
 /** Past this many, points become a density image. */
 const mostPoints = 30_000;

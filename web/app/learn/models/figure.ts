@@ -14,7 +14,7 @@ import { scenesOf, type Picture, type Scene, type Subject } from './subject.js';
 
 const subjects = { geyser, nile, limit } satisfies Record<string, Subject>;
 
-/** `<mixwell-model subject="nile">`: a live run of a model that is not a mixture. It starts when it is first seen. */
+/** `<mixwell-model subject="nile">`: a live run of a model that is not a mixture. It plays when it is first seen. */
 export class ModelFigure extends Figure {
   static override styles: CSSResultGroup = [
     figureStyles,
@@ -29,8 +29,13 @@ export class ModelFigure extends Figure {
   private started?: Promise<void>;
   private failure?: unknown;
 
+  /** Computes the run. If it is to play and has not been seen, it then waits at its end. */
+  complete(): Promise<void> {
+    return (this.started ??= this.start());
+  }
+
   protected override visibilityChanged(): void {
-    if (this.onScreen) this.started ??= this.start();
+    if (this.onScreen) void this.complete();
     if (this.playback) this.playback.suspended = !this.onScreen;
   }
 
@@ -73,12 +78,12 @@ export class ModelFigure extends Figure {
     try {
       const run = await this.subject.start();
       const playback = new Playback(scenesOf(this.subject, run), () => this.requestUpdate());
-
       this.playback = Object.assign(playback, { halfSteps: true, suspended: !this.onScreen });
       if (!matchMedia('(prefers-reduced-motion: reduce)').matches) playback.play();
       this.requestUpdate();
       await playback.complete(Infinity);
       run.dispose();
+      if (playback.playing && !playback.position && !this.onScreen) await playback.seek(Infinity);
     } catch (error) {
       this.failure = error;
     }

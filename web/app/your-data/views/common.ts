@@ -31,7 +31,9 @@ export function describeStructure(code: CovarianceCode, text: Text): string {
 }
 
 /** English, Korean and Japanese all write numbers alike. */
-export const count = (value: number): string => Math.round(value).toLocaleString('en');
+const grouping = new Intl.NumberFormat('en');
+
+export const count = (value: number): string => grouping.format(Math.round(value));
 
 /** A percentage that says 0% or 100% only when that is exact. */
 export function percent(share: number, decimals = 0): string {

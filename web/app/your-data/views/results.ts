@@ -1,4 +1,5 @@
 import { type TemplateResult, html, nothing } from 'lit';
+import { guard } from 'lit/directives/guard.js';
 import { menu } from '../../../element/widgets.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
 import type { Analysis, Outcome } from '../analysis.js';
@@ -43,7 +44,7 @@ export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): T
         ? html`<section>
             <h2>${text('bic')}</h2>
             <p class="hint">${text('bicHelp')} ${search ? text('bicChoose') : nothing}</p>
-            ${comparisonView(candidates, model, text, search && choose)}
+            ${guard([search, model, text], () => comparisonView(candidates, model, text, search && choose))}
           </section>`
         : nothing
     }`;

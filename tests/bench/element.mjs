@@ -1,6 +1,7 @@
 // The element's speed in Chromium, on the built embed.js.
 import { join } from 'node:path';
 import { root } from '../../scripts/shell.js';
+import { takeLongTasks, watchedPage } from './support/app.mjs';
 import { withChromium } from './support/browser.mjs';
 import { atLeast, atMost, figures } from './support/report.mjs';
 
@@ -9,11 +10,6 @@ const seconds = 4;
 
 /** Runs in the page: loads one element, plays it, and counts what is drawn. */
 async function play({ attributes, seconds }) {
-  // The browser reports only tasks over 50 ms.
-  const longTasks = [];
-  new PerformanceObserver((list) =>
-    longTasks.push(...list.getEntries().map((task) => task.duration)),
-  ).observe({ type: 'longtask' });
   const element = Object.assign(document.createElement('mixwell-demo'), { state: attributes });
   document.body.append(element);
   await element.ready;
@@ -26,16 +22,17 @@ async function play({ attributes, seconds }) {
   const began = performance.now();
   for (; performance.now() - began < 1000 * seconds; frames++) await new Promise(requestAnimationFrame);
   const elapsed = (performance.now() - began) / 1000;
-  return { framesPerSecond: frames / elapsed, iterationsPerSecond: steps / elapsed, longTasks };
+  return { framesPerSecond: frames / elapsed, iterationsPerSecond: steps / elapsed };
 }
 
 async function measure(browser, attributes) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 800 } });
+  const page = await watchedPage(browser, { width: 1100, height: 800 });
   await page.addScriptTag({ path: script });
   const endless = { dataset: 'overlapping', k: '5', tolerance: '0', ...attributes };
   const result = await page.evaluate(play, { attributes: endless, seconds });
+  const longTasks = await takeLongTasks(page);
   await page.close();
-  return result;
+  return { ...result, longTasks };
 }
 
 export async function element({ scale }) {

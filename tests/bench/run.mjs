@@ -28,6 +28,9 @@ const sections = {
   models: ['models', onOneCore, 'The other models'],
   element: ['element', onAllCores, 'The element'],
   page: ['your-data', onAllCores, 'The Your data page'],
+  formats: ['formats', onOneCore, 'Reading each format'],
+  saving: ['saving', onAllCores, 'Each file that the app saves'],
+  loading: ['loading', onAllCores, 'The first load'],
 };
 
 const { values: flags, positionals } = parseArgs({

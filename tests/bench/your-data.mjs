@@ -1,24 +1,10 @@
 // The Your data page on a large CSV, in Chromium, on the built files.
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { rollups, sum } from 'd3-array';
-import { root } from '../../scripts/shell.js';
+import { singleFile, takeLongTasks, timeDownload, watchedPage } from './support/app.mjs';
 import { withChromium, withPage } from './support/browser.mjs';
-import { seeded } from './support/data.mjs';
 import { atMost, figures } from './support/report.mjs';
 import { peakMegabytes, withFile } from './support/system.mjs';
-
-const COLUMNS = ['a', 'b', 'c', 'd', 'e'];
-const CLUSTERS = 5;
-
-/** Five overlapping groups of unequal spread. */
-function tableText(rowCount) {
-  const { uniform: random, normal } = seeded();
-  const groups = Array.from({ length: CLUSTERS }, () => COLUMNS.map(() => [2.5 * normal(), 0.5 + random()]));
-  const line = () =>
-    groups[Math.floor(random() * CLUSTERS)].map(([mean, sd]) => (mean + sd * normal()).toFixed(4)).join();
-  return [COLUMNS.join(), ...Array.from({ length: rowCount }, line)].join('\n');
-}
+import { tableRows, writers } from './support/tables.mjs';
 
 /** Hubert and Arabie's (1985), from the counts of pairs that each labelling keeps together. */
 function adjustedRandIndex(first, second) {
@@ -35,13 +21,10 @@ function adjustedRandIndex(first, second) {
 /** Runs in the page: notes when each model is on screen and each task begins, from the choice of the file. */
 function record() {
   const page = document.querySelector('mixwell-your-data');
-  const log = (window.log = { shown: [], states: {}, longTasks: [] });
+  const log = (window.log = { shown: [], states: {} });
   let began;
   addEventListener('change', () => (began ??= performance.now()), true);
   const now = () => performance.now() - began;
-  new PerformanceObserver((list) =>
-    log.longTasks.push(...list.getEntries().map((task) => task.duration)),
-  ).observe({ type: 'longtask' });
   let latest;
   new MutationObserver(async () => {
     log.states[page.dataset.state] ??= now();
@@ -63,25 +46,34 @@ async function megabytes(browser) {
 }
 
 async function throughPage(browser, file) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-  await page.goto(`${pathToFileURL(join(root, 'dist/mixwell.html'))}#/your-data`);
+  const page = await watchedPage(browser);
+  await page.goto(`${singleFile}#/your-data`);
   await page.locator('[data-state=empty]').waitFor();
   await page.evaluate(record);
   const before = await megabytes(browser);
-  await page.getByLabel('Choose a table').setInputFiles(file);
+  const input = await page.getByLabel('Choose a table').elementHandle();
+  await takeLongTasks(page);
+  await input.setInputFiles(file);
   await page.waitForFunction(() => 'done' in window.log.states, null, { timeout: 0, polling: 500 });
+  const longTasks = await takeLongTasks(page);
   const growth = (await megabytes(browser)) - before;
   const log = await page.evaluate(async () => {
     const { dataset, model } = document.querySelector('mixwell-your-data').analysis;
     const labelsOf = async (labeller) => [...(await labeller.predict(dataset.plotted))];
-    const { states, longTasks } = window.log;
-    const result = { states, longTasks: [...longTasks], rowsFitted: model.rowCount, k: model.k, shown: [] };
+    const { states } = window.log;
+    const result = { states, rowsFitted: model.rowCount, k: model.k, shown: [] };
     for (const { model, time } of window.log.shown)
       result.shown.push({ time, labels: await labelsOf(model) });
     return { ...result, labels: await labelsOf(model) };
   });
+  const download = await timeDownload(page, 'Download results');
   await page.close();
-  return { ...log, growth };
+  return {
+    ...log,
+    growth,
+    download: download.milliseconds,
+    longTasks: [...longTasks, ...download.longTasks],
+  };
 }
 
 /** Papa Parse alone, making strings and not numbers. */
@@ -96,7 +88,12 @@ async function parserAlone(page) {
 
 function libraryAlone(page) {
   return page.evaluate(async () => {
-    const [{ fit }, { readTable }] = await Promise.all([import('/dist/index.js'), import('/dist/table.js')]);
+    const [{ createMixture, fit }, { readTable }] = await Promise.all([
+      import('/dist/index.js'),
+      import('/dist/table.js'),
+    ]);
+    // As on the page, the engine has loaded by the time the file is read.
+    await createMixture({ means: [[0]], covariances: [[[1]]] });
     const table = await readTable(document.querySelector('input').files[0]);
     const began = performance.now();
     await fit(table, { transform: 'auto' });
@@ -105,7 +102,10 @@ function libraryAlone(page) {
 }
 
 async function measure(browser, file) {
-  const { states, shown, labels, longTasks, growth, rowsFitted, k } = await throughPage(browser, file);
+  const { states, shown, labels, longTasks, growth, download, rowsFitted, k } = await throughPage(
+    browser,
+    file,
+  );
   const parser = await withPage(browser, file, parserAlone);
   const library = await withPage(browser, file, libraryAlone);
   // The first model on screen that agrees with the final one on the plotted rows.
@@ -122,13 +122,14 @@ async function measure(browser, file) {
     'Final fit, ms': finalFit,
     'Final fit, × the library': atMost(1.25, finalFit / library),
     'Labelling, ms': states.done - states.labelling,
+    'Download results, ms': download,
     'Main-thread tasks over 50 ms': atMost(0, longTasks.length),
     'Peak memory, MB': growth,
   };
 }
 
 export async function page({ scale }) {
-  const text = tableText(scale({ n: 1_000_000 }).n);
+  const text = writers.CSV(tableRows(scale({ n: 1_000_000 }).n));
   const results = await withFile('table.csv', text, (file) =>
     withChromium((browser) => measure(browser, file)),
   );

@@ -199,6 +199,28 @@ test('a file that cannot be read says why, and loses nothing', async () => {
   await page.getByText('people.parquet: 3 rows').waitFor();
 });
 
+test('a very wide table is listed a part at a time, in the language that is chosen', async () => {
+  const page = await visit();
+  const names = Array.from({ length: 300 }, (_, column) => `g${column}`);
+  const rows = Array.from({ length: 30 }, (_, row) =>
+    names.map((_, column) => Math.sin((row + 1) * (column + 1))),
+  );
+  await choose(page, 'wide.csv', Papa.unparse([names, ...rows]));
+  expect(await page.getByRole('alert').innerText()).toMatch(
+    /^300 columns are chosen, .* at most 256\. Untick/,
+  );
+  await page.getByLabel('Use every column of numbers').click();
+  await button(page, 'List more columns (240 left)').click();
+  await page.getByLabel('g100', { exact: true }).check();
+  await settled(page);
+  await page.getByText('g11, … (+287).').waitFor();
+  const heads = await table(page, 'Most unusual rows').locator('thead th').allInnerTexts();
+  expect(heads.slice(3)).toEqual(['g0', 'g1', 'g2', 'g100']);
+
+  await page.getByLabel('Language').selectOption('ko');
+  await button(page, '열 더 보기(180개 남음)').waitFor();
+});
+
 test('a cancelled search leaves its best model so far, which can be taken', async () => {
   const page = await visit();
   // The click is made in the page, so that the search cannot end while it is on its way.

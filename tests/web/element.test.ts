@@ -155,7 +155,7 @@ describe('src', () => {
   });
 
   test.each([
-    ['a,b\n1,2\n3', /row 2 has 1 cells/],
+    ['a,b\n1,2\n3', /row 2 has 1 cell\./],
     ['a\n1,5\n2,5', /row 1 has 2 cells/],
     ['a\n1\n2\n3o', /"3o" in row 3 of a/],
     ['<!doctype html>\n<p>Not found', /no column of numbers/],

@@ -63,8 +63,11 @@ function createScale(axis: Axis, from: number, to: number, tickSpacing: number):
   });
 }
 
+/** A minus sign is wider than a digit. */
+const lengthOf = (text: string): number => text.length + 0.25 * (text.split('−').length - 1);
+
 const widestTick = (scale: Scale): number =>
-  characterWidth * Math.max(scale.axis.room ?? 0, ...scale.ticks.map(([, text]) => text.length));
+  characterWidth * Math.max(scale.axis.room ?? 0, ...scale.ticks.map(([, text]) => lengthOf(text)));
 
 /** Lays a chart out, with room for its ticks and labels. */
 export function createFrame({ width, height }: Size, xAxis: Axis, yAxis: Axis): Frame {

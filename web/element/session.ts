@@ -1,10 +1,10 @@
 import { timeOf } from '../draw/convergence.js';
-import { MixwellError } from '../lib/index.js';
 import type { Estimates, Snapshot } from '../lib/types/mixture.js';
 import type { Given } from './data/load.js';
 import { countRows } from './data/sheet.js';
 import { Playback } from './playback.js';
 import { Builder, type Show } from './scene/builder.js';
+import { isCollapse } from './scene/run.js';
 import type { Scene } from './scene/scene.js';
 import type { Attributes, Changes } from './settings/attributes.js';
 import { applyChanges, known } from './settings/changes.js';
@@ -24,9 +24,6 @@ export interface Moment {
   readonly position: number;
   readonly previous: number;
 }
-
-export const isCollapse = (error: unknown): boolean =>
-  error instanceof MixwellError && error.code === 'collapsed';
 
 /** Up to this many rows, the run is computed ahead of the screen, so that the chart's axes stand still. */
 const mostRowsAhead = 3000;

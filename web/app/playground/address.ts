@@ -8,7 +8,7 @@ export interface Lesson {
   readonly race?: Contest;
 }
 
-export const addressVersion = 1;
+const addressVersion = 1;
 
 /** What an address without `controls` means. */
 export const usualControls = 'dataset tools outlier clear play expect maximize restart shuffle k speed more';

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { datasetNames } from '../../element/data/datasets.js';
+import { Reader } from '../../element/settings/attributes.js';
 import { readPalette } from '../../element/surroundings.js';
 import { download } from '../download.js';
 import { ShareDialog } from '../share/dialog.js';
@@ -45,8 +46,7 @@ export class Playground extends Stage {
   protected override render(): TemplateResult {
     const { text, race } = this;
     const dataset = datasetNames.find((name) => name === this.figure.state.dataset);
-    const { 'half-steps': halves = 'false' } = this.figure.state;
-    const lead = halves === 'false' ? (dataset ?? 'aboutOwn') : 'halvesLead';
+    const lead = new Reader(this.figure.state).flag('half-steps') ? 'halvesLead' : (dataset ?? 'aboutOwn');
     this.share.language = this.language;
     return html`<header>
         <div>

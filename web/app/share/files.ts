@@ -1,3 +1,4 @@
+import { Reader } from '../../element/settings/attributes.js';
 import { pageOf } from './markup.js';
 import { makePng } from './raster.js';
 import type { Subject } from './subject.js';
@@ -21,8 +22,8 @@ export const files = {
   gif: {
     label: 'GIF',
     name: 'mixwell.gif',
-    async make({ picture, figures: [{ 'half-steps': halves = 'false' }], signal }) {
-      return (await import('./gif.js')).makeGif(picture, halves !== 'false', signal);
+    async make({ picture, figures: [figure], signal }) {
+      return (await import('./gif.js')).makeGif(picture, new Reader(figure).flag('half-steps'), signal);
     },
   },
   png: { label: 'PNG', name: 'mixwell.png', make: ({ picture }) => makePng(picture) },

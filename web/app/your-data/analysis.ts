@@ -45,6 +45,8 @@ const DRAWING_PAUSE = 700;
 /** A better model with the same k and structure looks much the same, so it waits longer. */
 const REDRAWING_PAUSE = 2000;
 
+const COLUMNS_AT_ONCE = 60;
+
 /** The page's state, and every change to it. One task runs at a time: a new one cancels the last. */
 export class Analysis {
   /** The latest file, even if it could not be read. */
@@ -61,6 +63,8 @@ export class Analysis {
   outdated?: Outcome;
   task?: Task;
   failure?: Error;
+  /** How many columns the settings list. Thousands at once would hold the page for seconds. */
+  listedColumns = COLUMNS_AT_ONCE;
 
   /** The position of the column that the user has chosen for the cross-table. */
   private crossColumn?: number;
@@ -82,6 +86,7 @@ export class Analysis {
       this.dataset?.close();
       this.dataset = dataset;
       this.outcome = this.outdated = this.crossColumn = undefined;
+      this.listedColumns = COLUMNS_AT_ONCE;
       this.resetSettings(dataset);
       await this.cluster(dataset, signal);
     });
@@ -137,6 +142,11 @@ export class Analysis {
     this.opened = undefined;
     this.onChange();
     return this.change({});
+  }
+
+  listMoreColumns(): void {
+    this.listedColumns *= 2;
+    this.onChange();
   }
 
   rename(cluster: number, name: string): void {

@@ -1,7 +1,9 @@
-import { LitElement, type TemplateResult, html, nothing } from 'lit';
-import { inheritedLanguage, readPalette } from '../../element/surroundings.js';
+import { type PropertyValues, type TemplateResult, html, nothing } from 'lit';
+import { readPalette } from '../../element/surroundings.js';
 import { MixwellError } from '../../lib/index.js';
 import { download } from '../download.js';
+import { copyText } from '../share/copy.js';
+import { Part } from '../shell/page.js';
 import { Analysis, type Outcome } from './analysis.js';
 import type { Dataset } from './dataset.js';
 import { fileName, resultsName } from './files.js';
@@ -19,7 +21,7 @@ import { progressView, sourceView } from './views/source.js';
 import { convergenceOf } from './views/summary.js';
 
 /** The Your data page. Its `data-state` is `empty`, a task's kind, `stopped` or `done`. */
-export class YourData extends LitElement {
+class YourData extends Part {
   readonly analysis = new Analysis(() => this.requestUpdate());
 
   private look?: Look;
@@ -27,11 +29,6 @@ export class YourData extends LitElement {
   private shownCause?: string;
   private isReplaying = false;
   private program?: { readonly source: string; readonly isCopied: boolean; readonly model: Outcome['model'] };
-
-  /** With no shadow root, the site's styles apply. */
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -42,9 +39,6 @@ export class YourData extends LitElement {
       this.look = undefined;
       this.requestUpdate();
     };
-    const root = new MutationObserver(restyle);
-    root.observe(document.documentElement, { attributes: true });
-    signal.addEventListener('abort', () => root.disconnect());
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', restyle, { signal });
     // On the whole document, so that a drop that misses does not make the browser leave the page.
     document.addEventListener('dragover', this.dragged, { signal });
@@ -59,8 +53,12 @@ export class YourData extends LitElement {
     this.listening?.abort();
   }
 
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has('language')) this.look = undefined;
+  }
+
   protected override render(): TemplateResult {
-    const look = (this.look ??= { text: textIn(inheritedLanguage(this)), palette: readPalette(this) });
+    const look = (this.look ??= { text: textIn(this.language), palette: readPalette(this) });
     const { text } = look;
     const { analysis } = this;
     const { dataset, outcome } = analysis;
@@ -103,7 +101,7 @@ export class YourData extends LitElement {
           analysis.outcome ? 'primary' : '',
         )}
         ${button(text('downloadReport'), async (dataset, outcome, signal) => {
-          const report = await reportOf(analysis, dataset, outcome, inheritedLanguage(this));
+          const report = await reportOf(analysis, dataset, outcome, this.language);
           if (!signal.aborted) download(report, fileName(dataset, 'report.html'));
         })}
         ${button(text('saveModel'), (dataset, { model, names }) => download(modelFile(model, names), fileName(dataset, 'model.json')))}
@@ -146,13 +144,7 @@ export class YourData extends LitElement {
       recipe,
       columns: model.columns,
     });
-    try {
-      await navigator.clipboard.writeText(source);
-      this.program = { source, model, isCopied: true };
-    } catch {
-      // There is no clipboard over plain HTTP, and the user may refuse it.
-      this.program = { source, model, isCopied: false };
-    }
+    this.program = { source, model, isCopied: await copyText(source) };
   }
 
   private get isShown(): boolean {
@@ -181,4 +173,4 @@ export class YourData extends LitElement {
   };
 }
 
-if (!customElements.get('mixwell-your-data')) customElements.define('mixwell-your-data', YourData);
+customElements.define('mixwell-your-data', YourData);

@@ -80,7 +80,9 @@ export async function readCsv(typed: string, place: string, choose?: Choose): Pr
     for (const cells of lines) {
       count++;
       if (cells.length !== columns.length)
-        refuse(`row ${count} has ${cells.length} cells. Give each row ${columns.length}`);
+        refuse(
+          `row ${count} has ${cells.length} cell${cells.length > 1 ? 's' : ''}. Give each row ${columns.length}`,
+        );
       columns.forEach((column, index) => {
         const value = read(cells[index]);
         column.values.push(value);

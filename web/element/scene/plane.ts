@@ -56,9 +56,13 @@ function readPair({ reader }: Settings, sheet: Sheet): number[] | undefined {
     : reader.refuse('axes', 'give two different columns, or principal');
 }
 
+/** A column's name as the model sees it, such as `log(income)`. `label` is what the reader calls it. */
+export const scaledName = ({ transform }: Mixture, name: string, label = name): string =>
+  Object.hasOwn(transform, name) ? `${transform[name]}(${label})` : label;
+
 function columnLabel({ columns, unit }: Sheet, column: number, model?: Mixture): string {
-  const transform = model?.transform[model.columns[column]];
-  return transform ? `${transform}(${columns[column]})` : columns[column] + (unit ? ` (${unit})` : '');
+  const label = columns[column] + (unit ? ` (${unit})` : '');
+  return model ? scaledName(model, model.columns[column], label) : label;
 }
 
 /** The rows on the parameters' scale, in the columns or along the axes that are drawn. */

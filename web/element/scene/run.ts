@@ -1,11 +1,14 @@
 import { mix } from '../../draw/surface.js';
-import { fit, start } from '../../lib/index.js';
+import { fit, MixwellError, start } from '../../lib/index.js';
 import type { Run, Snapshot } from '../../lib/types/mixture.js';
 import type { FitOptions, MixtureParameters } from '../../lib/types/options.js';
 import type { Rows } from '../data/sheet.js';
 import type { Source } from '../playback.js';
 import { diagonal } from '../settings/parameters.js';
 import type { Settings } from '../settings/settings.js';
+
+export const isCollapse = (error: unknown): boolean =>
+  error instanceof MixwellError && error.code === 'collapsed';
 
 /** How much of its distance from the data's centre each mean of a loose start keeps. */
 const looseShare = 0.4;

@@ -1,7 +1,8 @@
 import { mostComponents } from '../../draw/scores.js';
-import { fit, MixwellError, start } from '../../lib/index.js';
+import { fit, start } from '../../lib/index.js';
 import type { FitOptions } from '../../lib/types/options.js';
 import { countRows, type Rows } from '../data/sheet.js';
+import { isCollapse } from './run.js';
 
 /** A series of fits beside the run on screen. It is computed one fit at a time, and only while watched. */
 export class Study<Result> {
@@ -30,8 +31,7 @@ export class Study<Result> {
     const { signal } = (this.working = new AbortController());
     while (this.results.length < this.count) {
       const result = await this.compute(this.results.length, signal).catch((error: unknown) => {
-        if (signal.aborted || (error instanceof MixwellError && error.code === 'collapsed'))
-          return this.blank;
+        if (signal.aborted || isCollapse(error)) return this.blank;
         throw error;
       });
       if (signal.aborted) return;

@@ -1,5 +1,5 @@
 import type { Range } from '../../draw/surface.js';
-import type { Covariance, FitOptions } from '../../lib/types/options.js';
+import type { CovarianceCode, FitOptions } from '../../lib/types/options.js';
 import { datasetNames, type DatasetName } from '../data/datasets.js';
 import { Reader, type Attributes, type Changes } from './attributes.js';
 import { readFixed } from './parameters.js';
@@ -27,7 +27,7 @@ export const algorithms = [
 export const structures = ['full', 'tied', 'diag', 'spherical'] as const;
 export const structureCodes = 'EII VII EEI VEI EVI VVI EEE VEE EVE VVE EEV VEV EVV VVV'.split(
   ' ',
-) as Covariance[];
+) as CovarianceCode[];
 export const mostSampled = 1_000_000;
 
 export type View = (typeof viewNames)[number];

@@ -10,7 +10,7 @@ import { mix, type Point, type Surface } from '../../draw/surface.js';
 import type { Rows } from '../data/sheet.js';
 import { componentsIn, type Plane } from '../scene/plane.js';
 import type { Scene } from '../scene/scene.js';
-import { isCollapse } from '../session.js';
+import { isCollapse } from '../scene/run.js';
 import { convergenceChart } from '../transport.js';
 import type { View } from './view.js';
 

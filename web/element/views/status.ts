@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { formatDigits, formatNumber } from '../../draw/format.js';
 import { countRows, rowAt } from '../data/sheet.js';
-import { isCollapse } from '../session.js';
+import { isCollapse } from '../scene/run.js';
 import { measureOf } from '../transport.js';
 import type { View } from './view.js';
 

@@ -3,7 +3,7 @@ export const en = {
   privacy: 'Everything is computed on this device. Nothing is uploaded, and it works offline.',
   chooseFile: 'Choose a table',
   example: 'Try an example',
-  dropHint: 'Or drop a file here, or paste cells. CSV, TSV, Excel, JSON or Parquet, up to 256 MB.',
+  dropHint: 'Or drop a file here, or paste cells. CSV, TSV, Excel, JSON or Parquet, up to 256\u00a0MB.',
   openModel: 'Open model',
   closeModel: 'Close model',
   modelOpened: 'Tables are labelled by the model {name}, which needs the columns {columns}.',
@@ -34,6 +34,9 @@ export const en = {
   noiseRows: 'Rows that fit no cluster: {count}.',
   blankRows:
     'Rows with no value in any of the model’s columns: {count}. Their probabilities are only the clusters’ weights.',
+  tooManyColumns:
+    '{count} columns are chosen, and a fit takes at most {limit}. Untick some, or untick all and tick a few.',
+  moreColumns: 'List more columns ({count} left)',
   allColumns: 'Use every column of numbers',
   clusterCount: '{k} clusters',
   oneCluster: 'One cluster: no separate groups',

@@ -4,7 +4,8 @@ export const ja = {
   privacy: '計算はすべてこの端末で行われます。何もアップロードされず、オフラインでも動作します。',
   chooseFile: '表ファイルを選択',
   example: '例で試す',
-  dropHint: 'ファイルのドロップやセルの貼り付けもできます。CSV、TSV、Excel、JSON、Parquet、最大 256 MB。',
+  dropHint:
+    'ファイルのドロップやセルの貼り付けもできます。CSV、TSV、Excel、JSON、Parquet、最大 256\u00a0MB。',
   openModel: 'モデルを開く',
   closeModel: 'モデルを閉じる',
   modelOpened: 'モデル {name} で表にラベルを付けます。必要な列: {columns}。',
@@ -34,6 +35,9 @@ export const ja = {
   oneColumn: '1 列',
   noiseRows: 'どのクラスタにも合わない行: {count} 行。',
   blankRows: 'モデルのどの列にも値がない行: {count} 行。その確率はクラスタの重みにすぎません。',
+  tooManyColumns:
+    '{count}列が選ばれていますが、当てはめに使えるのは{limit}列までです。一部のチェックを外すか、すべて外してから選び直してください。',
+  moreColumns: 'さらに列を表示（残り{count}列）',
   allColumns: '数値の列をすべて使う',
   clusterCount: '{k} 個のクラスタ',
   oneCluster: 'クラスタは 1 個: 分かれた群はありません',

@@ -4,7 +4,7 @@ export const ko = {
   privacy: '모든 계산은 이 기기에서 이루어집니다. 아무것도 업로드하지 않으며 오프라인에서도 작동합니다.',
   chooseFile: '표 파일 선택',
   example: '예제로 해 보기',
-  dropHint: '파일을 끌어다 놓거나 셀을 붙여 넣어도 됩니다. CSV, TSV, Excel, JSON, Parquet, 최대 256 MB.',
+  dropHint: '파일을 끌어다 놓거나 셀을 붙여 넣어도 됩니다. CSV, TSV, Excel, JSON, Parquet, 최대 256\u00a0MB.',
   openModel: '모델 열기',
   closeModel: '모델 닫기',
   modelOpened: '모델 {name}(으)로 표에 라벨을 붙입니다. 필요한 열: {columns}.',
@@ -34,6 +34,9 @@ export const ko = {
   oneColumn: '1열',
   noiseRows: '어느 군집에도 맞지 않는 행: {count}개.',
   blankRows: '모델의 어느 열에도 값이 없는 행: {count}개. 이 행의 확률은 군집의 가중치일 뿐입니다.',
+  tooManyColumns:
+    '열 {count}개가 선택되었지만 적합에는 최대 {limit}개까지 쓸 수 있습니다. 일부를 해제하거나, 모두 해제한 뒤 몇 개만 선택하세요.',
+  moreColumns: '열 더 보기({count}개 남음)',
   allColumns: '숫자 열 모두 사용',
   clusterCount: '군집 {k}개',
   oneCluster: '군집 1개: 뚜렷한 집단 없음',

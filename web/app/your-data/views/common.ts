@@ -1,5 +1,6 @@
 import { type TemplateResult, html } from 'lit';
 import { type Palette, componentColor } from '../../../draw/color.js';
+import { structureCodes } from '../../../element/settings/settings.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
 import type { Outcome } from '../analysis.js';
 import type { Text } from '../messages/index.js';
@@ -10,13 +11,8 @@ export interface Look {
   readonly palette: Palette;
 }
 
-// prettier-ignore
-const STRUCTURES: readonly CovarianceCode[] = [
-  'EII', 'VII', 'EEI', 'VEI', 'EVI', 'VVI', 'EEE', 'VEE', 'EVE', 'VVE', 'EEV', 'VEV', 'EVV', 'VVV',
-];
-
 export const structuresFor = (columnCount: number): readonly CovarianceCode[] =>
-  columnCount === 1 ? ['E', 'V'] : STRUCTURES;
+  columnCount === 1 ? ['E', 'V'] : structureCodes;
 
 /** A structure's three letters, volume, shape and orientation, in words. */
 export function describeStructure(code: CovarianceCode, text: Text): string {

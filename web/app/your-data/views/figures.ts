@@ -4,12 +4,12 @@ import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { until } from 'lit/directives/until.js';
 import '../../../element/index.js';
+import { scaledName } from '../../../element/scene/plane.js';
 import type { Table } from '../../../lib/types/data.js';
 import type { Mixture } from '../../../lib/types/mixture.js';
 import { type Dataset, selectColumns } from '../dataset.js';
 import type { Text } from '../messages/index.js';
 import { count } from './common.js';
-import { scaledName } from './summary.js';
 
 export const defaultAxes = ({ columns }: Mixture): string | undefined =>
   columns.length > 2 ? 'principal' : undefined;

@@ -4,10 +4,22 @@ import type { Dataset } from '../dataset.js';
 import type { ListedRow } from '../worker/assignment.js';
 import { type Look, clusterLabel, count, percent, table } from './common.js';
 
+/** Of a wider table, only the model's columns are shown, and the first few, which may name the row. */
+const MOST_COLUMNS = 40;
+const LEADING_COLUMNS = 3;
+
 /** The rows that deserve a second look: the least certain, and the most unusual. */
 export function rowsView({ profiles }: Dataset, outcome: Outcome, look: Look): TemplateResult {
   const { text } = look;
   const { leastCertain, outliers } = outcome.findings;
+  const shown = [...profiles.keys()]
+    .filter(
+      (at) =>
+        profiles.length <= MOST_COLUMNS ||
+        at < LEADING_COLUMNS ||
+        outcome.model.columns.includes(profiles[at].name),
+    )
+    .slice(0, MOST_COLUMNS);
   const chance = (cluster: number, probability: number): TemplateResult =>
     html`${clusterLabel(cluster, outcome, look)} <span class="hint">${percent(probability)}</span>`;
   const list = (
@@ -18,14 +30,14 @@ export function rowsView({ profiles }: Dataset, outcome: Outcome, look: Look): T
   ): TemplateResult =>
     table(
       label,
-      [text('row'), text('clusterHeading'), heading, ...profiles.map(({ name }) => name)],
+      [text('row'), text('clusterHeading'), heading, ...shown.map((at) => profiles[at].name)],
       rows.map(
         (row) =>
           html`<tr>
             <th scope="row">${count(row.row)}</th>
             <td>${chance(row.cluster, row.probability)}</td>
             <td>${detail(row)}</td>
-            ${row.cells.map((cell) => html`<td class="values">${cell}</td>`)}
+            ${shown.map((at) => html`<td class="values">${row.cells[at]}</td>`)}
           </tr>`,
       ),
     );

@@ -15,7 +15,8 @@ const OFFERED_K = 30;
 
 /** What was read and chosen, with the controls that change it. */
 export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): TemplateResult {
-  const { settings, opened } = analysis;
+  const { settings, opened, listedColumns } = analysis;
+  const unlisted = dataset.profiles.length - listedColumns;
   const automatic = ['auto', text('automatic')] as const;
   const counts = Array.from({ length: OFFERED_K }, (_, index) => [`${index + 1}`, `${index + 1}`] as const);
   const structures = structuresFor(settings.columns.length).map(
@@ -41,9 +42,12 @@ export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): 
         text('missing'),
         text('firstValues'),
       ],
-      dataset.profiles.map((profile, position) => columnRow(analysis, dataset, profile, position, text)),
+      dataset.profiles
+        .slice(0, listedColumns)
+        .map((profile, position) => columnRow(analysis, dataset, profile, position, text)),
       'columns',
     )}
+    ${unlisted > 0 ? html`<p><button @click=${() => analysis.listMoreColumns()}>${text('moreColumns', { count: count(unlisted) })}</button></p>` : nothing}
     <details>
       <summary>${text('readingOptions')}</summary>
       ${readingOptions(analysis, dataset.source, text)}

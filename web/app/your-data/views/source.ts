@@ -33,6 +33,14 @@ function fileButton(label: string, kind: string, take: (file: File) => Promise<v
   return html`<label class="button ${kind}">${label}<input type="file" @change=${changed} /></label>`;
 }
 
+/** The library's remedy for too many columns is an option, which the page does not have. */
+function failureView({ message }: Error, text: Text): TemplateResult {
+  const [, count, limit] = /^There are (\d+) columns, and the limit is (\d+)/.exec(message) ?? [];
+  return limit
+    ? html`<p role="alert">${text('tooManyColumns', { count, limit })}</p>`
+    : html`<p role="alert" lang="en">${message}</p>`;
+}
+
 /** Where a table or a model comes in, and what went wrong if it could not. */
 export function sourceView(analysis: Analysis, text: Text): TemplateResult {
   const { opened, failure, source } = analysis;
@@ -60,7 +68,7 @@ export function sourceView(analysis: Analysis, text: Text): TemplateResult {
     ${
       failure
         ? html`<div class="notice failure">
-            <p role="alert" lang="en">${failure.message}</p>
+            ${failureView(failure, text)}
             ${isUnread && source ? readingOptions(analysis, source, text) : nothing}
           </div>`
         : nothing
@@ -100,8 +108,9 @@ export function sheetMenu(analysis: Analysis, text: Text): unknown {
 
 /** The running task with its Cancel, or the ways on from a fit that did not finish. */
 export function progressView(analysis: Analysis, text: Text): TemplateResult {
-  const { task, dataset, outcome, model, settings, opened } = analysis;
-  const isStopped = !task && dataset && !outcome && !opened;
+  const { task, dataset, outcome, model, settings, opened, failure } = analysis;
+  const isRefused = failure instanceof MixwellError && failure.code === 'limit-exceeded';
+  const isStopped = !task && dataset && !outcome && !opened && !isRefused;
   const hasColumns = settings.columns.length > 0;
   const lack = dataset?.numbers.columns.length ? 'noColumns' : 'noNumbers';
   const message = task ? text(task.kind) : isStopped ? text(hasColumns ? 'stopped' : lack) : '';

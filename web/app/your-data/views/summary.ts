@@ -1,4 +1,5 @@
 import { type TemplateResult, html, nothing } from 'lit';
+import { scaledName } from '../../../element/scene/plane.js';
 import type { Mixture } from '../../../lib/types/mixture.js';
 import type { Outcome } from '../analysis.js';
 import type { Dataset } from '../dataset.js';
@@ -18,9 +19,12 @@ export function headline({ k }: Mixture, text: Text): string {
   return k === 1 ? text('oneCluster') : text('clusterCount', { k });
 }
 
-/** A column's name as the model sees it, such as `log(income)`. */
-export function scaledName({ transform }: Mixture, name: string): string {
-  return Object.hasOwn(transform, name) ? `${transform[name]}(${name})` : name;
+const MOST_NAMES = 12;
+
+/** A long list ends in a count of the rest. */
+function listOf(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMES;
+  return rest > 1 ? `${names.slice(0, MOST_NAMES).join(', ')}, … (+${count(rest)})` : names.join(', ');
 }
 
 /** Which columns the model rests on, which it leaves out and why, and how sure it is. */
@@ -37,13 +41,13 @@ export function basisView(
   const noiseRows = outcome?.findings.sizes[model.k];
   const sureShare = outcome && model.k > 1 && 1 - outcome.findings.unsureCount / dataset.numbers.rowCount;
   return html`<p>
-      ${text('basis', { columns: model.columns.map((name) => scaledName(model, name)).join(', ') })}
+      ${text('basis', { columns: listOf(model.columns.map((name) => scaledName(model, name))) })}
     </p>
     ${typeof sureShare === 'number' ? html`<p>${text('certainty', { share: percent(sureShare), sure: percent(SURE) })}</p>` : nothing}
     ${noiseRows ? html`<p>${text('noiseRows', { count: count(noiseRows) })}</p>` : nothing}
     ${outcome?.blankRows ? html`<p>${text('blankRows', { count: count(outcome.blankRows) })}</p>` : nothing}
     <p class="hint">${text('structure')} ${describeStructure(model.covariance, text)}.</p>
-    ${leftOut.length > 0 ? html`<p class="hint">${text('leftOut', { columns: leftOut.join(', ') })}</p>` : nothing}`;
+    ${leftOut.length > 0 ? html`<p class="hint">${text('leftOut', { columns: listOf(leftOut) })}</p>` : nothing}`;
 }
 
 const wordings = new Map<string, Parameters<Text>[0]>([

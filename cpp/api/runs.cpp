@@ -48,6 +48,17 @@ void checkFormat(const Field& saved, std::string_view kind, int version) {
   if (!saved["kind"].is(kind)) saved["kind"].refuse({"'", kind, "'"});
 }
 
+void checkHistory(const Field& saved) {
+  std::ignore = saved["rowCount"].number(0);
+  std::ignore = saved["iterations"].integer(0);
+  std::ignore = saved["trace"].vector(Field::anySize);
+  std::ignore = saved["seed"].number(0);
+  if (!saved["options"].is(Value::Kind::record)) saved["options"].refuse({"an object"});
+  for (int i = 0; i < saved["warnings"].size(); ++i) {
+    for (const char* name : {"code", "message"}) std::ignore = saved["warnings"][i][name].text();
+  }
+}
+
 Value stepAnswer(Value snapshot, bool finished) {
   Value answer = Value::record();
   answer.set("snapshot", std::move(snapshot));

@@ -37,6 +37,9 @@ Seed readSeed(const Field& options);
 /// Requires a saved model of that `kind`, in a format no later than `version`.
 void checkFormat(const Field& saved, std::string_view kind, int version);
 
+/// Checks the members in which every saved model says how its run went.
+void checkHistory(const Field& saved);
+
 /// What every model's snapshot has. `objective` is the name of what the run climbs.
 /// `shift` is a constant that the model leaves out of it.
 template <Model M>

@@ -2,6 +2,7 @@
 
 #include "api/mixture/fitting.hpp"
 #include "api/mixture/querying.hpp"
+#include "api/mixture/stream.hpp"
 #include "api/viewing.hpp"
 
 namespace mixwell {
@@ -10,6 +11,9 @@ std::unique_ptr<Service> openService(const std::string& name, const Field& input
   if (name == "fitting") return std::make_unique<Fitting>(input, channel);
   if (name == "querying") return std::make_unique<Querying>(input);
   if (name == "viewing") return std::make_unique<Viewing>(input);
+  if constexpr (wholeLibrary) {
+    if (name == "streaming") return std::make_unique<Streaming>(input, channel);
+  }
   return nullptr;
 }
 

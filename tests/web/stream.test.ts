@@ -1,10 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createMixture, fit, fitStream, load, type StreamOptions } from '../../web/lib/index.js';
 import { blobs, expectClose, expectRefusal, mapCells, sum, times, withHoles, type Rows } from './support.js';
 
-const { rows } = blobs({ n: 120_000, gap: 5 });
+/** More than a stream's sample holds. */
+const { rows, truth } = blobs({ n: 300_000, gap: 5 });
 
 const chunked = (all: Rows, size: number) =>
   times(Math.ceil(all.length / size), (index) => all.slice(index * size, (index + 1) * size));
@@ -40,7 +41,8 @@ test('one pass over 10 million rows is within 0.001 a row of the batch fit, in c
   expect(model.rowCount).toBeCloseTo(1e7, -1);
   expect(batch.converged).toBe(true);
   expect((batch.logLikelihood - streamed.logLikelihood) / 1e7).toBeLessThan(0.001);
-  expect(Math.abs(batch.logLikelihood - model.logLikelihood) / 1e7).toBeLessThan(0.001);
+  // A sample alone would be out by about 0.001.
+  expect(Math.abs(streamed.logLikelihood - model.logLikelihood) / 1e7).toBeLessThan(5e-5);
 });
 
 test('the size of the chunks changes nothing, nor whether they are awaited', async () => {
@@ -66,7 +68,7 @@ test.each<[string, Rows, StreamOptions]>([
   ['a prior and noise', rows, { prior: true, noise: true }],
 ])('takes %s', async (_, data, options) => {
   const model = await fitStream(chunked(data, 10_000), { k: 3, ...options });
-  const batch = await fit(data, { k: 3, ...options });
+  const batch = await fit(data, { k: 3, restarts: 2, ...options });
   for (const logLikelihood of [sum(await model.logDensity(data)), model.logLikelihood])
     expect(Math.abs(batch.logLikelihood - logLikelihood) / data.length).toBeLessThan(0.001);
 });
@@ -81,11 +83,52 @@ test('takes weights with each chunk', async () => {
   expectClose(model.rowCount, 2 * rows.length, 1e-6);
 });
 
-test('follows a stream that drifts, and forgets its beginning', async () => {
-  const drifting = new Float64Array(1e6).map((_, row) => row / 1e6);
-  const { means } = await fitStream([drifting], { k: 1 });
-  // Row i counts as i⁵, which puts the mean at 6/7.
-  expect(means[0][0]).toBeCloseTo(6 / 7, 2);
+describe('whatever the order', async () => {
+  const batch = await fit(rows, { k: 3 });
+  const byCluster = [0, 1, 2].flatMap((cluster) => rows.filter((_, row) => truth[row] === cluster));
+
+  test.each<[string, () => Rows, StreamOptions]>([
+    ['by cluster, with k to choose', () => byCluster, { covariance: 'full' }],
+    ['by a column', () => rows.toSorted((a, b) => b[1] - a[1]), { k: 3 }],
+  ])('finds the batch fit from rows sorted %s', async (_, sorted, options) => {
+    const model = await fitStream([sorted()], options);
+    expectClose(model, { weights: batch.weights, means: batch.means, rowCount: rows.length }, 0.02);
+    expect((batch.logLikelihood - sum(await model.logDensity(rows))) / rows.length).toBeLessThan(2e-4);
+    expect(Math.abs(batch.logLikelihood - model.logLikelihood) / rows.length).toBeLessThan(0.01);
+  });
+
+  test('gives every part of a drift its share', async () => {
+    const model = await fitStream([new Float64Array(1e6).map((_, row) => row / 1e6)], { k: 1 });
+    expectClose(model, { means: [[1 / 2]], covariances: [[[1 / 12]]] }, 1e-4);
+  });
+
+  test('keeps a few heavy rows that came first', async () => {
+    const heavy = { data: times(100, (row) => -50 + row / 99), rowWeights: times(100, () => 9000) };
+    const model = await fitStream([heavy, rows.map(([cell]) => cell)], { k: 2 });
+    expectClose([model.weights, model.means[0]], [[0.75, 0.25], [-49.5]], 1e-4);
+  });
+
+  test('takes a column that begins late', async () => {
+    const late = rows.map((row, index) => (index < 100_000 ? [row[0], NaN] : row));
+    const model = await fitStream([late], { k: 3 });
+    expectClose(model.means, batch.means, 0.02);
+  });
+
+  test('allows for one late row that is unlike all the rest', async () => {
+    const skewed = Float64Array.from(rows, ([cell]) => Math.exp(cell));
+    const model = await fitStream([skewed, [-1e6], skewed], { k: 3, transform: 'auto' });
+    expect(model.transform).toEqual({ 0: 'asinh' });
+    expect((await model.logDensity([-1e6]))[0]).toBeGreaterThan(-50);
+  });
+});
+
+test('reports the model so far', async () => {
+  const heard: number[][] = [];
+  await fitStream([rows], { k: 3, onProgress: ({ fraction, best }) => heard.push([fraction, best.k]) });
+  expect([heard[0], heard.at(-1)]).toEqual([
+    [0, 3],
+    [1, 3],
+  ]);
 });
 
 test('an abort does not wait for a source that has stalled, and closes it when it wakes', async () => {
@@ -111,11 +154,13 @@ test('refuses bad streams by name', async () => {
   await expectRefusal(fitStream([], { k: 2 }), 'invalid-data', 'no rows');
   await expectRefusal(fitStream(3 as never), 'invalid-option', '`chunks`');
   await expectRefusal(fitStream([rows, [[1, 2, 3]]], { k: 3 }), 'invalid-data', '2 columns');
-  await expectRefusal(fitStream([rows, [[1, Infinity]]], { k: 3 }), 'invalid-data', 'Row 120000', 'infinite');
+  await expectRefusal(fitStream([rows, [[1, Infinity]]], { k: 3 }), 'invalid-data', 'Row 300000', 'infinite');
   await expectRefusal(
     fitStream([rows], { algorithm: 'hard' as never }),
     'incompatible-options',
     '`algorithm`',
   );
+  await expectRefusal(fitStream([[1], [0]], { transform: { 0: 'log' } }), 'invalid-data', 'Row 1', 'above 0');
+  await expectRefusal(fitStream([{ data: [1], rowWeights: [0] }]), 'invalid-option', '`rowWeights`');
   await expectRefusal(fitStream([rows], { labels: [0] } as never), 'incompatible-options', '`labels`');
 });

@@ -1,19 +1,17 @@
-// Online EM on a stream: an ordinary fit to its first rows, and then one step for each batch.
+// Cuts a stream into batches, and sends them to the core's streaming service.
+import { core } from '../engine/core.js';
 import { MixwellError } from '../engine/errors.js';
+import { Session } from '../engine/session.js';
 import { chooseFeatures, matchFeatures, type Features } from './data/features.js';
 import { checkPerRow, readPerRow } from './data/transfer.js';
-import { openFitting } from './fitting.js';
 import { mixtureOf, type Saved } from './mixture.js';
-import { placementOf, refuseOption } from './options.js';
+import { forCore, placementOf, refuseOption } from './options.js';
 import type { Mixture } from './types/mixture.js';
 import type { StreamChunk, StreamOptions } from './types/options.js';
 import { isRecord } from './values.js';
 
-const batchRows = 4096;
-/** The first rows are held, to choose the model and its start: this many, unless that is too many values. */
-const headRows = 65_536;
-const headValues = 1 << 20;
-const batchesBetweenReports = 64;
+/** Enough that reading them outweighs the message and the M-step. */
+const batchRows = (width: number): number => Math.max(4096, Math.ceil(32_768 / width));
 
 type Chunks = Iterable<StreamChunk> | AsyncIterable<StreamChunk>;
 
@@ -43,11 +41,14 @@ class Batch {
     return count;
   }
 
-  readonly read = (first: number, count: number): Float64Array<ArrayBuffer> =>
-    this.values.slice(first * this.names.length, (first + count) * this.names.length);
-
-  get weights(): Float64Array | undefined {
-    return this.rowWeights?.slice(0, this.length);
+  /** What the core is sent. It takes the arrays. */
+  get chunk(): object {
+    const { first, length, names, values, rowWeights } = this;
+    return {
+      first,
+      values: values.slice(0, length * names.length),
+      rowWeights: rowWeights?.slice(0, length),
+    };
   }
 }
 
@@ -64,12 +65,12 @@ async function* batchesOf(chunks: Chunks, { columns, signal }: StreamOptions): A
       : await chooseFeatures(data, columns);
     if (rowWeights !== undefined) checkPerRow({ option: 'rowWeights', cells: rowWeights }, features.length);
     const { names } = features;
-    batch ??= new Batch(names, 0, Math.min(headRows, Math.ceil(headValues / names.length)));
+    batch ??= new Batch(names, 0, batchRows(names.length));
     for (let from = 0; from < features.length;) {
       from += batch.fill(features, rowWeights, from);
       if (batch.length < batch.capacity) continue;
       yield batch;
-      batch = new Batch(batch.names, batch.first + batch.length, batchRows);
+      batch = new Batch(batch.names, batch.first + batch.length, batch.capacity);
     }
   }
   if (batch?.length) yield batch;
@@ -91,30 +92,31 @@ function check(chunks: unknown, options: StreamOptions): void {
 }
 
 async function learn(batches: AsyncGenerator<Batch>, options: StreamOptions): Promise<Mixture> {
-  const { done, value: head } = await batches.next();
+  const { done, value: first } = await batches.next();
   if (done) throw new MixwellError('invalid-data', 'The stream has no rows.');
-  const { onProgress, ...rest } = options;
-  const opening = await openFitting(head, { ...rest, algorithm: undefined, rowWeights: head.weights });
-  return opening.use(async (session) => {
-    const fitted = await session.call<Saved>('fitHead');
-    let count = 0;
-    let previous: Promise<unknown> = Promise.resolve();
-    for await (const { first, length, read, weights } of batches) {
+  const session = new Session(core, placementOf(options), 'streaming', {
+    columns: first.names,
+    options: forCore({ ...options, algorithm: undefined }),
+    observed: options.onProgress !== undefined,
+  });
+  const onProgress = ({ best }: { best: Saved }): void =>
+    options.onProgress?.({ fraction: 0, best: mixtureOf(best) });
+  const saved = await session.use(async () => {
+    let previous = session.call('learn', first.chunk);
+    for await (const batch of batches) {
       // The next batch is read while this one is learnt.
       await previous;
-      if (onProgress && count % batchesBetweenReports === 0)
-        onProgress({ fraction: 0, best: mixtureOf(await session.call<Saved>('learnt')) });
-      previous = session.call('learn', { first, values: read(0, length), rowWeights: weights });
-      count++;
+      previous = session.call('learn', batch.chunk, { onProgress });
     }
     await previous;
-    const model = mixtureOf(count === 0 ? fitted : await session.call<Saved>('learnt'));
-    onProgress?.({ fraction: 1, best: model });
-    return model;
+    return session.call<Saved>('finish');
   });
+  const model = mixtureOf(saved);
+  options.onProgress?.({ fraction: 1, best: model });
+  return model;
 }
 
-/** Fits a mixture to chunks of data that are read once, in constant memory. They should be in no particular order. */
+/** Fits a mixture to chunks of data that are read once, in constant memory. The rows may come in any order. */
 export async function fitStream(chunks: Chunks, options: StreamOptions = {}): Promise<Mixture> {
   check(chunks, options);
   const batches = batchesOf(chunks, options);

@@ -53,11 +53,9 @@ Task<Value> Fitting::call(const std::string& command, Value& input) {
     store_.shards.at(field["shard"].integer(0)).append(takeRecords(input, request_.columns));
     co_return Value();
   }
-  if (command == "fit" || command == "fitHead") co_return co_await fit(command == "fitHead");
+  if (command == "fit") co_return co_await conclude(co_await solve());
   if constexpr (wholeLibrary) {
     if (command == "jobs") co_return co_await doJobs(input);
-    if (command == "learn") co_return co_await learn(input);
-    if (command == "learnt") co_return describe({stream_.value().fit()});
     if (command == "bootstrap") co_return co_await resample(field);
   }
   if (command == "evaluate") co_return co_await evaluate(field);
@@ -71,7 +69,16 @@ Task<Value> Fitting::doJobs(Value& packets) {
   co_return answers;
 }
 
-Task<Value> Fitting::fit(bool streamed) {
+Task<> Fitting::hold(const Records& rows) {
+  for (int first = 0, size = rows.size(); first < size; first += layout_.chunkRows) {
+    Records chunk;
+    for (int i = first; i < std::min(size, first + layout_.chunkRows); ++i) chunk.add(rows, i);
+    store_.shards[first / layout_.chunkRows % layout_.shards].append(chunk);
+    co_await Checkpoint(20.0 * layout_.chunkRows * rows.width);
+  }
+}
+
+Task<Outcome> Fitting::solve() {
   prepared_ = co_await prepare(request_, crew_);
   const Plan& plan = prepared_.plan;
   Outcome outcome;
@@ -81,21 +88,7 @@ Task<Value> Fitting::fit(bool streamed) {
     outcome = co_await search(crew_, plan, observer());
     if constexpr (wholeLibrary) outcome = co_await obeyLabels(std::move(outcome), crew_, plan);
   }
-  if (wholeLibrary && streamed) stream_.emplace(outcome.winner, store_.settings);
-  co_return co_await conclude(std::move(outcome));
-}
-
-Task<Value> Fitting::learn(Value& chunk) {
-  const Records records =
-      rescaled(takeRecords(chunk, request_.columns), chunk, request_.columns, prepared_.transforms);
-  for (int c = 0; c < records.width; ++c) {
-    for (int i = 0; prepared_.transforms[c] != Transform::none && i < records.size(); ++i)
-      prepared_.logJacobian += records.weight(i) * logJacobian(prepared_.transforms[c], records.row(i)[c]);
-  }
-  const Rows batch(records);
-  co_await stream_.value().learn(batch);
-  store_.settings.profile.survey.rowCount = stream_->fit().scores.rowCount;
-  co_return Value();
+  co_return outcome;
 }
 
 Task<std::vector<Entry>> Fitting::firstStarts() {

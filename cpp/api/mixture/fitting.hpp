@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "api/mixture/prepare.hpp"
-#include "api/mixture/stream.hpp"
 #include "api/service.hpp"
 #include "models/mixture/search/search.hpp"
 
@@ -20,11 +19,18 @@ class Fitting final : public Service {
   [[nodiscard]] Value opened() const override;
   Task<Value> call(const std::string& command, Value& input) override;
 
+  /// Takes all the rows at once, on a worker that fits alone.
+  Task<> hold(const Records& rows);
+  Task<Outcome> solve();
+  /// The finished model, with a log-likelihood that can be relied on.
+  Task<Value> conclude(Outcome outcome);
+
+  [[nodiscard]] const Settings& settings() const { return store_.settings; }
+  [[nodiscard]] const Prepared& prepared() const { return prepared_; }
+  [[nodiscard]] Pass<MixtureModel> exactPass(const Structure& structure) const;
+
  private:
   Task<Value> doJobs(Value& packets);
-  /// With `streamed`, the rows are the first of many, which `learn` will be sent.
-  Task<Value> fit(bool streamed);
-  Task<Value> learn(Value& chunk);
   Task<Value> resample(const Field& options);
   /// The commands of a run that the caller drives.
   Task<Value> drive(const std::string& command, const Field& input);
@@ -32,8 +38,6 @@ class Fitting final : public Service {
 
   Task<std::vector<Entry>> firstStarts();
   Task<MixtureParameters> givenStart(const Field& parameters);
-  /// The finished model, with a log-likelihood that can be relied on.
-  Task<Value> conclude(Outcome outcome);
   /// Replaces the scores with those of a plain pass in 64 bits.
   Task<> rescore(Entry& entry) const;
   /// Whether the components are the fit's own to order and to drop.
@@ -41,7 +45,6 @@ class Fitting final : public Service {
   [[nodiscard]] Value describe(Outcome outcome) const;
   [[nodiscard]] Observer observer();
   [[nodiscard]] Candidate onlyCandidate() const;
-  [[nodiscard]] Pass<MixtureModel> exactPass(const Structure& structure) const;
 
   Channel& channel_;
   MixtureRequest request_;
@@ -53,7 +56,6 @@ class Fitting final : public Service {
   Crew crew_;
   Prepared prepared_;
   std::optional<Run<MixtureModel>> run_;
-  std::optional<Stream> stream_;
 };
 
 }  // namespace mixwell

@@ -14,14 +14,18 @@ std::string_view familyOf(const MixtureParameters& parameters) {
   return parameters.hasTails() ? "t" : "gaussian";
 }
 
-void describeScores(const Candidate& candidate, int width, const Scores& scores, Value& record) {
-  record.setNumber("k", candidate.k);
-  record.set("covariance", candidate.structure.code(width));
+void describeScores(const Scores& scores, Value& record) {
   record.setNumber("logLikelihood", scores.logLikelihood);
   record.setNumber("parameterCount", scores.parameterCount);
   record.setNumber("bic", scores.value(Criterion::bic));
   record.setNumber("aic", scores.value(Criterion::aic));
   record.setNumber("icl", scores.value(Criterion::icl));
+}
+
+void describeScores(const Candidate& candidate, int width, const Scores& scores, Value& record) {
+  record.setNumber("k", candidate.k);
+  record.set("covariance", candidate.structure.code(width));
+  describeScores(scores, record);
 }
 
 /// What a model and each of its candidates both have.
@@ -34,6 +38,14 @@ void checkScores(const Field& record, int width) {
   std::ignore = record["converged"].flag();
 }
 
+Names columnsOf(const Field& model) {
+  if (model["columns"].exists()) return readColumns(model["columns"]);
+  const Field means = model["means"];
+  return numberedColumns(means.size() > 0 && means[0].isList() ? means[0].size() : 1);
+}
+
+}  // namespace
+
 NoiseBox readBox(const Field& field, int width) {
   NoiseBox box{field["lowest"].vector(width), field["highest"].vector(width), Vector(width)};
   const Vector densities = field["densities"].vector(width, 1e-300);
@@ -43,14 +55,6 @@ NoiseBox readBox(const Field& field, int width) {
   }
   return box;
 }
-
-Names columnsOf(const Field& model) {
-  if (model["columns"].exists()) return readColumns(model["columns"]);
-  const Field means = model["means"];
-  return numberedColumns(means.size() > 0 && means[0].isList() ? means[0].size() : 1);
-}
-
-}  // namespace
 
 NamedDensity NamedDensity::read(const Field& model) {
   Names columns = columnsOf(model);
@@ -73,6 +77,10 @@ void describeParameters(const MixtureParameters& parameters, Value& record) {
   record.set("means", Value::ofColumns(parameters.gaussians.means));
   record.set("covariances", Value::ofSquares(parameters.gaussians.covariances, parameters.width()));
   if (parameters.hasTails()) record.set("degreesOfFreedom", parameters.degreesOfFreedom);
+  describeNoise(parameters, record);
+}
+
+void describeNoise(const MixtureParameters& parameters, Value& record) {
   record.setNumber("noise", parameters.noise);
   if (parameters.noise == 0) return;
   Value box = Value::record();
@@ -126,6 +134,12 @@ Value save(const NamedDensity& density) {
                                            static_cast<int>(parameters.degreesOfFreedom.size())}});
 }
 
+void rescore(Value& saved, const Scores& scores) {
+  describeScores(scores, saved);
+  saved.setNumber("rowCount", scores.rowCount);
+  saved.set("trace", std::vector{scores.logLikelihood});
+}
+
 void checkSaved(const Field& saved) {
   checkFormat(saved, kind, formatVersion);
   const auto width = static_cast<int>(readColumns(saved["columns"]).size());
@@ -147,15 +161,8 @@ void checkSaved(const Field& saved) {
   NamedDensity::read(saved);
 
   std::ignore = saved["family"].text();
-  std::ignore = saved["rowCount"].number(0);
-  std::ignore = saved["iterations"].integer(0);
-  std::ignore = saved["trace"].vector(Field::anySize);
-  std::ignore = saved["seed"].number(0);
-  if (!saved["options"].is(Value::Kind::record)) saved["options"].refuse({"an object"});
   for (int i = 0; i < saved["candidates"].size(); ++i) checkScores(saved["candidates"][i], width);
-  for (int i = 0; i < saved["warnings"].size(); ++i) {
-    for (const char* name : {"code", "message"}) std::ignore = saved["warnings"][i][name].text();
-  }
+  checkHistory(saved);
 }
 
 }  // namespace mixwell

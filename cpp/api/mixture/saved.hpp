@@ -32,10 +32,16 @@ struct Provenance {
 
 /// Adds the weights, means, covariances and noise to a record.
 void describeParameters(const MixtureParameters& parameters, Value& record);
+/// Adds only the noise, and its box.
+void describeNoise(const MixtureParameters& parameters, Value& record);
+NoiseBox readBox(const Field& field, int width);
 
 Value save(const NamedDensity& density, const Provenance& provenance);
 /// A model that was not fitted.
 Value save(const NamedDensity& density);
+
+/// Gives a saved model other scores, to which its trace does not lead.
+void rescore(Value& saved, const Scores& scores);
 
 /// Checks every member of a saved model.
 void checkSaved(const Field& saved);

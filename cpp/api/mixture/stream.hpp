@@ -1,26 +1,45 @@
 #pragma once
 
-#include "models/mixture/search/entry.hpp"
+#include <optional>
+
+#include "api/mixture/fitting.hpp"
+#include "models/mixture/online.hpp"
+#include "numeric/reservoir.hpp"
 
 namespace mixwell {
 
-/// Online EM on rows that are seen once. It goes on from a fit to the stream's first rows, and keeps nothing
-/// but the parameters and a few totals.
-class Stream {
+/// Fits a mixture to rows that it sees once. It is opened with `{ columns, options, observed }`, is sent
+/// batches to `learn`, and then gives the model at `finish`.
+///
+/// The model is an ordinary fit to a sample of the whole stream, so the order of the rows cannot mislead it.
+/// Online EM reads every row, and its finer estimate takes the fit's place if the sample bears it out.
+class Streaming final : public Service {
  public:
-  /// `settings` must outlive the stream.
-  Stream(const Entry& head, const Settings& settings);
+  Streaming(const Field& input, Channel& channel);
 
-  /// One E-step on the batch, and an M-step that goes part of the way.
-  Task<> learn(const Rows& batch);
-
-  /// The fit so far. Each batch is scored by the parameters that it found, so the scores are estimates.
-  [[nodiscard]] const Entry& fit() const { return fit_; }
+  Task<Value> call(const std::string& command, Value& input) override;
 
  private:
-  const Settings& settings_;
-  Entry fit_;
-  double headRows_;
+  Task<> learn(Value& chunk);
+  Task<> beginOnline();
+  Task<> learnOnline(Records batch, const Value& chunk);
+  Task<Value> finish();
+  /// Puts the online estimate in the place of the sample's `fit`, if it is borne out.
+  Task<bool> adoptOnline(const Fitting& fitting, Entry& fit);
+  Task<std::unique_ptr<Fitting>> fittingOf(const Records& rows) const;
+  /// In the original units.
+  [[nodiscard]] Scores onlineScores() const;
+
+  Channel& channel_;
+  MixtureRequest request_;
+  Value input_;
+  Reservoir reservoir_;
+  bool begun_ = false;
+  /// From a fit to the first rows, for as long as it can go on.
+  std::optional<OnlineFit> online_;
+  /// The scale that `online_` works on, and what its rows add to the log-likelihood.
+  std::vector<Transform> transforms_;
+  double logJacobian_ = 0;
 };
 
 }  // namespace mixwell

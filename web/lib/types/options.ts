@@ -105,7 +105,10 @@ export interface FitOptions extends RunOptions<Mixture> {
 /** Some rows of a stream, alone or with their weights. */
 export type StreamChunk = Data | { readonly data: Data; readonly rowWeights?: ArrayLike<number> };
 
-/** A stream's length is not known, so the `fraction` of its progress is 0 until the end. */
+/**
+ * A stream's length is not known, so the `fraction` of its progress is 0 until the end. Until then `best`
+ * follows the latest rows.
+ */
 export interface StreamOptions extends Omit<
   FitOptions,
   'algorithm' | 'alpha' | 'init' | 'labels' | 'rowWeights'

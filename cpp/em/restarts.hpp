@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <exception>
 #include <functional>
@@ -31,6 +32,11 @@ class Restarts {
   /// Hears of the leading run after every step of any.
   using Observer = std::function<void(const RunState<M>& leader)>;
 
+  struct Result {
+    RunState<M> state;
+    Standing standing;
+  };
+
   Restarts(M model, Pass<M> pass, const RunOptions& options, Starter starter, Observer observer = {})
       : model_(std::move(model)),
         pass_(std::move(pass)),
@@ -38,15 +44,25 @@ class Restarts {
         starter_(std::move(starter)),
         observer_(std::move(observer)) {}
 
-  /// The end of the best of `count` runs. A run that fails drops out, and it throws only if all do.
-  Task<RunState<M>> best(int count) {
+  /// Races `count` runs, and gives them best first. The best is at its end, unless the rules' incumbent beats
+  /// it. A run that fails drops out, and it throws only if all do and there is no incumbent.
+  Task<std::vector<Result>> ranked(int count, RaceRules rules = {}) {
     runs_.resize(count);
     standings_.resize(count);
-    co_await race(count, {},
+    co_await race(count, rules,
                   [this](const std::vector<int>& runs, int passes) { return round(runs, passes); });
-    const std::unique_ptr<Run<M>>& winner = runs_[leaderOf(standings_)];
-    if (!winner) std::rethrow_exception(failure_);
-    co_return winner->release();
+    std::vector<Result> results;
+    for (int index = 0; index < count; ++index) {
+      if (runs_[index]) results.push_back({runs_[index]->release(), standings_[index]});
+    }
+    if (results.empty() && std::isinf(rules.incumbent.score)) std::rethrow_exception(failure_);
+    rank(results);
+    co_return results;
+  }
+
+  static void rank(std::vector<Result>& results) {
+    std::ranges::stable_sort(results,
+                             [](const Result& a, const Result& b) { return a.standing.beats(b.standing); });
   }
 
  private:

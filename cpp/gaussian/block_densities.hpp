@@ -41,11 +41,17 @@ class BlockDensities {
       packShifts();
   }
 
-  /// Writes k runs of `blockRows` values. With `tails`, they are those of Student-t components.
-  void evaluate(const Block& block, T* logDensities, BlockTails<T>* tails = nullptr) {
+  /// Makes `cells` and `completion` those of this block.
+  void take(const Block& block) {
     standardize(block);
     incomplete_ = !block.gaps.empty();
     if (incomplete_) complete(block);
+  }
+
+  /// Takes the block, and writes k runs of `blockRows` values. With `tails`, they are those of Student-t
+  /// components.
+  void evaluate(const Block& block, T* logDensities, BlockTails<T>* tails = nullptr) {
+    take(block);
     if (wholeLibrary && !incomplete_ && !shifts_.empty()) {
       measureTied(block.paddedRows(), logDensities);
     } else {

@@ -220,6 +220,13 @@ Profile Profile::of(Survey survey, const Records& sample) {
   return profile;
 }
 
+std::vector<int> Profile::orderOf(const Gaussians& gaussians) const {
+  int column = 0;
+  while (column + 1 < width() && isConstant(column)) ++column;
+  const Vector means = gaussians.means.row(column);
+  return ascendingOrder({means.begin(), means.end()});
+}
+
 Vector Profile::floor() const {
   // At step² / 2π a component's density is at most 1 / step, so a spike on a rounded value gains nothing.
   const Vector rounding = step.cwiseAbs2() / (2 * std::numbers::pi);

@@ -36,6 +36,8 @@ struct Profile {
   [[nodiscard]] bool isConstant(int column) const { return survey.lowest[column] == survey.highest[column]; }
   /// Too few rows to span the columns in every covariance.
   [[nodiscard]] bool isScarce() const { return survey.rows <= width() * freeCovariances && width() > 2; }
+  /// The order of Gaussians by their means in the first column that varies.
+  [[nodiscard]] std::vector<int> orderOf(const Gaussians& gaussians) const;
   /// The least variance of a component along each column.
   [[nodiscard]] Vector floor() const;
 

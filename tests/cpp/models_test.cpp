@@ -5,7 +5,7 @@
 
 #include "em/run.hpp"
 #include "models/censored/model.hpp"
-#include "models/hmm/starts.hpp"
+#include "models/hmm/search.hpp"
 #include "models/state_space/starts.hpp"
 
 namespace mixwell {
@@ -48,12 +48,24 @@ TEST(OtherModels, HmmHasATrueGradient) {
   const Sequences sequences = Sequences::of(rows, {64, 1, 85});
   const Records sample = sampleRows(sequences, 2, 100, 0);
   const Settings settings = Settings::of(Profile::of(Survey::of(rows, 2), sample), {});
-  for (const int k : {3, 5}) {
-    const HmmModel model(settings, {k}, Matrix::Ones(k, k + 1));
-    const HmmParameters start = complete(HmmSeeder(sample, settings, {k}).start(model, 0, 0));
+  for (const auto& [k, noise] : {std::pair{3, true}, {5, false}, {9, false}}) {
+    const HmmModel model(settings, {.k = k, .noise = noise});
+    const HmmParameters start = complete(HmmSeeder(sample, settings).start(model, 0, 0));
     expectTrueGradient(model, model.passOver(sequences), start);
     EXPECT_LT(complete(likeliestPath(start, settings.profile.frame, sequences)).maxCoeff(), k);
   }
+}
+
+TEST(OtherModels, HmmSearchSetsAFarRowAside) {
+  Records series = wanderingSeries(1200, 1);
+  series.values[700] = 1e4;
+  const Rows rows(series, Rows::Order::asGiven);
+  const Sequences sequences = Sequences::of(rows, {1200});
+  const Records sample = sampleRows(sequences, 1, 300, 0);
+  const Settings settings = Settings::of(Profile::of(Survey::of(rows, 1), sample), {});
+  const HmmSeeder seeder(sample, settings);
+  const HmmQuest quest{rows, sequences, settings, seeder, {2, Structure{}.forWidth(1)}};
+  EXPECT_NEAR(complete(searchHmm(quest)).point.statistics.emissions.noiseCount, 1, 0.2);
 }
 
 TEST(OtherModels, StateSpaceHasATrueGradient) {

@@ -94,10 +94,10 @@ function allPaths(
 }
 
 describe('against a sum over all paths', () => {
-  test.each([1, 2, 3, 4, 5])('with %i states, two sequences and missing cells', async (k) => {
+  test.each([1, 2, 3, 4, 5, 9])('with %i states, two sequences and missing cells', async (k) => {
     const parameters = arbitrary(k, k);
-    const rows = withHoles(simulate(parameters, 6, k), 0.25, k).with(2, [NaN, NaN]);
-    const lengths = [4, 2];
+    const lengths = k < 9 ? [4, 2] : [3, 1];
+    const rows = withHoles(simulate(parameters, sum(lengths), k), 0.25, k).with(2, [NaN, NaN]);
     const paths = allPaths(parameters, rows, lengths);
     const total = sum(paths.map(({ density }) => density));
     const chance = (t: number, j: number) =>
@@ -108,7 +108,7 @@ describe('against a sum over all paths', () => {
     expectClose(posterior.logLikelihood, Math.log(total), 1e-11);
     expectClose(
       posterior.toArray(),
-      times(6, (t) => times(k, (j) => chance(t, j))),
+      times(rows.length, (t) => times(k, (j) => chance(t, j))),
       1e-11,
     );
     const best = paths.reduce((a, b) => (b.density > a.density ? b : a));

@@ -117,6 +117,8 @@ const models = {
   level: build([[1]], [[1]], [[0.5]], [[2]]),
   trend: build([[1, 1], [0, 1]], [[1, 0]], diagonal(0.5, 0.01), [[2]]),
   seasonal: build([[1, 0, 0], [0, -1, -1], [0, 1, 0]], [[1, 1, 0]], diagonal(0.3, 0.1, 0), [[1]]),
+  lagged: build(times(5, (r) => times(5, (c) => (c === (r + 1) % 5 ? 0.9 : 0))), [[1, 0, 0.5, 0, 0], [0, 1, 0, -1, 0.3]],
+    diagonal(1, 0.5, 0.2, 0.4, 0.1), [[1, 0.2], [0.2, 1]]),
   sensors: build([[0.9, 0.2], [-0.3, 0.7]], [[1, 0], [2, 0], [0.5, -1]], [[1, 0.3], [0.3, 0.5]],
     [[1, 0.4, 0], [0.4, 2, -0.5], [0, -0.5, 1]]),
 };
@@ -235,6 +237,23 @@ describe('fitting', () => {
         expect(other.logLikelihood, name).toBeLessThan(model.logLikelihood);
       }
     }
+  });
+
+  test.each([-0.97, 0.97])('finds a faint signal of persistence %d', async (persistence) => {
+    const { normal } = random(0);
+    let signal = 0;
+    const series = times(4000, () => (signal = persistence * signal + 0.04 * normal()) + normal());
+    const model = await fitStateSpace(series, { model: 'ar1' });
+    const fromTruth = await fitStateSpace(series, {
+      model: {
+        ...model,
+        transition: [[persistence]],
+        processCovariance: [[0.0016]],
+        observationCovariance: [[1]],
+      },
+      learn: ['transition', 'processCovariance', 'observationCovariance'],
+    });
+    expect(model.logLikelihood).toBeGreaterThan(fromTruth.logLikelihood - 0.01);
   });
 
   test('keeps what it is not asked to learn', async () => {

@@ -9,13 +9,9 @@
 namespace mixwell {
 namespace {
 
-/// In order of their means in the first column that varies.
 void sortComponents(Entry& entry, const Profile& profile) {
-  int column = 0;
-  while (column + 1 < profile.width() && profile.isConstant(column)) ++column;
   Point<MixtureModel>& point = entry.state.point;
-  const Vector means = point.parameters.gaussians.means.row(column);
-  const std::vector<int> order = ascendingOrder({means.begin(), means.end()});
+  const std::vector<int> order = profile.orderOf(point.parameters.gaussians);
   point.parameters = point.parameters.select(order);
   point.statistics.moments = point.statistics.moments.select(order);
 }

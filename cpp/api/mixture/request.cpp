@@ -126,10 +126,7 @@ std::optional<GivenPrior> readPrior(const Field& field, int width, bool variatio
   return prior;
 }
 
-NoiseUse readNoise(const Field& noise, const MixtureRequest& request) {
-  if (noise.is("auto")) return NoiseUse::automatic;
-  if (noise.is(Kind::flag)) return noise.flag() ? NoiseUse::always : NoiseUse::never;
-  if (noise.exists()) noise.refuse({"true, false or 'auto'"});
+NoiseUse usualNoise(const MixtureRequest& request) {
   if (request.start && request.start->noise > 0) return NoiseUse::always;
   const bool plain = request.variant.is(Algorithm::em) && request.variant.degreesOfFreedom == 0;
   return request.hasStart() || request.stepped || !plain ? NoiseUse::never : NoiseUse::automatic;
@@ -180,6 +177,13 @@ GivenStart GivenStart::read(const Field& parameters, int width, int count) {
   return start;
 }
 
+NoiseUse readNoise(const Field& noise, NoiseUse usual) {
+  if (noise.is("auto")) return NoiseUse::automatic;
+  if (noise.is(Kind::flag)) return noise.flag() ? NoiseUse::always : NoiseUse::never;
+  if (noise.exists()) noise.refuse({"true, false or 'auto'"});
+  return usual;
+}
+
 Structure readStructure(const Field& name, int width) {
   const auto structure = name.is(Kind::text) ? Structure::named(name.text()) : std::nullopt;
   if (!structure) name.refuse({"'full', 'tied', 'diag', 'spherical', or a code from 'EII' to 'VVV'"});
@@ -220,7 +224,7 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
   request.structures = readStructures(
       options["covariance"], request.width(),
       options["k"].is(Kind::number) || request.hasStart() || stepped || request.variant.runsAlone());
-  request.noise = readNoise(options["noise"], request);
+  request.noise = readNoise(options["noise"], usualNoise(request));
   readFixed(options["fixed"], request);
   request.prior = readPrior(options["prior"], request.width(), request.variant.is(Algorithm::variational));
   readChoice(options["criterion"], std::array{"bic"sv, "icl"sv, "aic"sv}, request.criterion);

@@ -58,6 +58,7 @@ struct MixtureRequest {
 
 /// Refuses more components than the limit.
 void checkCount(double count, const Field& place);
+NoiseUse readNoise(const Field& noise, NoiseUse usual);
 Structure readStructure(const Field& name, int width);
 /// The least variance, or nothing for 'auto'.
 std::optional<double> readRegularization(const Field& floor);

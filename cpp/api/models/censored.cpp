@@ -105,9 +105,8 @@ class RegressionSolver final : public Solver<M> {
   }
 
   Task<Problem> pose() override {
-    const int parameterCount = this->width() + 2;
-    if (exactRows_ < parameterCount) {
-      fail("invalid-data", {"Only ", exactRows_, " rows lie within the limits, and ", parameterCount,
+    if (const int needed = parameterCount({}); exactRows_ < needed) {
+      fail("invalid-data", {"Only ", exactRows_, " rows lie within the limits, and ", needed,
                             " are needed: one for each coefficient, and one for sigma."});
     }
     checkSpreads(range_, {"y"});
@@ -117,10 +116,11 @@ class RegressionSolver final : public Solver<M> {
     checkIndependent(rows_.gram, this->columns());
     co_return Problem{.model = {{LimitedModel::rulesFor(rows_, span)}},
                       .pass = [this](const Regression& line) { return M::expect(line, rows_, limits_); },
-                      .parameterCount = parameterCount,
                       .toleranceShare = 1e-5,
                       .accelerates = !limits_.truncated};
   }
+
+  [[nodiscard]] int parameterCount(const Regression& /*line*/) const override { return this->width() + 2; }
 
   /// There is one maximum, so every start is the same.
   Task<Regression> start(int /*index*/, Seed /*seed*/) override { return this->model().start(rows_); }

@@ -1,11 +1,11 @@
 #include <cmath>
-#include <numeric>
 
 #include "api/mixture/request.hpp"
+#include "api/mixture/saved.hpp"
 #include "api/models/kinds.hpp"
 #include "api/models/query.hpp"
 #include "api/models/solver.hpp"
-#include "models/hmm/starts.hpp"
+#include "models/hmm/search.hpp"
 #include "models/mixture/health.hpp"
 
 namespace mixwell {
@@ -40,11 +40,14 @@ HmmParameters readHmm(const Field& field, int width, const Matrix& covariance = 
   for (int i = 0; wanted("transition") && i < field["transition"].size(k); ++i)
     chain.col(i) = readChances(field["transition"][i], k);
   if (wanted("initial")) chain.col(k) = readChances(field["initial"], k);
+  if (given.noise == 1) field["noise"].refuse({"below 1"});
   return {chain,
-          {Vector::Constant(k, 1.0 / k),
+          {Vector::Constant(k, (1 - given.noise) / k),
            wanted("covariances")
                ? Gaussians::from(given.means, field["covariances"].covariances(k, width)).value()
-               : Gaussians::alike(given.means, covariance)}};
+               : Gaussians::alike(given.means, covariance),
+           given.noise,
+           given.noise > 0 && covariance.size() == 0 ? readBox(field["noiseBox"], width) : NoiseBox{}}};
 }
 
 /// The states in that order. A chance that rests on its floor is shown as 0.
@@ -58,6 +61,7 @@ void describeHmm(const HmmParameters& parameters, const std::vector<int>& order,
   record.set("transition", Value::ofColumns(selectColumns(chain, order)));
   record.set("means", Value::ofColumns(gaussians.means));
   record.set("covariances", Value::ofSquares(gaussians.covariances, gaussians.width()));
+  if (parameters.emissions.noise > 0) describeNoise(parameters.emissions, record);
 }
 
 std::vector<int> asTheyAre(int count) { return ascendingOrder(std::vector<double>(count)); }
@@ -65,7 +69,7 @@ std::vector<int> asTheyAre(int count) { return ascendingOrder(std::vector<double
 class HmmSolver final : public Solver<HmmModel> {
  public:
   HmmSolver(const Field& input, Channel& channel)
-      : Solver(input, channel, hmmKind.name, "k covariance lengths init regularization"),
+      : Solver(input, channel, hmmKind.name, "k covariance lengths init noise regularization"),
         lengths_(readLengths(options()["lengths"], rowCount())),
         regularization_(readRegularization(options()["regularization"])) {
     const Field covariance = options()["covariance"];
@@ -74,29 +78,29 @@ class HmmSolver final : public Solver<HmmModel> {
     const Field k = options()["k"];
     if (k.exists() || !hasInit()) candidate_.k = k.integer(1);
     checkCount(candidate_.k, k);
-    if (!hasInit()) return;
-    // A snapshot or a model will do as a start.
-    if (!init()["logLikelihood"].exists()) init().allow("initial transition means covariances");
-    const int given = readHmm(init(), width(), Matrix::Identity(width(), width())).count();
-    if (k.exists() && candidate_.k != given)
-      fail("incompatible-options", {"`init` has ", given, " states, which is not `k`. Leave `k` out."});
-    if (request().restarts > 1)
-      fail("incompatible-options", {"`init` makes one run, so it cannot be used with `restarts`."});
-    candidate_.k = given;
+    NoiseUse usual = stepped() ? NoiseUse::never : NoiseUse::automatic;
+    if (hasInit()) usual = readInit().emissions.noise > 0 ? NoiseUse::always : NoiseUse::never;
+    noise_ = readNoise(options()["noise"], usual);
+    if (noise_ == NoiseUse::automatic && usual != NoiseUse::automatic)
+      fail("incompatible-options", {"One run, from `init` or stepped through, cannot choose `noise`."});
   }
 
  private:
-  static constexpr int usualStarts = 12;
-
   [[nodiscard]] Field init() const { return options()["init"]; }
   [[nodiscard]] bool hasInit() const { return init().exists(); }
-  [[nodiscard]] int excerptBlocks() const {
-    return std::clamp(rowCount() / blockRows / 8, std::max(8, 3 * candidate_.k),
-                      std::max(48, 8 * candidate_.k));
-  }
-  /// On a long series, starts are raced on an excerpt, and only the winner meets a plain start on the whole.
-  [[nodiscard]] bool holdsHeats() const {
-    return !stepped() && request().restarts == 0 && rowCount() > 2 * excerptBlocks() * blockRows;
+
+  /// Checks `init`, which sets k.
+  HmmParameters readInit() {
+    // A snapshot or a model will do as a start.
+    if (!init()["logLikelihood"].exists()) init().allow("initial transition means covariances noise");
+    HmmParameters given = readHmm(init(), width(), Matrix::Identity(width(), width()));
+    if (options()["k"].exists() && candidate_.k != given.count())
+      fail("incompatible-options",
+           {"`init` has ", given.count(), " states, which is not `k`. Leave `k` out."});
+    if (request().restarts > 1)
+      fail("incompatible-options", {"`init` makes one run, so it cannot be used with `restarts`."});
+    candidate_.k = given.count();
+    return given;
   }
 
   void keep(const Records& records, Value& /*chunk*/) override {
@@ -112,13 +116,14 @@ class HmmSolver final : public Solver<HmmModel> {
     sequences_ = Sequences::of(rows_, lengths_);
     const Records sample = sampleRows(sequences_, width(), std::max(1024, 32 * k), request().seed);
     settings_ = Settings::of(Profile::of(survey(), sample), regularization_);
-    seeder_.emplace(sample, settings_, candidate_);
-    Matrix allowed = Matrix::Ones(k, k + 1);
-    if (hasInit()) allowed = (givenStart().chain.array() > leastChance).cast<double>();
-    const HmmModel model(settings_, candidate_, std::move(allowed));
-    const int starts = holdsHeats() ? 2 : usualStarts;
-    co_return Problem{model, model.passOver(sequences_), model.parameterCount(),
-                      hasInit() || k == 1 ? 1 : starts};
+    seeder_.emplace(sample, settings_);
+    if (hasInit()) allowed_ = (givenStart().chain.array() > leastChance).cast<double>();
+    const HmmModel model = modelWith(noise_ == NoiseUse::always);
+    co_return Problem{model, model.passOver(sequences_)};
+  }
+
+  [[nodiscard]] HmmModel modelWith(bool noise) const {
+    return {settings_, {candidate_.k, candidate_.structure, noise}, allowed_};
   }
 
   [[nodiscard]] HmmParameters givenStart() const {
@@ -126,32 +131,25 @@ class HmmSolver final : public Solver<HmmModel> {
   }
 
   Task<HmmParameters> start(int index, Seed seed) override {
-    if (hasInit()) {
-      HmmParameters given = givenStart();
-      given.emissions = model().mixture().conform(given.emissions);
-      co_return given;
-    }
-    if (index > 0 || !holdsHeats())
-      co_return co_await seeder_->start(model(), holdsHeats() ? 0 : index, seed);
-
-    const Sequences excerpt = sequences_.excerpt(excerptBlocks());
-    RunOptions brief = request().options(excerpt.rows);
-    brief.tolerance = 1;
-    Restarts<HmmModel> heats(model(), model().passOver(excerpt), brief,
-                             [&](int heat) { return seeder_->start(model(), heat, deriveSeed(seed, heat)); });
-    HmmParameters winner = (co_await heats.best(usualStarts)).point.parameters;
-    // The whole may have moves that the excerpt lacks.
-    winner.chain = 0.999 * winner.chain + 0.001 * evenChain(candidate_.k, 0);
-    co_return winner;
+    if (hasInit()) co_return model().conform(givenStart());
+    co_return co_await seeder_->start(model(), index, seed);
   }
 
-  /// By their means in the first column that varies, unless the caller has set the order or is watching it.
+  Task<RunState<HmmModel>> search(const RunOptions& limits, Observer observer) override {
+    if (hasInit()) co_return co_await Solver::search(limits, observer);
+    const HmmQuest quest{rows_,  sequences_,         settings_,      *seeder_, candidate_,
+                         noise_, request().restarts, request().seed, limits,   observer};
+    co_return co_await searchHmm(quest);
+  }
+
+  [[nodiscard]] int parameterCount(const HmmParameters& parameters) const override {
+    return modelWith(parameters.emissions.box.exists()).parameterCount();
+  }
+
+  /// By their means, unless the caller has set the order or is watching it.
   [[nodiscard]] std::vector<int> orderOf(const HmmParameters& parameters) const {
     if (hasInit() || stepped()) return asTheyAre(candidate_.k);
-    int column = 0;
-    while (column + 1 < width() && settings_.profile.isConstant(column)) ++column;
-    const Vector means = parameters.emissions.gaussians.means.row(column);
-    return ascendingOrder({means.begin(), means.end()});
+    return settings_.profile.orderOf(parameters.emissions.gaussians);
   }
 
   void describe(const HmmParameters& parameters, Value& record) const override {
@@ -178,6 +176,9 @@ class HmmSolver final : public Solver<HmmModel> {
   std::vector<int> lengths_;
   std::optional<double> regularization_;
   Candidate candidate_;
+  NoiseUse noise_ = NoiseUse::automatic;
+  /// Empty if every move is.
+  Matrix allowed_;
   Rows rows_;
   Sequences sequences_;
   Settings settings_;

@@ -29,19 +29,14 @@ Value saveSummary(const Summary& summary) {
 }
 
 Value readSummary(const Field& saved) {
+  checkHistory(saved);
   Value summary = Value::record();
-  for (const char* name : {"formatVersion", "kind", "columns"}) summary.set(name, saved[name].value());
+  for (const char* name :
+       {"formatVersion", "kind", "columns", "rowCount", "iterations", "trace", "warnings", "options", "seed"})
+    summary.set(name, saved[name].value());
   for (const char* name : {"logLikelihood", "bic", "aic"}) summary.set(name, saved[name].number());
-  for (const char* name : {"parameterCount", "rowCount", "iterations", "seed"})
-    summary.set(name, saved[name].whole(0, Field::any));
+  summary.set("parameterCount", saved["parameterCount"].integer(0));
   summary.set("converged", saved["converged"].flag());
-  summary.set("trace", saved["trace"].vector(Field::anySize));
-  Value warnings = Value::list();
-  for (int i = 0; i < saved["warnings"].size(); ++i)
-    warn(warnings, saved["warnings"][i]["code"].text(), {saved["warnings"][i]["message"].text()});
-  summary.set("warnings", std::move(warnings));
-  if (!saved["options"].is(Value::Kind::record)) saved["options"].refuse({"an object"});
-  summary.set("options", saved["options"].value());
   return summary;
 }
 

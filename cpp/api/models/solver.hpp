@@ -35,10 +35,11 @@ class Solver : public Intake {
   }
 
  protected:
+  using Observer = typename Restarts<M>::Observer;
+
   struct Problem {
     M model;
     Pass<M> pass;
-    int parameterCount = 0;
     /// How many starts to race, unless the caller says.
     int starts = 1;
     /// The default tolerance, as a share of a mixture's. Estimates that are read as numbers need more digits.
@@ -52,6 +53,13 @@ class Solver : public Intake {
   virtual Task<Problem> pose() = 0;
   /// Start 0 is the most promising.
   virtual Task<Parameters> start(int index, Seed seed) = 0;
+  /// The best maximum that can be found.
+  virtual Task<RunState<M>> search(const RunOptions& limits, Observer observer) {
+    Restarts<M> restarts(
+        model(), problem_->pass, limits, [this](int index) { return seededStart(index); }, observer);
+    co_return (co_await restarts.ranked(starts()))[0].state;
+  }
+  [[nodiscard]] virtual int parameterCount(const Parameters& parameters) const = 0;
   virtual void describe(const Parameters& parameters, Value& record) const = 0;
   /// Adds what only a final result has, which may take a further pass.
   virtual Task<> conclude(const Point<M>& point, Value& saved, Value& warnings) = 0;
@@ -84,18 +92,17 @@ class Solver : public Intake {
 
   Task<Parameters> seededStart(int index) { return start(index, deriveSeed(request_.seed, index)); }
 
+  [[nodiscard]] int starts() const { return request_.restarts > 0 ? request_.restarts : problem_->starts; }
+
   Task<Value> fit() {
-    const int starts = request_.restarts > 0 ? request_.restarts : problem_->starts;
     double steps = 0;
     const auto report = [&](const RunState<M>& leader) {
       // How many steps are left is unknown. Half the bar stands for a usual fit.
       ++steps;
       if (observed_ && channel_.progressIsDue())
-        channel_.report(steps / (steps + 10.0 * starts), save(leader));
+        channel_.report(steps / (steps + 10.0 * starts()), save(leader));
     };
-    Restarts<M> restarts(
-        model(), problem_->pass, limits_, [this](int index) { return seededStart(index); }, report);
-    co_return co_await result(co_await restarts.best(starts));
+    co_return co_await result(co_await search(limits_, report));
   }
 
   Task<Value> drive(const std::string& command) {
@@ -115,7 +122,8 @@ class Solver : public Intake {
   }
 
   [[nodiscard]] Value save(const RunState<M>& state) const {
-    const Scores scores{state.point.objective, 0, problem_->parameterCount, static_cast<double>(rowCount())};
+    const Scores scores{state.point.objective, 0, parameterCount(state.point.parameters),
+                        static_cast<double>(rowCount())};
     Value saved =
         saveSummary({kind_, columns(), options_, scores, state.trace, state.iterations, state.converged});
     describe(state.point.parameters, saved);

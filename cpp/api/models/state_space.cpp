@@ -108,6 +108,10 @@ Records emptySeries(int rows, int width, Index states) {
   return series;
 }
 
+void extend(Records& series, const Records& chunk) {
+  series.values.insert(series.values.end(), chunk.values.begin(), chunk.values.end());
+}
+
 class StateSpaceSolver final : public Solver<StateSpaceModel> {
  public:
   StateSpaceSolver(const Field& input, Channel& channel)
@@ -118,9 +122,11 @@ class StateSpaceSolver final : public Solver<StateSpaceModel> {
   }
 
  private:
-  void keep(const Records& records, Value& /*chunk*/) override {
-    series_.values.insert(series_.values.end(), records.values.begin(), records.values.end());
+  [[nodiscard]] bool scans() const {
+    return blueprint_.preset == Blueprint::Preset::ar1 && blueprint_.model.process.learnsCoefficients;
   }
+
+  void keep(const Records& records, Value& /*chunk*/) override { extend(series_, records); }
 
   Task<Problem> pose() override {
     for (int c = 0; c < width(); ++c) {
@@ -130,19 +136,22 @@ class StateSpaceSolver final : public Solver<StateSpaceModel> {
       }
     }
     // A short series can have several maxima, often one with a variance at 0.
-    const int starts = rowCount() <= 1000 && blueprint_.processCovariance.size() == 0 ? 4 : 1;
+    const int starts = rowCount() <= 1000 && blueprint_.processCovariance.size() == 0 ? 4 : (scans() ? 2 : 1);
     blueprint_.fitTo(co_await SeriesScales::of(series_));
-    const StateSpaceModel& model = blueprint_.model;
-    const StateSpaceParameters first = blueprint_.parameters();
-    const int parameterCount = model.process.parameterCount(first.process) +
-                               model.sensor.parameterCount(first.sensor) +
-                               (blueprint_.preset == Blueprint::Preset::ar1 ? width() : 0);
     co_return Problem{
-        model, [this](const Parameters& parameters) { return StateSpaceModel::expect(parameters, series_); },
-        parameterCount, starts, 1e-3};
+        blueprint_.model,
+        [this](const Parameters& parameters) { return StateSpaceModel::expect(parameters, series_); }, starts,
+        1e-3};
+  }
+
+  [[nodiscard]] int parameterCount(const Parameters& parameters) const override {
+    return model().process.parameterCount(parameters.process) +
+           model().sensor.parameterCount(parameters.sensor) +
+           (blueprint_.preset == Blueprint::Preset::ar1 ? width() : 0);
   }
 
   Task<Parameters> start(int index, Seed seed) override {
+    if (index == 1 && scans()) co_return co_await blueprint_.scanned(series_);
     co_return index == 0 ? blueprint_.parameters() : blueprint_.shaken(seed);
   }
 
@@ -172,9 +181,7 @@ class StateSpaceQuery final : public Query {
   }
 
  private:
-  void append(const Records& records, Value& /*chunk*/) override {
-    series_.values.insert(series_.values.end(), records.values.begin(), records.values.end());
-  }
+  void append(const Records& records, Value& /*chunk*/) override { extend(series_, records); }
 
   Task<Answer> answer(const std::string& question, const Field& options) override {
     const int steps = question == "forecast" ? options["steps"].integer(0) : 0;

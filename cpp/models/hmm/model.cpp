@@ -1,5 +1,6 @@
 #include "models/hmm/model.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "models/mixture/health.hpp"
@@ -8,16 +9,13 @@
 namespace mixwell {
 namespace {
 
+/// The states always keep some of the rows.
+constexpr double mostNoise = 0.999;
+
 Vector joined(const Matrix& chain, const Vector& emissions) {
   Vector flat(chain.size() + emissions.size());
   flat << chain.reshaped(), emissions;
   return flat;
-}
-
-/// The states' shares of the rows, as the weights of these Gaussians.
-MixtureParameters occupied(const HmmStatistics& statistics, Gaussians gaussians) {
-  const Vector& counts = statistics.emissions.moments.counts;
-  return {(counts / counts.sum()).cwiseMax(leastWeight), std::move(gaussians)};
 }
 
 /// The moves out of each state, shared out by the chain's own chances.
@@ -31,7 +29,16 @@ HmmModel::HmmModel(const Settings& settings, const Candidate& candidate, Matrix 
     : settings_(settings),
       candidate_(candidate),
       mixture_(settings, candidate),
-      allowed_(std::move(allowed)) {}
+      allowed_(allowed.size() > 0 ? std::move(allowed) : Matrix::Ones(candidate.k, candidate.k + 1)) {}
+
+MixtureParameters HmmModel::occupied(const Vector& counts, Gaussians gaussians, double noise) const {
+  MixtureParameters emissions{(counts / counts.sum()).cwiseMax(leastWeight), std::move(gaussians)};
+  if (!candidate_.noise) return emissions;
+  emissions.noise = std::clamp(noise, leastChance, mostNoise);
+  emissions.weights *= 1 - emissions.noise;
+  emissions.box = settings_.box;
+  return emissions;
+}
 
 Pass<HmmModel> HmmModel::passOver(const Sequences& sequences) const {
   return [&frame = settings_.profile.frame, &sequences,
@@ -54,13 +61,21 @@ HmmParameters HmmModel::estimate(const Statistics& statistics, const Parameters*
     fail("collapsed", {"A state collapsed: its covariance is singular, so the likelihood has no maximum. "
                        "Use `regularization: 'auto'`, or a smaller `k`."});
   }
-  return {chainOf(statistics.moves), occupied(statistics, std::move(*gaussians))};
+  const double noise = statistics.emissions.noiseCount / statistics.emissions.rowCount();
+  return {chainOf(statistics.moves),
+          occupied(statistics.emissions.moments.counts, std::move(*gaussians), noise)};
+}
+
+HmmParameters HmmModel::conform(const Parameters& given) const {
+  const MixtureParameters emissions = mixture_.conform(given.emissions);
+  return {given.chain,
+          occupied(emissions.weights, emissions.gaussians, emissions.noise > 0 ? emissions.noise : 0.01)};
 }
 
 int HmmModel::parameterCount() const {
   const int d = settings_.profile.width();
   return static_cast<int>(allowed_.sum()) - (candidate_.k + 1) + candidate_.k * d +
-         candidate_.structure.parameterCount(d, candidate_.k);
+         candidate_.structure.parameterCount(d, candidate_.k) + (candidate_.noise ? 2 : 0);
 }
 
 Task<HmmParameters> HmmModel::maximize(const Statistics& statistics, const Parameters& parameters,
@@ -71,8 +86,13 @@ Task<HmmParameters> HmmModel::maximize(const Statistics& statistics, const Param
 
 double HmmModel::expectedObjective(const Statistics& statistics, const Parameters& parameters) {
   const Matrix logChances = parameters.chain.unaryExpr([](double chance) { return std::log(chance); });
-  return statistics.moves.cwiseProduct(logChances).sum() +
-         statistics.emissions.moments.expectedLogDensity(parameters.emissions.gaussians);
+  const MixtureParameters& emissions = parameters.emissions;
+  const Moments& moments = statistics.emissions.moments;
+  const double total =
+      statistics.moves.cwiseProduct(logChances).sum() + moments.expectedLogDensity(emissions.gaussians);
+  if (emissions.noise == 0) return total;
+  return total + moments.counts.sum() * std::log1p(-emissions.noise) +
+         statistics.emissions.noiseCount * (std::log(emissions.noise) - emissions.box.logWidths.sum());
 }
 
 /// EM multiplies each chance by a factor. One that has sunk near 0 and is now growing would take many steps
@@ -96,7 +116,7 @@ Vector HmmModel::flatten(const Parameters& parameters) const {
 
 std::optional<HmmParameters> HmmModel::restore(const Vector& flat, const Parameters& nearby) const {
   auto emissions = mixture_.restore(flat.tail(flat.size() - allowed_.size()), nearby.emissions);
-  if (!emissions || !std::isfinite(flat.squaredNorm())) return std::nullopt;
+  if (!emissions || emissions->noise > mostNoise || !std::isfinite(flat.squaredNorm())) return std::nullopt;
   const Eigen::Map<const Matrix> roots(flat.data(), allowed_.rows(), allowed_.cols());
   return Parameters{chainOf(roots.cwiseAbs2()), std::move(*emissions)};
 }
@@ -105,9 +125,10 @@ Vector HmmModel::gradient(const Statistics& statistics, const Parameters& parame
   const Matrix excess =
       (statistics.moves - foreseenMoves(statistics, parameters.chain)).cwiseProduct(allowed_);
   // Weights that equal the states' shares have no gradient, as the weights should not.
-  return joined(
-      2 * excess.cwiseQuotient(parameters.chain.cwiseSqrt()),
-      mixture_.gradient(statistics.emissions, occupied(statistics, parameters.emissions.gaussians)));
+  return joined(2 * excess.cwiseQuotient(parameters.chain.cwiseSqrt()),
+                mixture_.gradient(statistics.emissions,
+                                  occupied(statistics.emissions.moments.counts,
+                                           parameters.emissions.gaussians, parameters.emissions.noise)));
 }
 
 }  // namespace mixwell

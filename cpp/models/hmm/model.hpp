@@ -12,15 +12,17 @@ class HmmModel {
   using Parameters = HmmParameters;
   using Statistics = HmmStatistics;
 
-  /// `settings` must outlive the model. `allowed` is shaped like the chain, with 0 for a move that is never
-  /// made.
-  HmmModel(const Settings& settings, const Candidate& candidate, Matrix allowed);
+  /// `settings` must outlive the model. `allowed`, if given, is shaped like the chain, with 0 for a move that
+  /// is never made.
+  HmmModel(const Settings& settings, const Candidate& candidate, Matrix allowed = {});
 
   /// The E-step on those sequences, which must outlive it.
   [[nodiscard]] Pass<HmmModel> passOver(const Sequences& sequences) const;
   /// The M-step. Without a floor, it throws when a state collapses.
   [[nodiscard]] Parameters estimate(const Statistics& statistics, const Parameters* previous) const;
-  [[nodiscard]] const MixtureModel& mixture() const { return mixture_; }
+  /// The closest parameters that have the model's structure, floor and noise.
+  [[nodiscard]] Parameters conform(const Parameters& given) const;
+  [[nodiscard]] const Candidate& candidate() const { return candidate_; }
   [[nodiscard]] int parameterCount() const;
 
   Task<Parameters> maximize(const Statistics& statistics, const Parameters& parameters,
@@ -39,6 +41,8 @@ class HmmModel {
   [[nodiscard]] Vector gradient(const Statistics& statistics, const Parameters& parameters) const;
 
  private:
+  /// These Gaussians, with weights in proportion to the states' `counts`.
+  [[nodiscard]] MixtureParameters occupied(const Vector& counts, Gaussians gaussians, double noise) const;
   /// Chances in proportion to each column of `moves`.
   [[nodiscard]] Matrix chainOf(const Matrix& moves) const;
 

@@ -16,7 +16,8 @@ struct HmmParameters {
   /// k × (k + 1). Column i has the chances of the state that follows state i; the last, of a sequence's
   /// first.
   Matrix chain;
-  /// Its weights, the states' shares of the rows, play no part in the likelihood.
+  /// Its weights, the states' shares of the rows, play no part in the likelihood. Its noise is every
+  /// state's chance of emitting an outlier.
   MixtureParameters emissions;
 
   [[nodiscard]] int count() const { return emissions.count(); }
@@ -42,5 +43,9 @@ struct Sequences {
   /// `count` blocks, evenly spaced, each as the beginning of a sequence.
   [[nodiscard]] Sequences excerpt(int count) const;
 };
+
+static_assert(blockRows == 64, "A block's beginnings are the bits of one word.");
+
+inline bool begins(std::uint64_t beginnings, int row) { return (beginnings >> row & 1U) != 0; }
 
 }  // namespace mixwell

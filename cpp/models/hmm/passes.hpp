@@ -7,7 +7,8 @@
 
 namespace mixwell {
 
-/// The E-step: forward-backward. `posteriors`, if given, gets a column of the states' chances for each row.
+/// The E-step: forward-backward. `posteriors`, if given, gets a column of the states' chances for each row,
+/// in place of the emissions' statistics.
 Task<HmmStatistics> forwardBackward(const HmmParameters& parameters, const Frame& frame,
                                     const Sequences& sequences, bool crossProducts,
                                     Matrix* posteriors = nullptr);

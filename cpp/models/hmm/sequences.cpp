@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "models/hmm/passes.hpp"
 
 namespace mixwell {
@@ -23,13 +25,21 @@ Sequences Sequences::excerpt(int count) const {
 }
 
 Task<Matrix> sampleSequence(const HmmParameters& parameters, int length, Seed seed) {
-  const int d = parameters.emissions.width();
+  const MixtureParameters& emissions = parameters.emissions;
+  const int d = emissions.width();
   Random random(seed);
   Matrix steps(d + 1, length);
+  Vector chances;
+  Vector values(d);
   for (int t = 0, state = parameters.count(); t < length; ++t) {
-    state = random.choose(parameters.chain.col(state));
-    Vector values = random.normals(d);
-    parameters.emissions.gaussians.colour(state, values);
+    state = random.choose(chances = parameters.chain.col(state));
+    if (emissions.noise > 0 && random.uniform() < emissions.noise) {
+      for (int c = 0; c < d; ++c)
+        values[c] = std::lerp(emissions.box.lowest[c], emissions.box.highest[c], random.uniform());
+    } else {
+      for (double& value : values) value = random.normal();
+      emissions.gaussians.colour(state, values);
+    }
     steps.col(t).head(d) = values;
     steps(d, t) = state;
     co_await Checkpoint(500.0 + parameters.count() + d * (100.0 + d));

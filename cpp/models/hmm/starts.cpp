@@ -25,17 +25,19 @@ Matrix evenChain(int k, double persistence) {
 }
 
 Task<HmmParameters> HmmSeeder::start(const HmmModel& model, int recipe, Seed seed) const {
-  const int k = candidate_.k;
+  const Candidate& candidate = model.candidate();
+  const int k = candidate.k;
   HmmStatistics statistics{evenChain(k, recipe % 2 == 0 ? 0 : 0.9)};
-  if (recipe == 1 && candidate_.structure.volume == Sharing::variable) {
+  if (recipe == 1 && candidate.structure.volume == Sharing::variable) {
     // Calm and turbulent spells about one mean, which no partition of the rows would find.
-    const Profile& profile = settings_.profile;
+    const auto& [centre, scale] = settings_.profile.frame;
     Moments& moments = statistics.emissions.moments;
-    moments =
-        Moments::of(Gaussians::alike(profile.mean.replicate(1, k), profile.covariance), Vector::Ones(k));
+    moments = Moments::of(Gaussians::alike(centre.replicate(1, k), scale.cwiseAbs2().asDiagonal()),
+                          Vector::Ones(k));
+    statistics.emissions.noiseCount = 0.01 * k;
     for (int j = 0; j < k; ++j) moments.scatters.col(j) *= std::pow(16, (j + 0.5) / k - 0.5);
   } else {
-    statistics.emissions = co_await seeder_.partition(candidate_, recipe, seed, sample_);
+    statistics.emissions = co_await seeder_.partition(candidate, recipe, seed, sample_);
   }
   co_return model.estimate(statistics, nullptr);
 }

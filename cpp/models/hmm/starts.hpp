@@ -15,8 +15,8 @@ Matrix evenChain(int k, double persistence);
 class HmmSeeder {
  public:
   /// `settings` must outlive the seeder.
-  HmmSeeder(const Records& sample, const Settings& settings, const Candidate& candidate)
-      : seeder_(sample, settings), sample_(sample), settings_(settings), candidate_(candidate) {}
+  HmmSeeder(const Records& sample, const Settings& settings)
+      : seeder_(sample, settings), sample_(sample), settings_(settings) {}
 
   Task<HmmParameters> start(const HmmModel& model, int recipe, Seed seed) const;
 
@@ -24,7 +24,6 @@ class HmmSeeder {
   Seeder seeder_;
   Rows sample_;
   const Settings& settings_;
-  Candidate candidate_;
 };
 
 }  // namespace mixwell

@@ -66,6 +66,6 @@ Task<StateSpaceStatistics> smooth(const StateSpaceParameters& parameters, const 
                                   Track& track);
 
 /// The mean and covariance of each of the `steps` rows that would follow the track, laid out like beliefs.
-Task<Matrix> forecast(const StateSpaceParameters& parameters, const Track& track, int steps);
+Task<Matrix> forecast(const StateSpaceParameters& parameters, Track& track, int steps);
 
 }  // namespace mixwell

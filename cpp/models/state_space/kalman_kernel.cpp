@@ -62,6 +62,31 @@ class Kalman {
     if (sensor_.read(series_.row(t).data())) sensor_.tally(meanAt(t).data(), covarianceAt(t).data());
   }
 
+  /// Takes up the belief at the track's last row.
+  void resume() {
+    const auto last = static_cast<int>(track_.beliefs.cols()) - 1;
+    mean_ = meanAt(last);
+    covariance_ = covarianceAt(last);
+    ignorance_.rank = 0;
+  }
+
+  /// Goes a step ahead, and writes the mean and the covariance of the row there.
+  [[gnu::noinline]] void foresee(double* row) {
+    predict();
+    const Regression& sensor = parameters_.sensor;
+    const int d = parameters_.width();
+    Square covariance(row + d, d, d);
+    for (int c = 0; c < d; ++c) {
+      loading_ = sensor.coefficients.row(c);
+      row[c] = parameters_.offset[c] + loading_.dot(mean_);
+      pull_.noalias() = covariance_.lazyProduct(loading_);
+      for (int r = 0; r <= c; ++r) {
+        loading_ = sensor.coefficients.row(r);
+        covariance(r, c) = covariance(c, r) = loading_.dot(pull_) + sensor.noise.covariance(0)(r, c);
+      }
+    }
+  }
+
   StateSpaceStatistics statistics() {
     const auto rows = static_cast<double>(track_.beliefs.cols());
     return {{parameters_.process.coefficients, rows - 1, squares_ + shown_, cross_, inputs_, shown_},
@@ -213,19 +238,45 @@ Task<StateSpaceStatistics> smoothWith(const StateSpaceParameters& parameters, co
   co_return kalman->statistics();
 }
 
+template <int M>
+Task<Matrix> forecastWith(const StateSpaceParameters& parameters, Track& track, int steps) {
+  track.requireKnown();
+  const Records none;
+  const auto kalman = std::make_unique<Kalman<M>>(parameters, none, track);
+  kalman->resume();
+  const int d = parameters.width();
+  const double work = workPerStep(parameters);
+  Matrix rows(d + d * d, steps);
+  for (int t = 0; t < steps; ++t) {
+    kalman->foresee(rows.col(t).data());
+    co_await Checkpoint(work);
+  }
+  co_return rows;
+}
+
+/// Calls `body` with the number of states as a constant, if they are few enough that the loops unroll.
+template <int M = 4>
+auto withStates(int states, const auto& body) {
+  if constexpr (M == 0) {
+    return body(std::integral_constant<int, Eigen::Dynamic>{});
+  } else {
+    return states == M ? body(std::integral_constant<int, M>{}) : withStates<M - 1>(states, body);
+  }
+}
+
 }  // namespace
 
 Task<Track> filter(const StateSpaceParameters& parameters, const Records& series) {
-  if (parameters.states() == 1) return filterWith<1>(parameters, series);
-  if (parameters.states() == 2) return filterWith<2>(parameters, series);
-  return filterWith<Eigen::Dynamic>(parameters, series);
+  return withStates(parameters.states(), [&](auto m) { return filterWith<m>(parameters, series); });
 }
 
 Task<StateSpaceStatistics> smooth(const StateSpaceParameters& parameters, const Records& series,
                                   Track& track) {
-  if (parameters.states() == 1) return smoothWith<1>(parameters, series, track);
-  if (parameters.states() == 2) return smoothWith<2>(parameters, series, track);
-  return smoothWith<Eigen::Dynamic>(parameters, series, track);
+  return withStates(parameters.states(), [&](auto m) { return smoothWith<m>(parameters, series, track); });
+}
+
+Task<Matrix> forecast(const StateSpaceParameters& parameters, Track& track, int steps) {
+  return withStates(parameters.states(), [&](auto m) { return forecastWith<m>(parameters, track, steps); });
 }
 
 }  // namespace mixwell

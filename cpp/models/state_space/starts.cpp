@@ -1,5 +1,6 @@
 #include "models/state_space/starts.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace mixwell {
@@ -25,6 +26,35 @@ Vector stateSizes(const Matrix& transition, Matrix reach, const Vector& sizes) {
 
 Matrix variances(const Vector& deviations, double share) {
   return (share * deviations.cwiseAbs2()).asDiagonal();
+}
+
+struct Echo {
+  double persistence = 0;
+  /// The signal's share of the column's variance.
+  double share = 0;
+};
+
+/// A faint signal of persistence φ is best detected by regressing xₜ on sₜ = φ (sₜ₋₁ + xₜ₋₁). The slope
+/// estimates its share.
+Task<Echo> strongestEcho(const Records& series, int column, double mean) {
+  using Grid = Eigen::Array<double, Eigen::Dynamic, 1>;
+  const Grid persistences = Grid::LinSpaced(20, -3.3, 3.3).tanh();
+  Grid echoes = Grid::Zero(persistences.size());
+  Grid products = echoes;
+  Grid squares = echoes;
+  for (int t = 0, rows = series.size(); t < rows; ++t) {
+    if (const double value = series.row(t)[column] - mean; !std::isnan(value)) {
+      products += value * echoes;
+      squares += echoes.square();
+      echoes += value;
+    }
+    echoes *= persistences;
+    co_await Checkpoint(200);
+  }
+  squares = squares.max(std::numeric_limits<double>::min());
+  Index best = 0;
+  (products / squares.sqrt()).maxCoeff(&best);
+  co_return Echo{persistences[best], std::clamp(products[best] / squares[best], 1e-4, 0.9)};
 }
 
 }  // namespace
@@ -94,6 +124,18 @@ StateSpaceParameters Blueprint::parameters() const {
   return {Regression::from(transition, processCovariance).value(),
           Regression::from(observation, observationCovariance).value(), offset, initialMean,
           initialCovariance};
+}
+
+Task<StateSpaceParameters> Blueprint::scanned(const Records& series) const {
+  Blueprint other = *this;
+  for (int c = 0; c < series.width; ++c) {
+    const auto [persistence, share] = co_await strongestEcho(series, c, offset[c]);
+    const double variance = initialCovariance(c, c);
+    other.transition(c, c) = persistence;
+    other.processCovariance(c, c) = share * variance * (1 - persistence * persistence);
+    other.observationCovariance(c, c) = (1 - share) * variance;
+  }
+  co_return other.parameters();
 }
 
 StateSpaceParameters Blueprint::shaken(Seed seed) const {

@@ -38,6 +38,9 @@ struct Blueprint {
   /// Fills in all that is empty.
   void fitTo(const SeriesScales& scales);
   [[nodiscard]] StateSpaceParameters parameters() const;
+  /// For `ar1`: each column starts at the persistence that stands out most in it. A faint signal has
+  /// several maxima, and the correlation of neighbours says little about which is the highest.
+  [[nodiscard]] Task<StateSpaceParameters> scanned(const Records& series) const;
   /// Those parameters, with each variance that is learnt scaled at random.
   [[nodiscard]] StateSpaceParameters shaken(Seed seed) const;
 };

@@ -40,28 +40,4 @@ void Track::revealIgnorance() {
   }
 }
 
-Task<Matrix> forecast(const StateSpaceParameters& parameters, const Track& track, int steps) {
-  track.requireKnown();
-  const Index m = parameters.states();
-  const Index d = parameters.width();
-  const auto apply = [](const Regression& regression, Matrix& mean, Matrix& covariance) {
-    mean = product(regression.coefficients, mean);
-    covariance = masked(congruence(covariance, regression.coefficients.transpose()) + regression.covariance(),
-                        Vector::Ones(mean.size()));
-  };
-  const Index last = track.beliefs.cols() - 1;
-  Matrix state = ConstSquare(&track.beliefs(0, last), m, 1);
-  Matrix stateCovariance = ConstSquare(&track.beliefs(m, last), m, m);
-  Matrix rows(d + d * d, steps);
-  for (int t = 0; t < steps; ++t) {
-    apply(parameters.process, state, stateCovariance);
-    Matrix mean = state;
-    Matrix covariance = stateCovariance;
-    apply(parameters.sensor, mean, covariance);
-    rows.col(t) << mean + parameters.offset, covariance.reshaped();
-    co_await Checkpoint(5e3 + 4.0 * m * (m + d) * (m + d));
-  }
-  co_return rows;
-}
-
 }  // namespace mixwell

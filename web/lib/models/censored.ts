@@ -7,7 +7,8 @@ import type {
   RegressionParameters,
 } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
-import { asMatrix, Methods } from './fitted.js';
+import { asMatrix } from './answers.js';
+import { Methods } from './fitted.js';
 import { begin, solve, type Kind } from './solving.js';
 
 const responses = (y: ArrayLike<Cell>): PerRow[] => [{ member: 'responses', option: 'y', cells: y ?? null }];

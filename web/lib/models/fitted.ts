@@ -2,13 +2,13 @@
 import { models } from '../../engine/models.js';
 import { Session } from '../../engine/session.js';
 import { chunksOf, matchFeatures } from '../data/features.js';
-import { allocate, RowMajor } from '../data/matrix.js';
 import { upload, type Layout, type PerRow } from '../data/transfer.js';
 import { forCore, onlyPlacement } from '../options.js';
-import type { Data, Matrix } from '../types/data.js';
+import type { Data } from '../types/data.js';
 import type { SavedModel } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
 import { frozen, plain } from '../values.js';
+import type { Collector, Shape } from './answers.js';
 
 export interface Question {
   readonly name: string;
@@ -20,42 +20,6 @@ export interface Question {
   readonly extra?: object;
   readonly perRow?: readonly PerRow[];
 }
-
-/** Makes the arrays for an answer of that shape, and gives a way to fill them, a chunk of rows at a time. */
-export type Collector<Result> = (shape: Shape) => {
-  result: Result;
-  put(chunk: Float64Array, first: number): void;
-};
-
-interface Shape {
-  readonly width: number;
-  readonly length: number;
-  readonly logLikelihood: number;
-}
-
-export const asMatrix: Collector<Matrix & { logLikelihood: number }> = ({ width, length, logLikelihood }) => {
-  const values = allocate(Float64Array, length, width);
-  return {
-    result: Object.assign(new RowMajor(values, width), { logLikelihood }),
-    put: (chunk, first) => values.set(chunk, first * width),
-  };
-};
-
-/** Copies the listed places of each of a chunk's rows, which are `width` wide, into `to` from row `first`. */
-export function copyPlaces(
-  chunk: Float64Array,
-  width: number,
-  places: readonly number[],
-  to: Float64Array | Int32Array,
-  first: number,
-): void {
-  for (let from = 0, next = first * places.length; from < chunk.length; from += width) {
-    for (const place of places) to[next++] = chunk[from + place];
-  }
-}
-
-export const placesFrom = (first: number, count: number, stride = 1): number[] =>
-  Array.from({ length: count }, (_, index) => first + index * stride);
 
 export class Methods {
   readonly #saved: SavedModel;

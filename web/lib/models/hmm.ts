@@ -2,7 +2,8 @@ import { allocate, RowMajor } from '../data/matrix.js';
 import type { Data } from '../types/data.js';
 import type { Hmm, HmmOptions, HmmParameters, ModelRun, Sequences } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
-import { asMatrix, copyPlaces, Methods, placesFrom } from './fitted.js';
+import { asMatrix, copyPlaces, placesFrom } from './answers.js';
+import { Methods } from './fitted.js';
 import { begin, solve, type Kind } from './solving.js';
 
 class HmmMethods extends Methods {

@@ -8,7 +8,8 @@ import type {
   StateSpaceParameters,
 } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
-import { copyPlaces, Methods, placesFrom, type Collector } from './fitted.js';
+import { copyPlaces, placesFrom, type Collector } from './answers.js';
+import { Methods } from './fitted.js';
 import { begin, solve, type Kind } from './solving.js';
 
 /** The core gives each row as a mean of `size` numbers, and then its covariance. */

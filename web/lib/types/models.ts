@@ -1,5 +1,5 @@
 import type { Cell, ColumnKey, Data, Matrix } from './data.js';
-import type { Stepper, StepRecord, Warning } from './mixture.js';
+import type { NoiseBox, Stepper, StepRecord, Warning } from './mixture.js';
 import type { ComputeOptions, Covariance, CovarianceCode, Numbers, RunOptions } from './options.js';
 
 /** The saved form of a model, which `load` opens. */
@@ -46,6 +46,9 @@ export interface HmmParameters {
   readonly means: number[][];
   /** k × d × d. */
   readonly covariances: number[][][];
+  /** If there are outliers: the chance, in any state, that a row is one. */
+  readonly noise?: number;
+  readonly noiseBox?: NoiseBox;
 }
 
 export interface Sequences {
@@ -60,6 +63,8 @@ export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
   /** One run from here. A chance of 0 stays 0. */
   readonly init?: Partial<HmmParameters> & Pick<HmmParameters, 'means'>;
   readonly regularization?: number | 'auto';
+  /** Sets far rows aside, so that they neither take a state nor stretch one. */
+  readonly noise?: boolean | 'auto';
 }
 
 export interface Hmm extends Fitted, HmmParameters {

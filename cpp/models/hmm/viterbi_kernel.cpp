@@ -1,0 +1,88 @@
+#include <cmath>
+
+#include "models/hmm/emissions.hpp"
+#include "models/hmm/passes.hpp"
+
+namespace mixwell {
+namespace {
+
+/// The score, in bits, of the best path to each state, and the state before it on that path.
+class Trellis {
+ public:
+  Trellis(const HmmParameters& parameters, int rows)
+      : k_(parameters.count()),
+        bits_(Matrix::Zero((k_ + lanes<double> - 1) / lanes<double> * lanes<double>, k_ + 1)),
+        scores_(Vector::Zero(k_)),
+        best_(bits_.rows()),
+        origins_(bits_.rows()),
+        before_(k_, rows) {
+    bits_.topRows(k_) = parameters.chain.unaryExpr([](double chance) { return std::log2(chance); });
+  }
+
+  [[gnu::noinline]] void extend(const Emissions& emissions, int rows, std::uint64_t beginnings) {
+    for (int r = 0; r < rows; ++r, ++length_) {
+      findBestMoves(begins(beginnings, r));
+      for (int j = 0; j < k_; ++j) {
+        scores_[j] = emissions(r, j) + best_[j];
+        before_(j, length_) = static_cast<std::uint8_t>(origins_[j]);
+      }
+    }
+    scores_.array() -= scores_.maxCoeff();
+  }
+
+  Task<Matrix> retrace() const {
+    Matrix path(1, length_);
+    int state = 0;
+    scores_.maxCoeff(&state);
+    for (int t = length_; t-- > 0; state = before_(state, t)) {
+      path(0, t) = state;
+      co_await Checkpoint(10);
+    }
+    co_return path;
+  }
+
+ private:
+  /// Equal observations make paths that tie. The lower state wins, so that rounding does not decide.
+  static constexpr double tie = 1e-9;
+
+  /// A state to a lane, and with no branch, since which move wins is hard to foresee.
+  void findBestMoves(bool first) {
+    for (int j = 0; j < k_; j += lanes<double>) {
+      Batch<double> best(-infinity);
+      Batch<double> origin(0);
+      Batch<double> state(0);
+      for (int i = 0; i < k_; ++i, state += 1) {
+        const Batch<double> score = load(&bits_(j, first ? k_ : i)) + scores_[i];
+        const auto wins = score - tie > best;
+        best = xsimd::select(wins, score, best);
+        origin = xsimd::select(wins, state, origin);
+      }
+      store(&best_[j], best);
+      store(&origins_[j], origin);
+    }
+  }
+
+  int k_;
+  int length_ = 0;
+  /// Of the chain, with rows of padding.
+  Matrix bits_;
+  Vector scores_;
+  Vector best_;
+  Vector origins_;
+  Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic> before_;
+};
+
+}  // namespace
+
+Task<Matrix> likeliestPath(const HmmParameters& parameters, const Frame& frame, const Sequences& sequences) {
+  Emissions emissions(parameters.emissions, frame);
+  Trellis trellis(parameters, sequences.rows);
+  for (std::size_t b = 0; b < sequences.blocks.size(); ++b) {
+    emissions.evaluateInBits(sequences.blocks[b]);
+    trellis.extend(emissions, sequences.blocks[b].rows, sequences.beginnings[b]);
+    co_await Checkpoint(workPerBlock(parameters));
+  }
+  co_return co_await trellis.retrace();
+}
+
+}  // namespace mixwell

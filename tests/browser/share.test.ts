@@ -114,7 +114,7 @@ test('the PNG and the SVG show the screen, and the GIF goes from the start to th
 });
 
 test('a race is shared as both its lanes and their chart', async () => {
-  const { page, errors } = await open('#/playground?dataset=blobs&race=em+squarem&passes=3&v=1');
+  const { page, errors } = await open('#/playground?dataset=blobs&sample=2500&race=em+squarem&passes=3&v=1');
   await page.getByText('Pass 3').first().waitFor();
   await press(page, 'Share');
   expect(await field(page, 'Link')).toContain('race=em+squarem&passes=3');
@@ -122,5 +122,7 @@ test('a race is shared as both its lanes and their chart', async () => {
   const svg = (await save(page, /^SVG/)).toString();
   expect(svg.match(/>SQUAREM</g)).toHaveLength(2);
   expect(svg).toContain('Passes over the data');
+  // So many points are an image in each lane.
+  expect(svg.match(/<image [^>]*href="data:image\/png;base64,/g)).toHaveLength(2);
   expect(errors).toEqual([]);
 });

@@ -21,3 +21,12 @@ export async function makePng(picture: Pick<Picture, 'size' | 'paint'>): Promise
   await breathe();
   return context.canvas.convertToBlob();
 }
+
+export function dataAddressOf(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error as Error);
+    reader.readAsDataURL(blob);
+  });
+}

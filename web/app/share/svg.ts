@@ -1,5 +1,6 @@
 import { pathRound, type Path } from 'd3-path';
 import type { Pen } from '../../element/index.js';
+import { dataAddressOf } from './raster.js';
 import type { Picture } from './subject.js';
 
 type Values = Readonly<Record<string, unknown>>;
@@ -26,6 +27,9 @@ class SvgPen implements Pen {
   font = '10px sans-serif';
   textAlign: CanvasTextAlign = 'start';
   textBaseline: CanvasTextBaseline = 'middle';
+
+  /** Images are encoded off the main thread, and are whole once these resolve. */
+  readonly encodings: Promise<void>[] = [];
 
   private dash: number[] = [];
   private path: Path = pathRound(decimals);
@@ -93,8 +97,9 @@ class SvgPen implements Pen {
   }
 
   drawImage(image: CanvasImageSource, x: number, y: number, width?: number, height?: number): void {
-    const href = (image as HTMLCanvasElement).toDataURL();
-    this.mark('image', { x, y, width, height, preserveAspectRatio: 'none', href });
+    const node = this.mark('image', { x, y, width, height, preserveAspectRatio: 'none' });
+    const png = new Promise<Blob | null>((resolve) => (image as HTMLCanvasElement).toBlob(resolve));
+    this.encodings.push(png.then(async (blob) => node.setAttribute('href', await dataAddressOf(blob!))));
   }
 
   private mark(name: string, attributes: Values): Element {
@@ -113,6 +118,8 @@ export async function makeSvg(picture: Picture, title: string): Promise<Blob> {
     viewBox: `0 0 ${width} ${height}`,
   });
   append(svg, 'title').textContent = title;
-  await picture.paint(new SvgPen(svg));
+  const pen = new SvgPen(svg);
+  await picture.paint(pen);
+  await Promise.all(pen.encodings);
   return new Blob([new XMLSerializer().serializeToString(svg)], { type: 'image/svg+xml' });
 }

@@ -1,7 +1,7 @@
 import { type TemplateResult, html, nothing, render } from 'lit';
 import { readPalette } from '../../element/surroundings.js';
 import type { Mixture } from '../../lib/types/mixture.js';
-import { makePng } from '../share/raster.js';
+import { dataAddressOf, makePng } from '../share/raster.js';
 import type { Analysis, Outcome } from './analysis.js';
 import { type Dataset, selectColumns } from './dataset.js';
 import { type Text, textIn } from './messages/index.js';
@@ -51,15 +51,6 @@ export async function reportOf(
   } finally {
     stage.remove();
   }
-}
-
-function dataAddressOf(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error as Error);
-    reader.readAsDataURL(blob);
-  });
 }
 
 async function picturesOf(

@@ -51,7 +51,7 @@ class QuasiNewton final : public Accelerator<M> {
 
  private:
   static constexpr std::size_t memory = 10;
-  static constexpr Index mostNumbers = 1 << 19;
+  static constexpr Index mostNumbers = 1 << 18;
   static constexpr double growth = 3;
 
   /// A place with its gradient and EM's step from it; or the change in those three over one move.

@@ -24,7 +24,7 @@ struct Tally {
   std::vector<double> weights;
   double total = 0;
 
-  Tally(const Records& sample, int column) {
+  [[gnu::noinline]] Tally(const Records& sample, int column) {
     std::vector<double> cells(std::min(sample.size(), rowsForScales));
     std::vector<int> rows;
     for (int i = 0; i < sample.size() && rows.size() < cells.size(); ++i) {
@@ -93,7 +93,7 @@ struct Tally {
 
 /// The moments of the sample's first rows, in the frame. With `completeOnly`, rows with a missing cell
 /// are left out; otherwise such a cell counts as the median.
-Moments sampleMoments(const Records& sample, const Frame& frame, bool completeOnly) {
+[[gnu::noinline]] Moments sampleMoments(const Records& sample, const Frame& frame, bool completeOnly) {
   const int d = sample.width;
   Matrix rows(d, std::min(sample.size(), std::max(rowsForScales, 4 * d)));
   Vector weights(rows.cols());
@@ -109,7 +109,7 @@ Moments sampleMoments(const Records& sample, const Frame& frame, bool completeOn
 }
 
 /// Columns with next to no variance left once the earlier ones are known, by Gaussian elimination.
-std::vector<int> findDependentColumns(Matrix scatter) {
+[[gnu::noinline]] std::vector<int> findDependentColumns(Matrix scatter) {
   std::vector<int> dependent;
   const Vector variances = scatter.diagonal();
   for (int c = 0; c < scatter.rows(); ++c) {
@@ -149,7 +149,7 @@ bool hasCompany(const Records& sample, int i, int rows, const Vector& units) {
   return lonelier >= 2;
 }
 
-Records findRepeats(const Records& sample, const Vector& units) {
+[[gnu::noinline]] Records findRepeats(const Records& sample, const Vector& units) {
   const int rows = std::min(sample.size(), rowsForScales);
   std::vector<double> keys(rows);
   double total = 0;
@@ -173,7 +173,7 @@ Records findRepeats(const Records& sample, const Vector& units) {
   return repeats;
 }
 
-void measureColumns(Profile& profile, const Records& sample) {
+[[gnu::noinline]] void measureColumns(Profile& profile, const Records& sample) {
   const int d = sample.width;
   profile.frame = {Vector::Zero(d), Vector::Zero(d)};
   profile.localScale = profile.step = Vector::Zero(d);

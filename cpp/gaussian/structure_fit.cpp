@@ -91,7 +91,7 @@ Matrix diagonalsOf(const Matrix& stack, int d) {
   return diagonals;
 }
 
-Matrix alongColumns(const Moments& moments, VolumeAndShape& sizes, int rounds) {
+[[gnu::noinline]] Matrix alongColumns(const Moments& moments, VolumeAndShape& sizes, int rounds) {
   const int d = moments.width();
   const Matrix variances = sizes.fit(diagonalsOf(moments.scatters, d), rounds);
   Matrix covariances = Matrix::Zero(moments.scatters.rows(), moments.count());
@@ -99,7 +99,7 @@ Matrix alongColumns(const Moments& moments, VolumeAndShape& sizes, int rounds) {
   return covariances;
 }
 
-Matrix alongOwnAxes(const Moments& moments, VolumeAndShape& sizes, int rounds) {
+[[gnu::noinline]] Matrix alongOwnAxes(const Moments& moments, VolumeAndShape& sizes, int rounds) {
   std::vector<Matrix> axes;
   Matrix spreads(moments.width(), moments.count());
   for (int j = 0; j < moments.count(); ++j) {
@@ -124,7 +124,7 @@ void turn(double* p, double* q, Index size, Index stride, double cosine, double 
 }
 
 /// One sweep of plane rotations, each the best for the given variances. Returns the largest sine.
-double turnAxes(Matrix& axes, Matrix& rotated, const Matrix& variances) {
+[[gnu::noinline]] double turnAxes(Matrix& axes, Matrix& rotated, const Matrix& variances) {
   const Index d = axes.rows();
   const Matrix precisions = variances.cwiseInverse();
   double largest = 0;
@@ -157,7 +157,7 @@ double turnAxes(Matrix& axes, Matrix& rotated, const Matrix& variances) {
   return largest;
 }
 
-Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous, VolumeAndShape& sizes, int rounds) {
+[[gnu::noinline]] Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous, VolumeAndShape& sizes, int rounds) {
   const int d = moments.width();
   // Covariances that share their axes share them with their sum.
   const Vector sum = (previous != nullptr ? previous->covariances : moments.scatters).rowwise().sum();

@@ -65,7 +65,9 @@ void Records::add(const Records& from, int i) {
 
 Records Records::first(int count) const {
   Records result{.width = width};
-  for (int i = 0; i < std::min(count, size()); ++i) result.add(*this, i);
+  count = std::min(count, size());
+  result.values.reserve(static_cast<std::size_t>(count) * width);
+  for (int i = 0; i < count; ++i) result.add(*this, i);
   return result;
 }
 

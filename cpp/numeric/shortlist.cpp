@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace mixwell {
+namespace {
+
+template <class T>
+std::vector<T> select(const std::vector<T>& items, const std::vector<int>& which) {
+  std::vector<T> selected(which.size());
+  for (std::size_t i = 0; i < which.size(); ++i) selected[i] = items[which[i]];
+  return selected;
+}
+
+}  // namespace
 
 Shortlist Shortlist::draw(const Rows& rows, int width, int capacity, Seed seed, bool labelledOnly) {
   Shortlist list(width, capacity);
@@ -24,28 +34,38 @@ Shortlist Shortlist::draw(const Rows& rows, int width, int capacity, Seed seed, 
 }
 
 void Shortlist::take(double key, const Block& block, int row) {
-  block.copyRow(row, records_);
+  offers_.push_back({&block, row});
   keys_.push_back(key);
-  if (std::ssize(keys_) >= 2 * capacity_) prune();
+  if (std::ssize(keys_) >= 2 * capacity_) offers_ = select(offers_, cut());
+}
+
+std::vector<int> Shortlist::cut() {
+  std::vector<int> order = ascendingOrder(keys_);
+  int kept = 0;
+  while (kept < std::min<int>(std::ssize(order), capacity_) && keys_[order[kept]] < bar_) ++kept;
+  if (kept < std::ssize(order)) bar_ = std::min(bar_, keys_[order[kept]]);
+  order.resize(kept);
+  keys_ = select(keys_, order);
+  return order;
 }
 
 void Shortlist::prune() {
+  const std::vector<int> order = cut();
   Records kept{.width = records_.width};
-  kept.values.reserve(records_.values.size());
-  std::vector<double> keys;
-  for (const int i : ascendingOrder(keys_)) {
-    if (kept.size() == capacity_ || keys_[i] >= bar_) {
-      bar_ = std::min(bar_, keys_[i]);
-      break;
+  kept.values.reserve(order.size() * kept.width);
+  for (const int i : order) {
+    if (offers_.empty()) {
+      kept.add(records_, i);
+    } else {
+      offers_[i].block->copyRow(offers_[i].row, kept);
     }
-    kept.add(records_, i);
-    keys.push_back(keys_[i]);
   }
   records_ = std::move(kept);
-  keys_ = std::move(keys);
+  offers_ = {};
 }
 
 Shortlist& Shortlist::operator+=(const Shortlist& other) {
+  records_.values.reserve(records_.values.size() + other.records_.values.size());
   for (int i = 0; i < other.records_.size(); ++i) records_.add(other.records_, i);
   keys_.insert(keys_.end(), other.keys_.begin(), other.keys_.end());
   capacity_ += other.capacity_;

@@ -18,6 +18,7 @@ class Shortlist {
   /// Each of its prefixes is a sample too, and none misses a very heavy row.
   static Shortlist draw(const Rows& rows, int width, int capacity, Seed seed, bool labelledOnly = false);
 
+  /// The block must last until the list is pruned, which is when rows are copied.
   void offer(double key, const Block& block, int row) {
     if (key < bar_) take(key, block, row);
   }
@@ -34,8 +35,16 @@ class Shortlist {
   auto fields() { return std::tie(records_, keys_, capacity_, bar_); }
 
  private:
-  void take(double key, const Block& block, int row);
+  struct Offer {
+    const Block* block;
+    int row;
+  };
 
+  void take(double key, const Block& block, int row);
+  /// Sorts the keys, and cuts them to the capacity. Returns the places that those left had.
+  std::vector<int> cut();
+
+  std::vector<Offer> offers_;
   Records records_;
   std::vector<double> keys_;
   int capacity_ = 0;

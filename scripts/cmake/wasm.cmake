@@ -25,7 +25,8 @@ target_link_options(settings INTERFACE
   # V8 optimises a function only between calls, so a hot pass must not be inlined into its one long caller.
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
 
-add_unit(algebra SOURCES ${algebra_sources} OPTIONS -O2)
+# V8 takes about 600 bytes of memory to optimise each byte of a function, so none is let grow by unrolling.
+add_unit(algebra SOURCES ${algebra_sources} OPTIONS -O2 -fno-unroll-loops)
 add_unit(planning SOURCES ${planning_sources} cpp/bindings/session.cpp OPTIONS -Os)
 set(fast -O3 -fno-unroll-loops) # A loop that is unrolled by chance no longer fits the registers.
 add_unit(kernels SOURCES ${kernel_sources} OPTIONS ${fast})

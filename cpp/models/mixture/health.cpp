@@ -44,7 +44,7 @@ class Examination {
   }
 
   /// A compact group of rows, where the other components would put next to none.
-  [[nodiscard]] bool isIsolated(int j) const {
+  [[nodiscard, gnu::noinline]] bool isIsolated(int j) const {
     if (counts_[j] < 1.5 || counts_[j] < noiseCount_) return false;
     const auto typical = invertPositive(pooled_);
     if (!typical) return false;

@@ -7,12 +7,24 @@
 namespace mixwell {
 namespace {
 
-constexpr int mostSeedRows = 4096;
 /// With noise, this share of the rows is taken to be in clusters when seeds are picked.
 constexpr double trustedShare = 0.9;
 
 double quantileOf(const Vector& values, double share) {
   return quantile({values.begin(), values.end()}, share);
+}
+
+/// Each point's squared distance from `seed`, where that is less than `least`.
+[[gnu::noinline]] void measure(const Matrix& points, const Vector& seed, const Vector& least, Vector& distances) {
+  distances.setZero(points.rows());
+  for (Index c = 0; c < points.cols(); ++c) distances.array() += (points.col(c).array() - seed[c]).square();
+  distances = distances.cwiseMin(least);
+}
+
+/// The points in the metric's own coordinates.
+[[gnu::noinline]] Matrix whitened(const Matrix& points, const Gaussians& metric) {
+  if (metric.diagonal) return points * metric.whitener(0).diagonal().asDiagonal();
+  return product(points, metric.whitener(0));
 }
 
 /// Equal components of one covariance, under which the likeliest is the nearest.
@@ -34,6 +46,8 @@ void steady(Moments& moments, double pseudoRows) {
 
 Seeder::Seeder(const Records& sample, const Settings& settings)
     : settings_(settings), labelled_(Moments::zero(sample.width, settings.profile.survey.labelCount)) {
+  // About a megabyte.
+  const int mostSeedRows = std::clamp((1 << 17) / sample.width, 1024, 4096);
   std::vector<int> usable;
   Moments one{Vector(1), Matrix(), Matrix::Zero(labelled_.scatters.rows(), 1)};
   const Vector& centre = settings.profile.frame.centre;
@@ -72,16 +86,9 @@ Gaussians Seeder::metric(int recipe) const {
 /// With `trim`, the farthest rows count as no farther than the trusted ones.
 Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials, bool trim,
                                   Random& random) const {
-  const Matrix whitener = metric.whitener(0);
-  const Matrix points =
-      metric.diagonal ? Matrix(points_ * whitener.diagonal().asDiagonal()) : product(points_, whitener);
+  const Matrix points = whitened(points_, metric);
   Seeds seeds{Matrix(points.cols(), count), Vector::Constant(points.rows(), infinity)};
-  Vector trial(points.rows());
-  const auto measureFrom = [&](const auto& seed) {
-    trial.setZero();
-    for (Index c = 0; c < points.cols(); ++c) trial.array() += (points.col(c).array() - seed(c)).square();
-    trial = trial.cwiseMin(seeds.distances);
-  };
+  Vector trial;
 
   std::vector<int> open;
   for (int j = 0; j < count; ++j) {
@@ -90,7 +97,7 @@ Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials
       continue;
     }
     seeds.means.col(j) = labelled_.means.col(j);
-    measureFrom(product(whitener.transpose(), seeds.means.col(j) - metric.means));
+    measure(points, whitened((seeds.means.col(j) - metric.means).transpose(), metric).transpose(), seeds.distances, trial);
     seeds.distances = trial;
   }
   Vector best;
@@ -101,7 +108,7 @@ Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials
     double least = infinity;
     for (int t = 0; t < (first ? 1 : trials); ++t) {
       const int row = random.choose(chances);
-      measureFrom(points.row(row));
+      measure(points, points.row(row), seeds.distances, trial);
       const double potential = weights_.dot(trial.cwiseMin(cap));
       if (t > 0 && potential >= least) continue;
       least = potential;

@@ -70,6 +70,11 @@ bool Gaussians::areTied() const {
   return count() > 1 && std::equal(first + covariances.rows(), first + covariances.size(), first);
 }
 
+double Gaussians::divergence(int i, const Gaussians& other, int j) const {
+  return 0.5 * (other.distance(j, means.col(i)) + other.precisions.col(j).dot(covariances.col(i)) - width() +
+                other.logDeterminants[j] - logDeterminants[i]);
+}
+
 void Gaussians::colour(int j, Vector& z) const {
   // Uᵀ (x − μ) = z, by forward substitution.
   const ConstSquare u = whitener(j);

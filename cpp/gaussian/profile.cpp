@@ -123,56 +123,6 @@ struct Tally {
   return dependent;
 }
 
-/// The squared distance from row `i` to the nearest different one among the first `rows`, in `units`.
-double solitude(const Records& sample, int i, int rows, const Vector& units) {
-  double least = infinity;
-  for (int other = 0; other < rows; ++other) {
-    double distance = 0;
-    for (int c = 0; c < sample.width; ++c) {
-      const double offset = (sample.row(other)[c] - sample.row(i)[c]) / units[c];
-      distance += offset * offset;
-    }
-    if (distance > 0) least = std::min(least, distance);
-  }
-  return least;
-}
-
-/// Whether row `i` has neighbours as near as most rows have.
-bool hasCompany(const Records& sample, int i, int rows, const Vector& units) {
-  constexpr int probes = 32;
-  const double own = solitude(sample, i, rows, units);
-  int lonelier = 0;
-  for (int probe = 0; probe < probes; ++probe) {
-    const double other = solitude(sample, probe * rows / probes, rows, units);
-    if (other != own && std::isfinite(other) && 2 * other > own) ++lonelier;
-  }
-  return lonelier >= 2;
-}
-
-[[gnu::noinline]] Records findRepeats(const Records& sample, const Vector& units) {
-  const int rows = std::min(sample.size(), rowsForScales);
-  std::vector<double> keys(rows);
-  double total = 0;
-  for (int i = 0; i < rows; ++i) {
-    keys[i] = fingerprintOf(sample.row(i).data(), sample.width, 1);
-    total += sample.weight(i);
-  }
-  Records repeats{.width = sample.width};
-  const std::vector<int> order = ascendingOrder(keys);
-  double weight = 0;
-  for (int place = 0; place < rows; ++place) {
-    const int i = order[place];
-    weight += sample.weight(i);
-    if (place + 1 < rows && keys[order[place + 1]] == keys[i]) continue;
-    if (weight >= std::max(5.0, 0.02 * total) && hasCompany(sample, i, rows, units)) {
-      repeats.values.insert(repeats.values.end(), sample.row(i).data(), sample.row(i).data() + sample.width);
-      repeats.weights.push_back(weight / total);
-    }
-    weight = 0;
-  }
-  return repeats;
-}
-
 [[gnu::noinline]] void measureColumns(Profile& profile, const Records& sample) {
   const int d = sample.width;
   profile.frame = {Vector::Zero(d), Vector::Zero(d)};
@@ -205,7 +155,7 @@ Profile Profile::of(Survey survey, const Records& sample) {
   Profile profile{.survey = std::move(survey)};
   measureColumns(profile, sample);
   if ((profile.localScale.array() > 4 * profile.step.array() && profile.step.array() > 0).any())
-    profile.repeats = findRepeats(sample, profile.localScale);
+    profile.repeats = Repeats::find(sample.first(rowsForScales), profile.localScale);
 
   Moments moments = sampleMoments(sample, profile.frame, true);
   if (moments.counts[0] > d + 1 && profile.survey.distinctRows() > d + 1) {

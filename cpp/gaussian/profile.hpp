@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gaussian/frame.hpp"
+#include "gaussian/repeats.hpp"
 #include "gaussian/survey.hpp"
 
 namespace mixwell {
@@ -23,9 +24,7 @@ struct Profile {
   Matrix covariance;
   /// Columns that follow from earlier ones.
   std::vector<int> dependentColumns;
-  /// Rows in the midst of others that recur far more often than rounding explains.
-  /// Each is weighted by its share of all the rows.
-  Records repeats;
+  Repeats repeats;
   /// How many covariances with axes of their own the rows are to be shared among.
   int freeCovariances = 1;
 

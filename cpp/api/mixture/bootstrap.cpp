@@ -37,11 +37,7 @@ MixtureParameters matched(const MixtureParameters& refit, const Gaussians& origi
   const Gaussians& gaussians = refit.gaussians;
   Matrix costs(original.count(), original.count());
   for (int a = 0; a < original.count(); ++a) {
-    for (int b = 0; b < original.count(); ++b) {
-      costs(a, b) = original.distance(a, gaussians.means.col(b)) +
-                    original.precisions.col(a).dot(gaussians.covariances.col(b)) +
-                    original.logDeterminants[a] - gaussians.logDeterminants[b];
-    }
+    for (int b = 0; b < original.count(); ++b) costs(a, b) = gaussians.divergence(b, original, a);
   }
   return refit.select(cheapestPairing(costs));
 }

@@ -16,7 +16,7 @@ class Examination {
               const Settings& settings)
       : gaussians_(parameters.gaussians),
         weights_(parameters.weights),
-        repeats_(settings.profile.repeats),
+        repeats_(settings.profile.repeats.rows),
         counts_(statistics.moments.counts / settings.profile.survey.unit()),
         noiseCount_(statistics.noiseCount / settings.profile.survey.unit()),
         pooled_(gaussians_.pooledCovariance(parameters.weights)),
@@ -135,6 +135,23 @@ double roundingExcess(const MixtureParameters& parameters, const MixtureStatisti
                               (parameters.gaussians.precision(j)(c, c) * squaredStep);
       if (exponent < 30) excess += statistics.moments.counts[j] * std::log1p(2 * std::exp(-exponent));
     }
+  }
+  return excess;
+}
+
+double repeatsExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
+                     const Settings& settings) {
+  const auto& [repeats, surplus] = settings.profile.repeats;
+  const Gaussians& gaussians = parameters.gaussians;
+  double excess = 0;
+  if (parameters.hasTails()) return 0;
+  for (const int i : surplus) {
+    const Vector terms = Vector::NullaryExpr(parameters.count(), [&](Index j) {
+      const auto own = static_cast<int>(j);
+      return parameters.logWeight(own) + gaussians.logPeak(own) - gaussians.distance(own, repeats.row(i)) / 2;
+    });
+    const double logDensity = terms.maxCoeff() + std::log((terms.array() - terms.maxCoeff()).exp().sum());
+    excess += (repeats.weights[i] * statistics.rowCount() - settings.profile.survey.unit()) * logDensity;
   }
   return excess;
 }

@@ -18,6 +18,11 @@ std::vector<int> complement(const std::vector<int>& listed, int count) {
 
 }  // namespace
 
+void failForCollapse(const char* where) {
+  fail("collapsed", {"A component collapsed", where, ": its covariance is singular, so the likelihood has no maximum. "
+                     "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
+}
+
 MixtureModel::MixtureModel(const Settings& settings, const Candidate& candidate)
     : settings_(settings), candidate_(candidate), constraints_{candidate.structure, settings.floor} {
   if (!settings.prior) return;
@@ -55,10 +60,7 @@ MixtureParameters MixtureModel::estimate(const Statistics& statistics, const Par
   Vector counts = weightCounts(statistics);
   if (reach.share < 1) blend(moments, counts, *previous, reach.share);
   auto gaussians = fitFree(std::move(moments), previous, estimateGaussians);
-  if (!gaussians) {
-    fail("collapsed", {"A component collapsed: its covariance is singular, so the likelihood has no maximum. "
-                       "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
-  }
+  if (!gaussians) failForCollapse();
   Parameters next = withWeights(std::move(counts), std::move(*gaussians), previous);
   if (previous != nullptr) next.degreesOfFreedom = nextDegrees(statistics, *previous, reach);
   return complete(std::move(next));

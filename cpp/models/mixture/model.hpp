@@ -18,6 +18,8 @@ struct Reach {
   bool cautious = false;
 };
 
+[[noreturn]] void failForCollapse(const char* where = "");
+
 /// The mixture, as the loop sees it. Its E-step is `expect`, in expect.hpp.
 class MixtureModel {
  public:

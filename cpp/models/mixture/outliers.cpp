@@ -8,12 +8,36 @@
 namespace mixwell {
 namespace {
 
-constexpr std::size_t mostScalesKept = 512;
+/// Some megabytes.
+constexpr std::size_t mostLevelsKept = 1 << 19;
 
 struct Shell {
   double radius = 0;
   double mass = 0;
 };
+
+/// `count` shells of a Gaussian in d columns. They are thinnest where its mass is.
+std::vector<Shell> gaussianShells(int count, int d) {
+  const double middle = std::sqrt(d - 0.5);
+  const double inner = std::asinh(-std::min(middle, 5.0));
+  const auto radiusAt = [&](double shell) { return middle + std::sinh(std::lerp(inner, std::asinh(8.8), shell / count)); };
+  std::vector<Shell> shells(count);
+  double outside = 1;
+  for (int s = 0; s < count; ++s) {
+    const double beyond = chiSquaredTail(radiusAt(s + 1) * radiusAt(s + 1), d);
+    shells[s] = {radiusAt(s + 0.5), std::max(0.0, std::exchange(outside, beyond) - beyond)};
+  }
+  return shells;
+}
+
+/// How many points a pattern of `observed` cells among `width` is worth: the fewer, the more such patterns
+/// there are, since then nearly every row has one of its own.
+int pointsFor(int observed, int width, int count) {
+  double patterns = 1;
+  for (int i = 0; i < std::min(observed, width - observed); ++i) patterns *= (width - i) / (i + 1.0);
+  const double most = std::clamp(3e8 / workPerRow(observed, count, false), 512.0, 16'384.0);
+  return static_cast<int>(std::clamp(2 * most / patterns, 384.0, most));
+}
 
 /// The shell from `place` − ½ `share` to `place` + ½ `share`, as fractions of the way out, of a Student-t
 /// in d columns. Its tail falls as a power, so the shells are even in the logarithm of the radius.
@@ -41,36 +65,32 @@ OutlierScorer::OutlierScorer(Density density) : density_(std::move(density)) {
 /// Each component is cut into thin shells, whose masses are known, with a point in a random direction
 /// standing for each. That is exact for one Gaussian, and reaches far further into the tails than plain
 /// draws.
-Task<OutlierScorer::Scale> OutlierScorer::calibrate(const std::vector<int>& columns) const {
+Task<OutlierScorer::Scale> OutlierScorer::calibrate(const std::vector<int>& columns) {
   const Density density = marginal(density_, columns);
   const int d = density.width();
   const int k = density.parameters.count();
-  const double affordable = (d == density_.width() ? 3e8 : 2e7) / workPerRow(d, k, false);
-  const int shells = std::max(
-      32, static_cast<int>(std::clamp(affordable, 512.0, d == density_.width() ? 16'384.0 : 2048.0)) / k);
-  const double inner = std::max(0.0, std::sqrt(d) - 5);
-  const double thickness = (std::sqrt(d) + 8.5 - inner) / shells;
+  const MixtureParameters& parameters = density.parameters;
+  // Heavy tails spread the shells more thinly.
+  const int count = k * std::max(parameters.hasTails() ? 128 : 32, pointsFor(d, density_.width(), k) / k);
+  const std::vector<Shell> gaussian = gaussianShells(parameters.hasTails() ? 0 : count, d);
+  // Every pattern takes its directions from the same numbers.
+  while (std::ssize(normals_) < static_cast<Index>(count) * d) normals_.push_back(random_.normal());
 
-  Random random(0);
   Records points{.width = d};
+  points.values.reserve(static_cast<std::size_t>(count) * d);
   std::vector<double> masses;
   Vector z(d);
-  double outside = 1;
-  for (int s = 0; s < shells; ++s) {
-    const double beyond = chiSquaredTail(std::pow(inner + (s + 1) * thickness, 2), d);
-    const double mass = std::max(0.0, std::exchange(outside, beyond) - beyond);
-    for (int j = 0; j < k; ++j) {
-      for (double& cell : z) cell = d == 1 ? 1 - 2 * (s % 2) : random.normal();
-      const Shell shell =
-          density.parameters.hasTails()
-              ? studentShell((s + 0.5) / shells, 1.0 / shells, density.parameters.degreesOfFreedom[j], d)
-              : Shell{inner + (s + 0.5) * thickness, mass};
-      z *= shell.radius / z.norm();
-      density.parameters.gaussians.colour(j, z);
-      points.values.insert(points.values.end(), z.begin(), z.end());
-      masses.push_back(density.parameters.weights[j] * shell.mass);
-    }
-    co_await Checkpoint(k * (500.0 + d) * d);
+  // The components take the shells in turn, so that their levels interleave.
+  for (int s = 0; s < count; ++s) {
+    const int j = s % k;
+    std::copy_n(&normals_[points.values.size()], d, z.data());
+    if (d == 1) z[0] = 1 - 2 * (s / k % 2);
+    const Shell shell = parameters.hasTails() ? studentShell((s + 0.5) / count, 1.0 / count, parameters.degreesOfFreedom[j], d) : gaussian[s];
+    z *= shell.radius / z.norm();
+    parameters.gaussians.colour(j, z);
+    points.values.insert(points.values.end(), z.begin(), z.end());
+    masses.push_back(parameters.weights[j] * k * shell.mass);
+    co_await Checkpoint((500.0 + d) * d);
   }
 
   const Vector logDensities = (co_await score(density, points)).logDensities;
@@ -105,8 +125,13 @@ Task<Vector> OutlierScorer::operator()(const Records& rows) {
   }
   for (const auto& [columns, members] : patterns) {
     if (!columns.empty() && !scales_.contains(columns)) {
-      if (scales_.size() == mostScalesKept) scales_.clear();
-      scales_[columns] = co_await calibrate(columns);
+      if (levelsKept_ > mostLevelsKept) {
+        scales_.clear();
+        levelsKept_ = 0;
+      }
+      Scale scale = co_await calibrate(columns);
+      levelsKept_ += scale.levels.size();
+      scales_.emplace(columns, std::move(scale));
     }
     const Scale* scale = columns.empty() ? nullptr : &scales_[columns];
     for (const int i : members) scores[i] = scale != nullptr ? scale->scoreOf(scores[i]) : 0;

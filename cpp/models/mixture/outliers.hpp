@@ -23,10 +23,13 @@ class OutlierScorer {
     [[nodiscard]] double scoreOf(double logDensity) const;
   };
 
-  Task<Scale> calibrate(const std::vector<int>& columns) const;
+  Task<Scale> calibrate(const std::vector<int>& columns);
 
   Density density_;
   std::map<std::vector<int>, Scale> scales_;
+  std::size_t levelsKept_ = 0;
+  Random random_{0};
+  std::vector<double> normals_;
 };
 
 }  // namespace mixwell

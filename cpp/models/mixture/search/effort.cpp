@@ -11,10 +11,26 @@ constexpr double blurred = 0.06;
 /// In floating-point operations: a pass of some tens of microseconds.
 constexpr double cheapPass = 5e5;
 
-}  // namespace
-
+/// Whether next to no row is in doubt.
 bool isCrisp(const Entry& entry) {
   return entry.scores.ambiguity < crisp * entry.scores.rowCount && entry.standing.flaws == 0;
+}
+
+/// With many columns, a spare component fits whichever few rows it is given, and looks crisp. It gives itself
+/// away on more rows, where true clusters settle at once.
+bool isFrail(const Entry& entry) { return isCrisp(entry) && entry.state.iterations > 15; }
+
+}  // namespace
+
+bool isBeyondDoubt(const Entry& entry) {
+  return isCrisp(entry) && entry.scores.rowCount > 10 * entry.scores.parameterCount;
+}
+
+bool leadsByFar(const Board& board) {
+  const Entry& leader = board.leader();
+  // By chance alone, a component gains about as much as it has parameters.
+  const double margin = 100 + 2.0 * leader.scores.parameterCount / leader.candidate.k;
+  return leader.standing.flaws == 0 && std::isfinite(board.nearestRival()) && board.nearestRival() > leader.standing.score + margin;
 }
 
 Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& arena, const Plan& plan) {
@@ -22,15 +38,17 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
   Effort effort{.budget = (plan.chooses() ? 4 : 1) * std::max(4e8, pass * (arena.onShards() ? 100 : 1500))};
   if (arena.onShards()) return effort;
   // On the way to a large table, each larger subsample is worth only so many passes over the whole.
-  if (!evidence.firstLevel && !plan.chooses() && arena.shareOfRows() < 0.2)
-    effort.budget = std::min(effort.budget, 8 * pass / arena.shareOfRows());
+  if (!evidence.firstLevel && arena.shareOfRows() < 0.2)
+    effort.budget = std::min(effort.budget, (plan.chooses() ? 64 : 8) * pass / arena.shareOfRows());
+  if (evidence.decided) return effort;
   const bool cheap = pass < cheapPass;
   // The second round crosses k with structure, of which one column has too few to need it.
   if (plan.structures.size() > 2) effort.rounds = 2;
 
-  const bool doubtful = evidence.rugged || evidence.agreement < 0.5 || leader.standing.flaws > 0;
+  const bool frail = !evidence.firstLevel && isFrail(leader);
+  const bool doubtful = frail || evidence.rugged || evidence.agreement < 0.5 || leader.standing.flaws > 0;
   const bool overlapping = leader.scores.ambiguity > blurred * leader.scores.rowCount;
-  if (isCrisp(leader) || !(doubtful || overlapping || evidence.firstLevel)) {
+  if ((isCrisp(leader) && !frail) || !(doubtful || overlapping || evidence.firstLevel)) {
     effort.moves = evidence.firstLevel && doubtful ? 3 : 0;
   } else if (!doubtful && !overlapping) {
     effort.moves = cheap ? 9 : 3;
@@ -41,6 +59,8 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
     effort.slack = plan.chooses() ? 0 : 8;
     if (!plan.chooses()) effort.rounds = cheap ? (doubtful && overlapping ? 5 : 4) : (doubtful ? 3 : 1);
   }
+  // Which of several close maxima is the best on a small part of the rows says little.
+  if (arena.shareOfRows() < 0.05) effort.rounds = std::min(effort.rounds, 2);
   return effort;
 }
 

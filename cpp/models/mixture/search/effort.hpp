@@ -10,6 +10,8 @@ struct Evidence {
   double agreement = 0;
   /// Whether a move has found a better maximum than the starts did.
   bool rugged = false;
+  /// Whether every other maximum trailed so far on fewer rows that more rows could only widen the gap.
+  bool decided = false;
   bool firstLevel = true;
 };
 
@@ -27,7 +29,10 @@ struct Effort {
   static Effort of(const Entry& leader, const Evidence& evidence, const Arena& arena, const Plan& plan);
 };
 
-/// Whether the clusters are so far apart that next to no row is in doubt.
-bool isCrisp(const Entry& entry);
+/// Whether its clusters lie so far apart, on so many rows, that a larger subsample has nothing to add.
+bool isBeyondDoubt(const Entry& entry);
+
+/// Whether every other maximum trails the leader by more than chance could account for.
+bool leadsByFar(const Board& board);
 
 }  // namespace mixwell

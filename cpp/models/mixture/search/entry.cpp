@@ -1,6 +1,7 @@
 #include "models/mixture/search/entry.hpp"
 
 #include "models/mixture/health.hpp"
+#include "numeric/edition.hpp"
 #include "numeric/error.hpp"
 
 namespace mixwell {
@@ -8,6 +9,19 @@ namespace {
 
 /// Noise that holds no outliers is never chosen, even over a collapse.
 constexpr int falseNoise = 1 << 16;
+/// A parameter that is not needed gains 1 on average, and a search finds those that gain more.
+constexpr double leastPenalty = 2.5;
+
+/// What a subsample forgives of the penalty on the covariances' shapes. With many columns that is most of the
+/// penalty, and it weighs so much more on few rows that the search would dwell on too simple a structure.
+double reliefOnSubsample(const Entry& entry, const Settings& settings, Criterion criterion) {
+  const Scores& scores = entry.scores;
+  const double growth = settings.profile.survey.rowCount / scores.rowCount;
+  const auto penaltyAt = [&](double rowCount) { return Scores{0, 0, 1, rowCount}.penalty(criterion); };
+  const double fair = std::max(leastPenalty, 1 + (penaltyAt(growth * scores.rowCount) - 1) / growth);
+  const int shapes = entry.candidate.structure.parameterCount(settings.profile.width(), entry.candidate.k) - entry.candidate.k;
+  return growth < 1.5 ? 0 : shapes * std::max(0.0, penaltyAt(scores.rowCount) - fair);
+}
 
 }  // namespace
 
@@ -27,10 +41,12 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
                   parameterCount(entry.candidate, parameters.width(), settings.fixed), statistics.rowCount()};
   if (settings.variant.estimatesDegrees()) entry.scores.parameterCount += entry.candidate.k;
   entry.excess = roundingExcess(parameters, statistics, settings);
+  const bool choosing = wholeLibrary && !terms.rankByObjective;
+  if (choosing) entry.excess += repeatsExcess(parameters, statistics, settings);
   entry.standing = {.flaws = countFlaws(parameters, statistics, entry.candidate.structure, settings,
                                         terms.choosesStructure),
                     .score = entry.scores.value(terms.criterion) + 2 * entry.excess -
-                             (terms.rankByObjective ? 2 * logPrior : 0),
+                             (choosing ? reliefOnSubsample(entry, settings, terms.criterion) : 2 * logPrior),
                     .pace = paceOf(entry.state.trace),
                     .finished = entry.state.converged || entry.state.iterations >= terms.run.maxIterations};
   if (settings.variant.is(Algorithm::variational)) {
@@ -42,6 +58,25 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
     entry.standing.flaws += falseNoise;
   }
   if (!std::isfinite(entry.standing.score)) entry.standing = {.finished = true};
+}
+
+bool areAlike(const Entry& a, const Entry& b) {
+  // A Kullback-Leibler divergence, such as that of a shift by a fifth of a standard deviation.
+  constexpr double near = 0.02;
+  if (!wholeLibrary || a.candidate != b.candidate || a.stage != Entry::Stage::running || b.stage != a.stage) return false;
+  const Gaussians& from = a.parameters().gaussians;
+  const Gaussians& to = b.parameters().gaussians;
+  std::vector<int> taken(to.count());
+  for (int i = 0; i < from.count(); ++i) {
+    int j = 0;
+    for (; j < to.count(); ++j) {
+      const double logRatio = a.parameters().logWeight(i) - b.parameters().logWeight(j);
+      if (taken[j] == 0 && logRatio * logRatio < near && from.divergence(i, to, j) < near) break;
+    }
+    if (j == to.count()) return false;
+    taken[j] = 1;
+  }
+  return true;
 }
 
 Task<Entry> advance(Entry entry, const Ground& ground, const Terms& terms, int passes) {

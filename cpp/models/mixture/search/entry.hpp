@@ -22,7 +22,7 @@ struct Entry {
   Seed seed = 0;
   RunState<MixtureModel> state;
   Scores scores;
-  /// The part of the log-likelihood that is an artefact of rounding, and counts for nothing in the search.
+  /// The part of the log-likelihood that is an artefact of rounding or repeats, and counts for nothing in the search.
   double excess = 0;
   Standing standing;
   /// It has run to the user's tolerance.
@@ -71,6 +71,9 @@ Task<MixtureParameters> startOf(const Entry& entry, const Ground& ground);
 
 /// Works out the scores and the standing from the entry's state.
 void judge(Entry& entry, const Settings& settings, const Terms& terms);
+
+/// Whether two fits are all but one: each component of either has its like in the other.
+bool areAlike(const Entry& a, const Entry& b);
 
 /// Runs an entry for about `passes` more passes, and judges it. A collapse with no floor fails the entry.
 Task<Entry> advance(Entry entry, const Ground& ground, const Terms& terms, int passes);

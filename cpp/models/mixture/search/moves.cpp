@@ -161,24 +161,26 @@ Entry withNoise(const Entry& entry, double count, const NoiseBox& box) {
                                        candidate.noise ? box : NoiseBox{}, fit.degreesOfFreedom});
 }
 
-Moves::Unexplained Moves::unexplained(const Records& strays) const {
+Moves::Unexplained Moves::unexplained(const Records& strays, bool suspicious) const {
   const Gaussians& gaussians = fit_.parameters().gaussians;
   const int d = gaussians.width();
   const Vector counts = fit_.statistics().moments.counts / settings_.profile.survey.unit();
   Unexplained result{Moments::zero(d, 0)};
   std::vector<Vector> rows;
   std::vector<double> weights;
-  // The strays come worst first, so the first that the fit would expect to see ends the search.
+  // The strays come worst first, so the first that the fit would expect to see ends the count.
+  bool explained = false;
   for (int i = 0; i < strays.size(); ++i) {
     double expected = 0;
-    for (int j = 0; j < gaussians.count(); ++j) {
+    for (int j = 0; j < gaussians.count() && !explained; ++j) {
       expected +=
           counts[j] * chiSquaredTail(gaussians.distance(j, filled(strays.row(i), gaussians.means.col(j))), d);
     }
-    if (expected > 0.02 * (1 + result.count * result.count)) break;
+    explained = explained || expected > 0.02 * (1 + result.count * result.count);
+    if (explained && !suspicious) break;
     rows.push_back(filled(strays.row(i), settings_.profile.frame.centre));
     weights.push_back(strays.weight(i));
-    result.count += strays.weight(i);
+    if (!explained) result.count += strays.weight(i);
   }
 
   Matrix points(d, rows.size());

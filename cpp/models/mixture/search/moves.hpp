@@ -24,12 +24,13 @@ class Moves {
   Entry restructured(const Structure& structure) const;
 
   /// The groups among the `strays` that the fit does not account for: a component for each.
-  /// Also gives how many such rows there are, in groups or not.
+  /// Also gives how many such rows there are, in groups or not. If `suspicious`, groups are sought
+  /// among the strays that it does account for, too.
   struct Unexplained {
     Moments groups;
     double count = 0;
   };
-  [[nodiscard]] Unexplained unexplained(const Records& strays) const;
+  [[nodiscard]] Unexplained unexplained(const Records& strays, bool suspicious) const;
   /// With group `g` as a further component, or in the place of the merged pair of that `rank`.
   Entry adopting(const Moments& groups, int g) const;
   Entry adoptingInstead(const Moments& groups, int g, int rank) const;

@@ -5,7 +5,6 @@
 #include "models/mixture/search/effort.hpp"
 #include "models/mixture/search/moves.hpp"
 #include "models/mixture/search/opening.hpp"
-#include "numeric/error.hpp"
 
 namespace mixwell {
 namespace {
@@ -27,8 +26,10 @@ class Search {
     if (levels.back() < rows) levels.push_back(rows);
     const auto stages = static_cast<double>(levels.size());
     for (std::size_t i = 0; i < levels.size(); ++i) {
-      // With one candidate and clusters apart, a larger subsample has nothing to add.
-      if (i > 0 && !plan_.chooses() && isCrisp(board().leader())) i = levels.size() - 1;
+      if (i > 0 && !plan_.chooses()) {
+        if (isBeyondDoubt(board().leader())) i = levels.size() - 1;
+        evidence_.decided = evidence_.decided || leadsByFar(board());
+      }
       std::vector<Entry> contenders = i > 0 ? promote(levels[i]) : std::vector<Entry>{};
       arena_.moveTo(levels[i], static_cast<double>(i) / stages, static_cast<double>(i + 1) / stages);
       evidence_.firstLevel = i == 0;
@@ -78,9 +79,7 @@ class Search {
 
   void checkLeader() {
     if (board().leader().stage != Entry::Stage::failed) return;
-    fail("collapsed", {"A component collapsed in every start: its covariance is singular, so the likelihood "
-                       "has no maximum. "
-                       "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
+    failForCollapse(" in every start");
   }
 
   /// The entries that could still win on `rows` rows, as starts there.
@@ -99,7 +98,7 @@ class Search {
     lags[0] = -infinity;
     std::vector<Entry> contenders;
     for (const int i : ascendingOrder(lags)) {
-      if (contenders.size() == most || lags[i] > (plan_.chooses() ? 20 : 0)) break;
+      if (contenders.size() == most || lags[i] > (plan_.chooses() ? closeMaximum : 0)) break;
       contenders.push_back(Entry::from(ranking[i]->candidate, ranking[i]->parameters()));
     }
     // A subsample cannot tell close maxima apart.
@@ -127,7 +126,7 @@ class Search {
       const Entry leader = board().leader();
       const Effort effort = Effort::of(leader, evidence_, arena_, plan_);
       std::vector<Entry> entries;
-      if (failures == 0) co_await addStrayMoves(leader, entries);
+      if (failures == 0) co_await addStrayMoves(leader, effort, entries);
       if (arena_.workDone() < effort.budget) {
         if (failures == 0) addNeighbours(leader, stride, entries);
         if (failures == 1) addLeaps(leader, entries);
@@ -156,10 +155,12 @@ class Search {
   }
 
   /// Rows that no component accounts for may be a cluster that was missed, or noise.
-  Task<> addStrayMoves(const Entry& leader, std::vector<Entry>& entries) {
+  Task<> addStrayMoves(const Entry& leader, const Effort& effort, std::vector<Entry>& entries) {
     const Shortlist strays = co_await arena_.strays(leader);
     const Moves moves = movesFrom(leader);
-    const auto [groups, count] = moves.unexplained(strays.records());
+    // With many columns, a component can stretch over a small cluster and leave none of its rows far out.
+    const bool suspicious = !evidence_.firstLevel && effort.moves > 0 && store_.width >= 5;
+    const auto [groups, count] = moves.unexplained(strays.records(), suspicious);
     if (mayAddNoise_ && (leader.candidate.noise || count > 0)) {
       entries.push_back(withNoise(leader, leader.candidate.noise ? 0 : count, store_.settings.box));
     }

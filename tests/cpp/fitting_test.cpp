@@ -83,6 +83,13 @@ TEST(Fitting, ChoosesThreeClustersAndCallsAFarRowNoise) {
   expectConsistent(model, rows);
 }
 
+TEST(Fitting, ScoresRunsThatSpareTheirScatters) {
+  Random random(7);
+  const Records rows = drawRows(randomMixture(5, 2, 1, random), 100, 0, random);
+  for (const char* covariance : {"full", "tied"})
+    expectConsistent(fitTo(rows, {{"k", 2}, {"covariance", covariance}, {"restarts", 1}}), rows);
+}
+
 TEST(Fitting, RefusesAnUnknownOption) { EXPECT_THROW(fitTo(threeClusters(0), {{"clusters", 3}}), Error); }
 
 }  // namespace mixwell

@@ -89,6 +89,22 @@ TEST(Pass, EqualsANaiveOneAtEveryEdgeOfABlockOrTile) {
   }
 }
 
+TEST(Pass, EqualsANaiveOneForTiedAndDiagonalCovariances) {
+  Random random(6);
+  for (const int d : {4, 5, 8}) {
+    for (const double missing : {0.0, 0.05, 0.6}) {
+      SCOPED_TRACE(testing::Message() << missing << " missing of " << d);
+      MixtureParameters parameters = randomMixture(d, 3, 1, random);
+      const Records rows = drawRows(parameters, 90, missing, random);
+      const Matrix covariance = randomCovariance(d, random);
+      for (const Matrix& shared : {covariance, Matrix(covariance.diagonal().asDiagonal())}) {
+        parameters.gaussians = Gaussians::alike(parameters.gaussians.means, shared);
+        expectSamePass(parameters, rows, Precision::float64);
+      }
+    }
+  }
+}
+
 TEST(Pass, GivesTheWorkedEStep) {
   const MixtureParameters parameters{
       Eigen::Vector2d(0.3, 0.7),

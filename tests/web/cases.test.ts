@@ -155,6 +155,28 @@ test.each(
   expect(Math.min(...model.covariances.map((covariance) => covariance[0][0]))).toBeGreaterThan(0.05);
 });
 
+test.each([1, 2, 3, 4])('a row that is a third of the table does not sway the choice: draw %i', async (seed) => {
+  const { rows, truth } = fresh(seed, (rows) => [...rows, ...times(200, () => rows[0])]);
+  const model = await fit(rows);
+  expect(model.k).toBe(4);
+  expect(adjustedRand(truth, await model.predict(rows))).toBeGreaterThanOrEqual(0.95);
+});
+
+test('the full bins of a histogram are not taken for repeated rows', async () => {
+  const bins = times(120, (bin) => bin);
+  const bump = (bin: number, mean: number) => 300 * Math.exp(-(((bin - mean) / 8) ** 2) / 2);
+  const model = await fit(bins, { rowWeights: bins.map((bin) => Math.round(bump(bin, 48) + bump(bin, 70))) });
+  expectClose(model.means, [[48], [70]], 0.005);
+});
+
+test('a model given as `init` brings its transform', async () => {
+  const data = blobs({ d: 1 }).rows.map(([x]) => ({ income: Math.exp(x / 4) }));
+  const model = await fit(data, { k: 3, transform: { income: 'log' } });
+  const again = await fit(data, { init: model, maxIterations: 0 });
+  expect(again.transform).toEqual({ income: 'log' });
+  expectClose(again.logLikelihood, model.logLikelihood, 1e-5);
+});
+
 test.each([
   { k: 2, data: readCase('n_lt_d') },
   { k: 3, data: blobs({ n: 24, k: 3, d: 70, gap: 25, seed: 13, round: true }) },

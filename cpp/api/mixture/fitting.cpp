@@ -16,11 +16,10 @@ Layout layoutFor(double rows, int width) {
 }
 
 Staffing staffingFor(const Field& input, const MixtureRequest& request, const Layout& layout) {
-  const double rows = input["rows"].number();
   const int k = request.counts.empty() ? 4 : request.counts.back();
-  const double pass = rows * workPerRow(request.width(), k, request.structures.back().diagonal());
-  return Staffing::of(input["workers"].integer(1), input["workersGiven"].flag(), rows * request.width(), pass,
-                      layout.shards);
+  const auto candidates = static_cast<int>(request.structures.size() * (request.counts.empty() ? 9 : request.counts.size()));
+  return Staffing::of(input["workers"].integer(1), input["workersGiven"].flag(),
+                      {input["rows"].number(), request.width(), k, std::max(12, candidates), request.structures.back().diagonal()}, layout.shards);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/mixture/search/plan.hpp"
+
 namespace mixwell {
 namespace {
 
@@ -10,15 +12,22 @@ namespace {
 constexpr double worthWaking = 5e8;
 constexpr double worthMessage = 1.5e7;
 
-/// A worker takes about as much memory as this many values.
-constexpr double valuesPerWorker = 2e6;
+/// In numbers of 8 bytes. The first worker and the compiled code take a little more than the 32 MB that are
+/// allowed for them, and a further worker takes 12 MB before it holds anything.
+constexpr double firstWorkerExcess = 4e5;
+constexpr double bareWorker = 1.6e6;
 
 }  // namespace
 
-Staffing Staffing::of(int available, bool given, double values, double pass, int shards) {
+Staffing Staffing::of(int available, bool given, const Load& load, int shards) {
   if (!wholeLibrary) return {};
-  const int workers = given ? available : std::min(available, 2 + static_cast<int>(values / valuesPerWorker));
-  return {workers, static_cast<int>(std::clamp<double>(pass / worthMessage, 1, std::min(workers, shards)))};
+  const auto [rows, d, k, runs, diagonal] = load;
+  // Three forms of the sample, and four squares for each component of each run.
+  const double held = 3.0 * mostSampleRows(d) * d + 4.0 * runs * k * d * d;
+  const double affordable = 1 + (rows * d - firstWorkerExcess - held) / (bareWorker + held);
+  const int workers = given ? available : static_cast<int>(std::clamp<double>(affordable, 1, available));
+  const double busy = rows * workPerRow(d, k, diagonal) / worthMessage;
+  return {workers, static_cast<int>(std::clamp<double>(busy, 1, std::min(workers, shards)))};
 }
 
 Pass<MixtureModel> Crew::passes(const Structure& structure, Scatters scatters) const {

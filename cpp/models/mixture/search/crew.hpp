@@ -14,9 +14,19 @@ struct Staffing {
   /// The first so many workers hold the shards: shard s is with worker s mod `holders`.
   int holders = 1;
 
-  /// For data of so many `values`, and a `pass` of so much work. Unless the user has `given` the number
-  /// that is `available`, it shrinks to what the data's own memory pays for.
-  static Staffing of(int available, bool given, double values, double pass, int shards);
+  /// What a fit will ask of its workers.
+  struct Load {
+    double rows = 0;
+    int width = 0;
+    /// The most components, and about how many runs are held at once.
+    int count = 0;
+    int runs = 0;
+    bool diagonal = false;
+  };
+
+  /// Unless the user has `given` the number that is `available`, it shrinks until the fit's memory is at
+  /// most twice the data's plus 32 MB.
+  static Staffing of(int available, bool given, const Load& load, int shards);
 };
 
 /// The leading worker's view of all the workers. Where a job is done never changes its result, and results

@@ -16,9 +16,11 @@ bool isCrisp(const Entry& entry) {
   return entry.scores.ambiguity < crisp * entry.scores.rowCount && entry.standing.flaws == 0;
 }
 
-/// With many columns, a spare component fits whichever few rows it is given, and looks crisp. It gives itself
-/// away on more rows, where true clusters settle at once.
-bool isFrail(const Entry& entry) { return isCrisp(entry) && entry.state.iterations > 15; }
+/// With many columns, a spare component fits whichever few rows it is given, and may even look crisp. It gives
+/// itself away on more rows, where true clusters soon settle.
+bool isFrail(const Entry& entry) {
+  return entry.parameters().width() >= manyColumns && entry.state.iterations > (isCrisp(entry) ? 15 : 30);
+}
 
 }  // namespace
 
@@ -37,15 +39,16 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
   const double pass = arena.workOfPass(leader.candidate);
   Effort effort{.budget = (plan.chooses() ? 4 : 1) * std::max(4e8, pass * (arena.onShards() ? 100 : 1500))};
   if (arena.onShards()) return effort;
+  const bool frail = !evidence.firstLevel && isFrail(leader);
   // On the way to a large table, each larger subsample is worth only so many passes over the whole.
+  // A spare component would cost many more there.
   if (!evidence.firstLevel && arena.shareOfRows() < 0.2)
-    effort.budget = std::min(effort.budget, (plan.chooses() ? 64 : 8) * pass / arena.shareOfRows());
-  if (evidence.decided) return effort;
+    effort.budget = std::min(effort.budget, (plan.chooses() || frail ? 64 : 8) * pass / arena.shareOfRows());
+  if (evidence.decided && !frail && leader.standing.flaws == 0) return effort;
   const bool cheap = pass < cheapPass;
   // The second round crosses k with structure, of which one column has too few to need it.
   if (plan.structures.size() > 2) effort.rounds = 2;
 
-  const bool frail = !evidence.firstLevel && isFrail(leader);
   const bool doubtful = frail || evidence.rugged || evidence.agreement < 0.5 || leader.standing.flaws > 0;
   const bool overlapping = leader.scores.ambiguity > blurred * leader.scores.rowCount;
   if ((isCrisp(leader) && !frail) || !(doubtful || overlapping || evidence.firstLevel)) {

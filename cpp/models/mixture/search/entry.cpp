@@ -23,14 +23,26 @@ double reliefOnSubsample(const Entry& entry, const Settings& settings, Criterion
   return growth < 1.5 ? 0 : shapes * std::max(0.0, penaltyAt(scores.rowCount) - fair);
 }
 
+Task<MixtureStatistics> settleTied(const MixtureStatistics& start, Candidate candidate, const Ground& ground) {
+  candidate.structure = {Sharing::equal, Sharing::equal, Sharing::equal};
+  Run<MixtureModel> run(MixtureModel(ground.settings, candidate), ground.pass,
+                        {.maxIterations = 6, .acceleration = Acceleration::none});
+  co_await run.begin(run.model().estimate(start, nullptr));
+  co_await run.advance();
+  MixtureStatistics statistics = run.release().point.statistics;
+  steady(statistics.moments, 2 * ground.settings.profile.survey.unit());
+  co_return statistics;
+}
+
 }  // namespace
 
 Task<MixtureParameters> startOf(const Entry& entry, const Ground& ground) {
   if (entry.stage == Entry::Stage::parameters) co_return entry.parameters();
-  const MixtureModel model(ground.settings, entry.candidate);
-  if (entry.stage == Entry::Stage::statistics) co_return model.estimate(entry.statistics(), nullptr);
-  co_return model.estimate(
-      co_await ground.seeder->partition(entry.candidate, entry.recipe, entry.seed, *ground.rows), nullptr);
+  MixtureStatistics statistics = entry.statistics();
+  if (entry.stage == Entry::Stage::seed)
+    statistics = co_await ground.seeder->partition(entry.candidate, entry.recipe, entry.seed, *ground.rows);
+  if (wholeLibrary && entry.beginsTied) statistics = co_await settleTied(statistics, entry.candidate, ground);
+  co_return MixtureModel(ground.settings, entry.candidate).estimate(statistics, nullptr);
 }
 
 void judge(Entry& entry, const Settings& settings, const Terms& terms) {

@@ -11,6 +11,9 @@
 
 namespace mixwell {
 
+/// From here, a component with a covariance of its own needs many rows before it can tell which are its own.
+inline constexpr int manyColumns = 8;
+
 /// One run in a search. It is plain data, so any worker can take it further.
 struct Entry {
   /// What it holds so far.
@@ -20,6 +23,8 @@ struct Entry {
   Stage stage = Stage::seed;
   int recipe = 0;
   Seed seed = 0;
+  /// Its start first settles under one covariance, with which a component of few rows can grow.
+  bool beginsTied = false;
   RunState<MixtureModel> state;
   Scores scores;
   /// The part of the log-likelihood that is an artefact of rounding or repeats, and counts for nothing in the search.
@@ -42,7 +47,7 @@ struct Entry {
   [[nodiscard]] const MixtureParameters& parameters() const { return state.point.parameters; }
   [[nodiscard]] const MixtureStatistics& statistics() const { return state.point.statistics; }
 
-  auto fields() { return std::tie(candidate, stage, recipe, seed, state, scores, excess, standing); }
+  auto fields() { return std::tie(candidate, stage, recipe, seed, beginsTied, state, scores, excess, standing); }
 };
 
 /// How entries are run and ranked.

@@ -151,6 +151,16 @@ Entry Moves::restructured(const Structure& structure) const {
   return entry;
 }
 
+Entry onMoreRows(const Entry& fit, const Settings& settings) {
+  const int d = settings.profile.width();
+  const double rows = d * settings.profile.survey.unit();
+  if (d < manyColumns || fit.candidate.structure.diagonal() || fit.statistics().moments.counts.minCoeff() > 3 * rows)
+    return Entry::from(fit.candidate, fit.parameters());
+  Moments moments = fit.statistics().moments;
+  steady(moments, rows);
+  return Entry::from(fit.candidate, MixtureStatistics{std::move(moments), fit.statistics().noiseCount});
+}
+
 Entry withNoise(const Entry& entry, double count, const NoiseBox& box) {
   Candidate candidate = entry.candidate;
   candidate.noise = count > 0;

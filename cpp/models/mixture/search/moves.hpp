@@ -50,6 +50,10 @@ class Moves {
   Gaussians pooled_;
 };
 
+/// The fit as a start on more rows. A covariance that was fitted to few rows in many columns would admit no
+/// others, so it is first drawn towards the pooled one.
+Entry onMoreRows(const Entry& fit, const Settings& settings);
+
 /// The fit with noise of about `count` rows in `box`, or without any if that is 0.
 Entry withNoise(const Entry& fit, double count, const NoiseBox& box);
 

@@ -3,8 +3,7 @@
 namespace mixwell {
 
 std::vector<int> Plan::levels(int rows, int width) const {
-  // A few megabytes, since every worker holds a copy.
-  const int most = std::clamp((1 << 19) / width, 4096, 20'000);
+  const int most = mostSampleRows(width);
   const int first = std::min(most, std::max(1024, counts.back() * (48 + 8 * width)));
   std::vector<int> sizes;
   for (int size = first; size <= most && 2 * size < rows; size *= 4) sizes.push_back(size);

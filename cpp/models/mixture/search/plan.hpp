@@ -10,6 +10,9 @@ namespace mixwell {
 
 inline constexpr int mostComponents = 256;
 
+/// A few megabytes, since every worker holds a copy of the sample.
+inline int mostSampleRows(int width) { return std::clamp((1 << 19) / width, 4096, 20'000); }
+
 enum class NoiseUse : std::uint8_t { never, always, automatic };
 
 /// What a search may choose among, and how it goes about it.

@@ -61,6 +61,11 @@ class Search {
     return {entry, store_.settings, store_.sample().records(), random_};
   }
 
+  /// With many columns, a component can stretch over a small cluster and leave none of its rows far out.
+  [[nodiscard]] bool hidesSmallClusters(const Entry& fit) const {
+    return !evidence_.firstLevel && store_.width >= manyColumns && fit.candidate.structure.has(Sharing::variable) && !fit.candidate.structure.diagonal();
+  }
+
   /// Finishes the leader. If its noise does not pay its way, there is no more noise on these rows.
   Task<> settle() {
     co_await arena_.settle();
@@ -99,12 +104,12 @@ class Search {
     std::vector<Entry> contenders;
     for (const int i : ascendingOrder(lags)) {
       if (contenders.size() == most || lags[i] > (plan_.chooses() ? closeMaximum : 0)) break;
-      contenders.push_back(Entry::from(ranking[i]->candidate, ranking[i]->parameters()));
+      contenders.push_back(onMoreRows(*ranking[i], store_.settings));
     }
     // A subsample cannot tell close maxima apart.
     for (const Entry& other : board().runnersUp()) {
       if (contenders.size() == most || ranking[0]->standing.beats(other.standing, closeMaximum)) break;
-      contenders.push_back(Entry::from(other.candidate, other.parameters()));
+      contenders.push_back(onMoreRows(other, store_.settings));
     }
     // Noise that a subsample seemed to need may prove false, and then a fit without it must be at hand.
     if (std::ranges::all_of(contenders, [](const Entry& entry) { return entry.candidate.noise; }) &&
@@ -112,7 +117,7 @@ class Search {
       const auto plain = std::ranges::find_if(ranking, [](const Entry* entry) {
         return !entry->candidate.noise && entry->stage == Entry::Stage::running;
       });
-      contenders.push_back(plain != ranking.end() ? Entry::from((*plain)->candidate, (*plain)->parameters())
+      contenders.push_back(plain != ranking.end() ? onMoreRows(**plain, store_.settings)
                                                   : withNoise(*ranking[0], 0, {}));
     }
     board().retire(survey.rowCount, plan_.criterion);
@@ -158,8 +163,7 @@ class Search {
   Task<> addStrayMoves(const Entry& leader, const Effort& effort, std::vector<Entry>& entries) {
     const Shortlist strays = co_await arena_.strays(leader);
     const Moves moves = movesFrom(leader);
-    // With many columns, a component can stretch over a small cluster and leave none of its rows far out.
-    const bool suspicious = !evidence_.firstLevel && effort.moves > 0 && store_.width >= 5;
+    const bool suspicious = effort.moves > 0 && hidesSmallClusters(leader);
     const auto [groups, count] = moves.unexplained(strays.records(), suspicious);
     if (mayAddNoise_ && (leader.candidate.noise || count > 0)) {
       entries.push_back(withNoise(leader, leader.candidate.noise ? 0 : count, store_.settings.box));
@@ -169,6 +173,7 @@ class Search {
       if (plan_.allows(leader.candidate.k + 1)) adoptions.push_back(moves.adopting(groups, g));
       if (leader.candidate.k > 1) adoptions.push_back(moves.adoptingInstead(groups, g, 0));
       for (Entry& entry : adoptions) {
+        entry.beginsTied = suspicious;
         entries.push_back(entry);
         // The group may have been all that the noise held.
         entry.candidate.noise = false;
@@ -218,8 +223,10 @@ class Search {
       if (entry.candidate.k == 1) return;
       Moves moves = movesFrom(entry);
       for (int rank = firstRank; rank < firstRank + share; ++rank) entries.push_back(moves.rearranged(rank));
-      for (Entry& start : freshStarts(entry.candidate, 2 + firstRank, share / 3, random_))
+      for (Entry& start : freshStarts(entry.candidate, 2 + firstRank, share / 3, random_)) {
+        start.beginsTied = hidesSmallClusters(entry);
         entries.push_back(std::move(start));
+      }
     };
     if (count == 0) return;
     rearrange(leader, round * count, count);

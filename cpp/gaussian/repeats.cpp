@@ -64,7 +64,8 @@ Repeats Repeats::find(const Records& sample, const Vector& units) {
     if (!hasCompany(sample, own, units)) continue;
     double nearby = 0;
     for (int other = 0; other < sample.size(); ++other) {
-      if (other != i && squaredDistance(sample, i, other, units) < 2 * own) nearby = std::max(nearby, copies[other]);
+      if (other != i && squaredDistance(sample, i, other, units) < 2 * own)
+        nearby = std::max(nearby, copies[other]);
     }
     if (copies[i] >= 20 * nearby) repeats.surplus.push_back(repeats.rows.size());
     const double* const row = sample.row(i).data();

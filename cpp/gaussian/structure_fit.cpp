@@ -157,7 +157,8 @@ void turn(double* p, double* q, Index size, Index stride, double cosine, double 
   return largest;
 }
 
-[[gnu::noinline]] Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous, VolumeAndShape& sizes, int rounds) {
+[[gnu::noinline]] Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous,
+                                         VolumeAndShape& sizes, int rounds) {
   const int d = moments.width();
   // Covariances that share their axes share them with their sum.
   const Vector sum = (previous != nullptr ? previous->covariances : moments.scatters).rowwise().sum();

@@ -155,12 +155,15 @@ test.each(
   expect(Math.min(...model.covariances.map((covariance) => covariance[0][0]))).toBeGreaterThan(0.05);
 });
 
-test.each([1, 2, 3, 4])('a row that is a third of the table does not sway the choice: draw %i', async (seed) => {
-  const { rows, truth } = fresh(seed, (rows) => [...rows, ...times(200, () => rows[0])]);
-  const model = await fit(rows);
-  expect(model.k).toBe(4);
-  expect(adjustedRand(truth, await model.predict(rows))).toBeGreaterThanOrEqual(0.95);
-});
+test.each([1, 2, 3, 4])(
+  'a row that is a third of the table does not sway the choice: draw %i',
+  async (seed) => {
+    const { rows, truth } = fresh(seed, (rows) => [...rows, ...times(200, () => rows[0])]);
+    const model = await fit(rows);
+    expect(model.k).toBe(4);
+    expect(adjustedRand(truth, await model.predict(rows))).toBeGreaterThanOrEqual(0.95);
+  },
+);
 
 test('the full bins of a histogram are not taken for repeated rows', async () => {
   const bins = times(120, (bin) => bin);

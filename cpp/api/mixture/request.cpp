@@ -234,7 +234,8 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
   request.regularization = readRegularization(options["regularization"]);
   request.chooseTransforms = options["transform"].is("auto");
   // A model's parameters mean nothing without its transform.
-  const Field transforms = request.start && !options["transform"].exists() ? options["init"]["transform"] : options["transform"];
+  const Field transforms =
+      request.start && !options["transform"].exists() ? options["init"]["transform"] : options["transform"];
   request.transforms = request.chooseTransforms ? std::vector(request.width(), Transform::none)
                                                 : readTransforms(transforms, request.columns);
   if (request.chooseTransforms &&

@@ -33,8 +33,8 @@ double priceOfNoise(const MixtureStatistics& statistics, const Settings& setting
 double roundingExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
                       const Settings& settings);
 
-/// The log-likelihood of the copies of rows that recur far more than their neighbours. In a choice it counts for nothing, or components would
-/// be cut up until one was narrow enough for each such row.
+/// The log-likelihood of the copies of rows that recur far more than their neighbours. In a choice it counts
+/// for nothing, or components would be cut up until one was narrow enough for each such row.
 double repeatsExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
                      const Settings& settings);
 

@@ -19,7 +19,8 @@ std::vector<int> complement(const std::vector<int>& listed, int count) {
 }  // namespace
 
 void failForCollapse(const char* where) {
-  fail("collapsed", {"A component collapsed", where, ": its covariance is singular, so the likelihood has no maximum. "
+  fail("collapsed", {"A component collapsed", where,
+                     ": its covariance is singular, so the likelihood has no maximum. "
                      "Use `regularization: 'auto'`, a `prior`, or a smaller `k`."});
 }
 

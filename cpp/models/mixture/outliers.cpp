@@ -20,7 +20,9 @@ struct Shell {
 std::vector<Shell> gaussianShells(int count, int d) {
   const double middle = std::sqrt(d - 0.5);
   const double inner = std::asinh(-std::min(middle, 5.0));
-  const auto radiusAt = [&](double shell) { return middle + std::sinh(std::lerp(inner, std::asinh(8.8), shell / count)); };
+  const auto radiusAt = [&](double shell) {
+    return middle + std::sinh(std::lerp(inner, std::asinh(8.8), shell / count));
+  };
   std::vector<Shell> shells(count);
   double outside = 1;
   for (int s = 0; s < count; ++s) {
@@ -85,7 +87,9 @@ Task<OutlierScorer::Scale> OutlierScorer::calibrate(const std::vector<int>& colu
     const int j = s % k;
     std::copy_n(&normals_[points.values.size()], d, z.data());
     if (d == 1) z[0] = 1 - 2 * (s / k % 2);
-    const Shell shell = parameters.hasTails() ? studentShell((s + 0.5) / count, 1.0 / count, parameters.degreesOfFreedom[j], d) : gaussian[s];
+    const Shell shell = parameters.hasTails()
+                            ? studentShell((s + 0.5) / count, 1.0 / count, parameters.degreesOfFreedom[j], d)
+                            : gaussian[s];
     z *= shell.radius / z.norm();
     parameters.gaussians.colour(j, z);
     points.values.insert(points.values.end(), z.begin(), z.end());

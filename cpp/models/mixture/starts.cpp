@@ -15,7 +15,8 @@ double quantileOf(const Vector& values, double share) {
 }
 
 /// Each point's squared distance from `seed`, where that is less than `least`.
-[[gnu::noinline]] void measure(const Matrix& points, const Vector& seed, const Vector& least, Vector& distances) {
+[[gnu::noinline]] void measure(const Matrix& points, const Vector& seed, const Vector& least,
+                               Vector& distances) {
   distances.setZero(points.rows());
   for (Index c = 0; c < points.cols(); ++c) distances.array() += (points.col(c).array() - seed[c]).square();
   distances = distances.cwiseMin(least);
@@ -97,7 +98,8 @@ Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials
       continue;
     }
     seeds.means.col(j) = labelled_.means.col(j);
-    measure(points, whitened((seeds.means.col(j) - metric.means).transpose(), metric).transpose(), seeds.distances, trial);
+    measure(points, whitened((seeds.means.col(j) - metric.means).transpose(), metric).transpose(),
+            seeds.distances, trial);
     seeds.distances = trial;
   }
   Vector best;

@@ -40,9 +40,11 @@ void Board::remember(Entry loser, const Entry& winner) {
   // A run that is still climbing may be on its way to a maximum that is known already.
   const auto same = [&](const Entry& other) {
     return std::abs(standing.score - other.standing.score) <
-           0.2 + 10 * std::max(standing.pace, other.standing.pace) || areAlike(loser, other);
+               0.2 + 10 * std::max(standing.pace, other.standing.pace) ||
+           areAlike(loser, other);
   };
-  if (standing.flaws == 0 && !areAlike(loser, winner)) nearestRival_ = std::min(nearestRival_, standing.score);
+  if (standing.flaws == 0 && !areAlike(loser, winner))
+    nearestRival_ = std::min(nearestRival_, standing.score);
   if (standing.flaws > 0 || same(winner) || std::ranges::any_of(runnersUp_, same)) return;
   const auto place =
       std::ranges::find_if(runnersUp_, [&](const Entry& other) { return standing.beats(other.standing); });

@@ -16,8 +16,8 @@ bool isCrisp(const Entry& entry) {
   return entry.scores.ambiguity < crisp * entry.scores.rowCount && entry.standing.flaws == 0;
 }
 
-/// With many columns, a spare component fits whichever few rows it is given, and may even look crisp. It gives
-/// itself away on more rows, where true clusters soon settle.
+/// With many columns, a spare component fits whichever few rows it is given, and may even look crisp. It
+/// gives itself away on more rows, where true clusters soon settle.
 bool isFrail(const Entry& entry) {
   return entry.parameters().width() >= manyColumns && entry.state.iterations > (isCrisp(entry) ? 15 : 30);
 }
@@ -32,7 +32,8 @@ bool leadsByFar(const Board& board) {
   const Entry& leader = board.leader();
   // By chance alone, a component gains about as much as it has parameters.
   const double margin = 100 + 2.0 * leader.scores.parameterCount / leader.candidate.k;
-  return leader.standing.flaws == 0 && std::isfinite(board.nearestRival()) && board.nearestRival() > leader.standing.score + margin;
+  return leader.standing.flaws == 0 && std::isfinite(board.nearestRival()) &&
+         board.nearestRival() > leader.standing.score + margin;
 }
 
 Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& arena, const Plan& plan) {

@@ -19,11 +19,13 @@ double reliefOnSubsample(const Entry& entry, const Settings& settings, Criterion
   const double growth = settings.profile.survey.rowCount / scores.rowCount;
   const auto penaltyAt = [&](double rowCount) { return Scores{0, 0, 1, rowCount}.penalty(criterion); };
   const double fair = std::max(leastPenalty, 1 + (penaltyAt(growth * scores.rowCount) - 1) / growth);
-  const int shapes = entry.candidate.structure.parameterCount(settings.profile.width(), entry.candidate.k) - entry.candidate.k;
+  const int shapes = entry.candidate.structure.parameterCount(settings.profile.width(), entry.candidate.k) -
+                     entry.candidate.k;
   return growth < 1.5 ? 0 : shapes * std::max(0.0, penaltyAt(scores.rowCount) - fair);
 }
 
-Task<MixtureStatistics> settleTied(const MixtureStatistics& start, Candidate candidate, const Ground& ground) {
+Task<MixtureStatistics> settleTied(const MixtureStatistics& start, Candidate candidate,
+                                   const Ground& ground) {
   candidate.structure = {Sharing::equal, Sharing::equal, Sharing::equal};
   Run<MixtureModel> run(MixtureModel(ground.settings, candidate), ground.pass,
                         {.maxIterations = 6, .acceleration = Acceleration::none});
@@ -75,7 +77,8 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
 bool areAlike(const Entry& a, const Entry& b) {
   // A Kullback-Leibler divergence, such as that of a shift by a fifth of a standard deviation.
   constexpr double near = 0.02;
-  if (!wholeLibrary || a.candidate != b.candidate || a.stage != Entry::Stage::running || b.stage != a.stage) return false;
+  if (!wholeLibrary || a.candidate != b.candidate || a.stage != Entry::Stage::running || b.stage != a.stage)
+    return false;
   const Gaussians& from = a.parameters().gaussians;
   const Gaussians& to = b.parameters().gaussians;
   std::vector<int> taken(to.count());

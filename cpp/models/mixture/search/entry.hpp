@@ -27,7 +27,8 @@ struct Entry {
   bool beginsTied = false;
   RunState<MixtureModel> state;
   Scores scores;
-  /// The part of the log-likelihood that is an artefact of rounding or repeats, and counts for nothing in the search.
+  /// The part of the log-likelihood that is an artefact of rounding or repeats, and counts for nothing in the
+  /// search.
   double excess = 0;
   Standing standing;
   /// It has run to the user's tolerance.
@@ -47,7 +48,9 @@ struct Entry {
   [[nodiscard]] const MixtureParameters& parameters() const { return state.point.parameters; }
   [[nodiscard]] const MixtureStatistics& statistics() const { return state.point.statistics; }
 
-  auto fields() { return std::tie(candidate, stage, recipe, seed, beginsTied, state, scores, excess, standing); }
+  auto fields() {
+    return std::tie(candidate, stage, recipe, seed, beginsTied, state, scores, excess, standing);
+  }
 };
 
 /// How entries are run and ranked.

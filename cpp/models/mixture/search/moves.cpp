@@ -154,7 +154,8 @@ Entry Moves::restructured(const Structure& structure) const {
 Entry onMoreRows(const Entry& fit, const Settings& settings) {
   const int d = settings.profile.width();
   const double rows = d * settings.profile.survey.unit();
-  if (d < manyColumns || fit.candidate.structure.diagonal() || fit.statistics().moments.counts.minCoeff() > 3 * rows)
+  if (d < manyColumns || fit.candidate.structure.diagonal() ||
+      fit.statistics().moments.counts.minCoeff() > 3 * rows)
     return Entry::from(fit.candidate, fit.parameters());
   Moments moments = fit.statistics().moments;
   steady(moments, rows);

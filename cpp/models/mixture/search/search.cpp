@@ -63,7 +63,8 @@ class Search {
 
   /// With many columns, a component can stretch over a small cluster and leave none of its rows far out.
   [[nodiscard]] bool hidesSmallClusters(const Entry& fit) const {
-    return !evidence_.firstLevel && store_.width >= manyColumns && fit.candidate.structure.has(Sharing::variable) && !fit.candidate.structure.diagonal();
+    return !evidence_.firstLevel && store_.width >= manyColumns &&
+           fit.candidate.structure.has(Sharing::variable) && !fit.candidate.structure.diagonal();
   }
 
   /// Finishes the leader. If its noise does not pay its way, there is no more noise on these rows.

@@ -60,7 +60,8 @@ class ChainSearch {
         model_(quest.settings, {k_, quest.candidate.structure, noise}) {}
 
   Task<Result> run() {
-    if (quest_.restarts > 0 || k_ == 1) co_return (co_await raceStarts(0, std::max(1, quest_.restarts)))[0];
+    if (quest_.restarts > 0 || k_ == 1)
+      co_return (co_await raceStarts(0, std::max(1, quest_.restarts), {}))[0];
 
     const auto blocks = static_cast<int>(quest_.sequences.blocks.size());
     int size = std::clamp(blocks / 8, std::max(8, 3 * k_), std::max(48, 8 * k_));
@@ -102,19 +103,21 @@ class ChainSearch {
     co_return co_await restarts.ranked(count, rules);
   }
 
-  Task<std::vector<Result>> raceStarts(int first, int count) {
-    return race(count, {.incumbent = leader_.standing}, [this, first](int index) {
+  Task<std::vector<Result>> raceStarts(int first, int count, RaceRules rules) {
+    return race(count, rules, [this, first](int index) {
       return quest_.seeder.start(model_, first + index, deriveSeed(quest_.seed, first + index));
     });
   }
 
-  /// A few starts, and more unless most of them agree.
+  /// A few starts, and more unless half of them agree.
   Task<std::vector<Result>> open() {
-    std::vector<Result> field = co_await raceStarts(0, firstStarts);
+    std::vector<Result> field = co_await raceStarts(0, firstStarts, {.firstPasses = 4});
     const auto agreed = std::ranges::count_if(field, [&](const Result& run) { return agree(run, field[0]); });
-    if (2 * agreed > firstStarts) co_return field;
+    if (2 * agreed >= firstStarts) co_return field;
     leader_ = field[0];
-    for (Result& run : co_await raceStarts(firstStarts, furtherStarts)) field.push_back(std::move(run));
+    const RaceRules brief{.firstPasses = 3, .incumbent = leader_.standing};
+    for (Result& run : co_await raceStarts(firstStarts, furtherStarts, brief))
+      field.push_back(std::move(run));
     Restarts<HmmModel>::rank(field);
     co_return field;
   }
@@ -135,7 +138,7 @@ class ChainSearch {
   /// than its parameters would by chance.
   Task<std::optional<HmmStatistics>> withoutSpare() const {
     const auto& [parameters, statistics, objective] = leader_.state.point;
-    const double little = leader_.standing.flaws > 0 ? infinity : 50 + 3.0 * model_.parameterCount() / k_;
+    const double little = leader_.standing.flaws > 0 ? infinity : 50 + 1.0 * model_.parameterCount() / k_;
     Candidate fewer = model_.candidate();
     --fewer.k;
     const HmmModel smaller(quest_.settings, fewer);

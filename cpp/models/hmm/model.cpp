@@ -124,11 +124,12 @@ std::optional<HmmParameters> HmmModel::restore(const Vector& flat, const Paramet
 Vector HmmModel::gradient(const Statistics& statistics, const Parameters& parameters) const {
   const Matrix excess =
       (statistics.moves - foreseenMoves(statistics, parameters.chain)).cwiseProduct(allowed_);
-  // Weights that equal the states' shares have no gradient, as the weights should not.
-  return joined(2 * excess.cwiseQuotient(parameters.chain.cwiseSqrt()),
-                mixture_.gradient(statistics.emissions,
-                                  occupied(statistics.emissions.moments.counts,
-                                           parameters.emissions.gaussians, parameters.emissions.noise)));
+  const MixtureParameters& emissions = parameters.emissions;
+  Vector slopes = mixture_.gradient(statistics.emissions, emissions);
+  // The weights matter only through what they leave to the noise.
+  const double ofNoise = candidate_.noise ? slopes[candidate_.k] : 0;
+  slopes.head(candidate_.k) = -ofNoise / (1 - emissions.noise) * emissions.weights;
+  return joined(2 * excess.cwiseQuotient(parameters.chain.cwiseSqrt()), slopes);
 }
 
 }  // namespace mixwell

@@ -17,17 +17,21 @@ namespace mixwell {
 template <int Size, bool Cross, class T>
 [[gnu::always_inline]] inline void addCentredTile(const T* x, const T* origin, const T* shares, int rows,
                                                   Batch<T>* __restrict sums) {
-  std::array<Batch<T>, 1 + 2 * Size + (Cross ? 1 : 0)> sum;
+  // One column's few sums would each wait for the last addition, so two batches keep sums of their own.
+  constexpr int ways = Size == 1 ? 2 : 1;
+  constexpr int count = 1 + 2 * Size + (Cross ? 1 : 0);
+  std::array<Batch<T>, ways * count> sum;
   std::array<Batch<T>, Size> centre;
-  unrolled<sum.size()>([&](int s) { sum[s] = sums[s]; });
+  unrolled<sum.size()>([&](int s) { sum[s] = s < count ? sums[s] : Batch<T>(0); });
   unrolled<Size>([&](int c) { centre[c] = Batch<T>(origin[c]); });
-  for (const T* const end = shares + rows; shares != end; shares += lanes<T>, x += lanes<T>) {
-    const Batch<T> share = load(shares);
-    std::array<Batch<T>, Size> z;
+  for (const T* const end = shares + rows; shares != end; shares += ways * lanes<T>, x += ways * lanes<T>) {
     int s = 0;
+    unrolled<ways>([&](int v) {
+    const Batch<T> share = load(shares + v * lanes<T>);
+    std::array<Batch<T>, Size> z;
     sum[s++] += share;
     unrolled<Size>([&](int c) {
-      z[c] = load(x + c * blockRows) - centre[c];
+      z[c] = load(x + c * blockRows + v * lanes<T>) - centre[c];
       const Batch<T> weighted = share * z[c];
       sum[s++] += weighted;
       unrolled<Size>([&](int b) {
@@ -36,8 +40,9 @@ template <int Size, bool Cross, class T>
         ++s;
       });
     });
+    });
   }
-  unrolled<sum.size()>([&](int s) { sums[s] = sum[s]; });
+  unrolled<count>([&](int s) { sums[s] = ways == 1 ? sum[s] : sum[s] + sum[(ways - 1) * count + s]; });
 }
 
 /// The lower half of the products of `Size` columns with one another, row by row.

@@ -97,18 +97,24 @@ template <class T>
   }
 }
 
-/// Minimax polynomials for (2ʳ − 1) / r on [−½, ½], highest power first.
+/// 2ʳ for r in [−½, ½], as the square of a minimax ratio (P + Q) / (P − Q) with P even and Q odd. That takes
+/// two thirds of a polynomial's operations, and the divider is otherwise idle.
 template <class T>
-inline constexpr auto powerCoefficients = [] {
+[[gnu::always_inline]] inline Batch<T> powerOfFraction(Batch<T> r) {
+  using Lanes = Batch<T>;
+  Lanes even;
+  Lanes odd;
   if constexpr (std::is_same_v<T, float>) {
-    return std::array<float, 5>{0.00132647084F, 0.00967151393F, 0.0555073381F, 0.240222421F, 0.693146978F};
+    even = multiplyAdd(r, r, Lanes(99.9682558F));
+    odd = r * Lanes(17.3231719F);
   } else {
-    return std::array<double, 10>{7.038183678439454e-09,  1.0208323792209512e-07, 1.3215653576687206e-06,
-                                  1.5252659423067633e-05, 0.00015403529994264457, 0.0013333558225809333,
-                                  0.009618129107983146,   0.05550410866448175,    0.240226506959091,
-                                  0.6931471805599492};
+    const Lanes squared = r * r;
+    even = multiplyAdd(squared + Lanes(1498.9607257376216), squared, Lanes(116477.98924625992));
+    odd = r * multiplyAdd(squared, Lanes(57.718632324231548), Lanes(20184.09746083415));
   }
-}();
+  const Lanes root = (even + odd) / (even - odd);
+  return root * root;
+}
 
 /// 2ˣ for x ≤ 0. It is exactly 1 at 0, and exactly 0 where the result is negligible: in 32 bits below
 /// the rounding error of 1, and in 64 bits before products with it turn subnormal, which is slow.
@@ -120,17 +126,7 @@ template <class T>
   // Adding 1.5 × 2^mantissa leaves the nearest integer in the low bits.
   const Batch<T> shifter(static_cast<T>(Bits{3} << (mantissa - 1)));
   const Batch<T> shifted = x + shifter;
-  const Batch<T> fraction = x - nearest(x);
-  // Even and odd powers are summed apart, which halves the chain of dependent operations.
-  constexpr auto& coefficients = powerCoefficients<T>;
-  const Batch<T> squared = fraction * fraction;
-  std::array<Batch<T>, 2> halves{Batch<T>(coefficients[0]), Batch<T>(coefficients[1])};
-  unrolled<coefficients.size() - 1>([&](int i) {
-    const T next = i + 2 < std::ssize(coefficients) ? coefficients[i + 2] : 1;
-    halves[i % 2] = multiplyAdd(halves[i % 2], squared, Batch<T>(next));
-  });
-  const Batch<T> power =
-      multiplyAdd(halves[(coefficients.size() - 1) % 2], fraction, halves[coefficients.size() % 2]);
+  const Batch<T> power = powerOfFraction(x - nearest(x));
   const auto bits = xsimd::bitwise_cast<Bits>(power) + (xsimd::bitwise_cast<Bits>(shifted) << mantissa);
   return xsimd::bitwise_cast<T>(bits) & Batch<T>((x > Batch<T>(cutoff)).data);
 }

@@ -21,6 +21,7 @@ class QuasiNewton final : public Accelerator<M> {
     // A gradient may cost more than a pass, so none is taken while plain steps do nearly all that is left.
     if (first && step.boundGain < 0.02 * step.lastGain) co_return std::nullopt;
     const Vector plain = step.model.flatten(step.plain);
+    co_await this->checkpointFor(plain);
     Slope here{.place = step.model.flatten(step.current.parameters),
                .gradient = step.model.gradient(step.current.statistics, step.current.parameters)};
     here.emStep = plain - here.place;

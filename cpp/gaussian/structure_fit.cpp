@@ -114,66 +114,97 @@ Matrix diagonalsOf(const Matrix& stack, int d) {
   return covariances;
 }
 
-/// Turns two runs of `size` numbers, `stride` apart, by an angle.
-void turn(double* p, double* q, Index size, Index stride, double cosine, double sine) {
-  for (Index i = 0; i < size * stride; i += stride) {
+/// Turns two columns by an angle.
+inline void turn(double* __restrict p, double* __restrict q, Index size, double cosine, double sine) {
+  for (Index i = 0; i < size; ++i) {
     const double along = cosine * p[i] + sine * q[i];
     q[i] = cosine * q[i] - sine * p[i];
     p[i] = along;
   }
 }
 
-/// One sweep of plane rotations, each the best for the given variances. Returns the largest sine.
-[[gnu::noinline]] double turnAxes(Matrix& axes, Matrix& rotated, const Matrix& variances) {
-  const Index d = axes.rows();
-  const Matrix precisions = variances.cwiseInverse();
-  double largest = 0;
-  for (Index p = 0; p < d; ++p) {
-    for (Index q = p + 1; q < d; ++q) {
-      // Turning by φ changes Σⱼ tr(Σⱼ⁻¹ Sⱼ) by −(a cos 2φ + b sin 2φ), up to a constant.
-      double a = 0;
-      double b = 0;
-      for (Index j = 0; j < rotated.cols(); ++j) {
-        const Square scatter = square(rotated, j, d);
-        a += (precisions(q, j) - precisions(p, j)) * (scatter(p, p) - scatter(q, q)) / 2;
-        b += (precisions(q, j) - precisions(p, j)) * scatter(p, q);
-      }
-      // (cos φ, sin φ) bisects (1, 0) and (a, b). Each form avoids cancellation on its own side.
-      const double radius = std::sqrt(a * a + b * b);
-      if (radius == 0) continue;
-      const double major = std::sqrt((radius + std::abs(a)) / (2 * radius));
-      const double minor = b / (2 * radius * major);
-      const double cosine = a >= 0 ? major : minor;
-      const double sine = a >= 0 ? minor : major;
-      largest = std::max(largest, std::abs(sine));
-      turn(&axes(0, p), &axes(0, q), d, 1, cosine, sine);
-      for (Index j = 0; j < rotated.cols(); ++j) {
-        Square scatter = square(rotated, j, d);
-        turn(&scatter(0, p), &scatter(0, q), d, 1, cosine, sine);
-        turn(&scatter(p, 0), &scatter(q, 0), d, d, cosine, sine);
+/// Axes D that all the scatters are read in. It keeps each Sⱼ D, so that a turn touches only columns.
+class CommonAxes {
+ public:
+  CommonAxes(Matrix axes, const Moments& moments)
+      : axes_(std::move(axes)), images_(moments.scatters.rows(), moments.count()), spreads_(moments.width(), moments.count()) {
+    for (int j = 0; j < moments.count(); ++j) square(images_, j, moments.width()) = product(moments.scatter(j), axes_);
+  }
+
+  [[nodiscard]] const Matrix& axes() const { return axes_; }
+
+  /// The diagonal of each Dᵀ Sⱼ D.
+  const Matrix& spreads() {
+    for (Index j = 0; j < spreads_.cols(); ++j) {
+      for (Index c = 0; c < spreads_.rows(); ++c) spreads_(c, j) = entry(j, c, c);
+    }
+    return spreads_;
+  }
+
+  /// One sweep of plane rotations, each the best for the given variances. It comes after `spreads`, and
+  /// returns the largest sine.
+  [[gnu::noinline]] double sweep(const Matrix& variances) {
+    const Index d = axes_.rows();
+    const Index k = images_.cols();
+    const Matrix precisions = variances.cwiseInverse();
+    Vector crosses(k);
+    double largest = 0;
+    for (Index p = 0; p < d; ++p) {
+      for (Index q = p + 1; q < d; ++q) {
+        // Turning by φ changes Σⱼ tr(Σⱼ⁻¹ Sⱼ) by −(a cos 2φ + b sin 2φ), up to a constant.
+        double a = 0;
+        double b = 0;
+        for (Index j = 0; j < k; ++j) {
+          crosses[j] = entry(j, p, q);
+          a += (precisions(q, j) - precisions(p, j)) * (spreads_(p, j) - spreads_(q, j)) / 2;
+          b += (precisions(q, j) - precisions(p, j)) * crosses[j];
+        }
+        // (cos φ, sin φ) bisects (1, 0) and (a, b). Each form avoids cancellation on its own side.
+        const double radius = std::sqrt(a * a + b * b);
+        if (radius == 0) continue;
+        const double major = std::sqrt((radius + std::abs(a)) / (2 * radius));
+        const double minor = b / (2 * radius * major);
+        const double cosine = a >= 0 ? major : minor;
+        const double sine = a >= 0 ? minor : major;
+        largest = std::max(largest, std::abs(sine));
+        turn(&axes_(0, p), &axes_(0, q), d, cosine, sine);
+        for (Index j = 0; j < k; ++j) {
+          turn(&images_(p * d, j), &images_(q * d, j), d, cosine, sine);
+          const double moved = sine * (2 * cosine * crosses[j] + sine * (spreads_(q, j) - spreads_(p, j)));
+          spreads_(p, j) += moved;
+          spreads_(q, j) -= moved;
+        }
       }
     }
+    return largest;
   }
-  return largest;
-}
 
-[[gnu::noinline]] Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous,
-                                         VolumeAndShape& sizes, int rounds) {
+ private:
+  [[nodiscard]] double entry(Index j, Index p, Index q) const {
+    const Index d = axes_.rows();
+    return dot(axes_.data() + p * d, images_.col(j).data() + q * d, d);
+  }
+
+  Matrix axes_;
+  Matrix images_;
+  Matrix spreads_;
+};
+
+[[gnu::noinline]] Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous, VolumeAndShape& sizes, int rounds) {
   const int d = moments.width();
   // Covariances that share their axes share them with their sum.
   const Vector sum = (previous != nullptr ? previous->covariances : moments.scatters).rowwise().sum();
-  Matrix axes = spectrum(sum.reshaped(d, d)).vectors;
-  Matrix rotated(moments.scatters.rows(), moments.count());
-  for (int j = 0; j < moments.count(); ++j) square(rotated, j, d) = congruence(moments.scatter(j), axes);
-  Matrix variances = sizes.fit(diagonalsOf(rotated, d), 1);
-  // A sweep takes about 6 k d³ operations, and cannot pause. One is enough for EM to climb.
+  CommonAxes common(spectrum(sum.reshaped(d, d)).vectors, moments);
+  Matrix variances = sizes.fit(common.spreads(), 1);
+  // A sweep takes about 4 k d³ operations, and cannot pause. One is enough for EM to climb.
   rounds = std::min(rounds, 1 + static_cast<int>(5e6 / moments.count() / d / d / d));
   for (double turned = 1; rounds-- > 0 && turned > std::sqrt(settled);) {
-    turned = turnAxes(axes, rotated, variances);
-    variances = sizes.fit(diagonalsOf(rotated, d), 1);
+    turned = common.sweep(variances);
+    variances = sizes.fit(common.spreads(), 1);
   }
-  for (int j = 0; j < moments.count(); ++j) square(rotated, j, d) = compose(axes, variances.col(j));
-  return rotated;
+  Matrix covariances(moments.scatters.rows(), moments.count());
+  for (int j = 0; j < moments.count(); ++j) square(covariances, j, d) = compose(common.axes(), variances.col(j));
+  return covariances;
 }
 
 }  // namespace

@@ -14,8 +14,9 @@ namespace {
 /// A pivot that has lost this much of its diagonal entry is rounding error.
 constexpr double leastPivot = 1e-14;
 
-/// Most are too short to repay the set-up of Eigen's.
-inline double dot(const double* a, const double* b, Index size) {
+}  // namespace
+
+double dot(const double* a, const double* b, Index size) {
   constexpr int step = lanes<double>;
   double total = 0;
   Index i = 0;
@@ -32,8 +33,6 @@ inline double dot(const double* a, const double* b, Index size) {
   for (; i < size; ++i) total += a[i] * b[i];
   return total;
 }
-
-}  // namespace
 
 std::optional<double> invertPositive(const double* matrix, Index d, double* whitener, double* inverse) {
   // Cholesky, A = Rᵀ R, with R's diagonal stored inverted. `inverse` is the scratch space.

@@ -25,6 +25,9 @@ inline double power(double base, double exponent) { return std::exp(exponent * s
 inline Square square(Matrix& stack, Index j, Index d) { return {stack.col(j).data(), d, d}; }
 inline ConstSquare square(const Matrix& stack, Index j, Index d) { return {stack.col(j).data(), d, d}; }
 
+/// Most are too short to repay the set-up of Eigen's.
+double dot(const double* a, const double* b, Index size);
+
 /// For a symmetric d × d matrix A, writes the upper triangular U with Uᵀ A U = I, and A⁻¹ = U Uᵀ.
 /// Returns log det A, or nothing unless A is positive definite by more than its rounding error.
 /// It allocates nothing: with few rows, a fit spends as long here as on the data.

@@ -110,7 +110,7 @@ class BlockPosterior {
   void logDensities(const Block& block, double* out) const {
     std::array<T, blockRows> logTotals{};
     for (int r = 0; r < blockRows && !rules_.hard; r += lanes<T>)
-      store(&logTotals[r], xsimd::log(load(&totals_[r])));
+      store(&logTotals[r], logarithm(load(&totals_[r])));
     for (int r = 0; r < block.rows; ++r)
       out[r] = densities_.baseline() + peaks_[r] * std::numbers::ln2 + logTotals[r];
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
@@ -207,7 +207,7 @@ class BlockPosterior {
 
   /// Σ peak and Σ log total. Each total is from 1 to 257, so a block's product is below 1e155.
   /// One logarithm serves for as many blocks as a double has room for.
-  [[nodiscard]] std::pair<double, double> plainSums() {
+  [[nodiscard, gnu::noinline]] std::pair<double, double> plainSums() {
     std::array<Batch<T>, 2> sums{Batch<T>(0), Batch<T>(0)};
     std::array<Batch<T>, 2> products{Batch<T>(1), Batch<T>(1)};
     for (int r = 0; r < blockRows; r += 4 * lanes<T>) {
@@ -225,12 +225,12 @@ class BlockPosterior {
             product_ > 1e150 ? std::log(std::exchange(product_, 1)) : 0};
   }
 
-  [[nodiscard]] std::pair<double, double> weightedSums(int rows) const {
+  [[nodiscard, gnu::noinline]] std::pair<double, double> weightedSums(int rows) const {
     Batch<T> peaks(0);
     Batch<T> logTotals(0);
     for (int r = 0; r < rows; r += lanes<T>) {
       peaks += load(&weights_[r]) * load(&peaks_[r]);
-      logTotals += load(&weights_[r]) * xsimd::log(load(&totals_[r]));
+      logTotals += load(&weights_[r]) * logarithm(load(&totals_[r]));
     }
     return {xsimd::reduce_add(peaks), xsimd::reduce_add(logTotals)};
   }

@@ -81,10 +81,7 @@ class Examination {
 }  // namespace
 
 double leastRows(const Structure& structure, int width) {
-  // Shared axes can turn to meet one component, so with a shape of its own it is as free as any.
-  if (structure.orientation == Sharing::variable ||
-      (structure.shape == Sharing::variable && !structure.diagonal()))
-    return width + 1 + std::min(width + 1, 6);
+  if (structure.spansAlone()) return width + 1 + std::min(width + 1, 6);
   return structure.has(Sharing::variable) ? 4 : 1.5;
 }
 

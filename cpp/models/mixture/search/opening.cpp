@@ -9,6 +9,7 @@ namespace mixwell {
 namespace {
 
 constexpr int usualStarts = 6;
+constexpr int dearWidth = 24;
 /// The counts that are probed, past those listed, whether or not k has been rising.
 constexpr int alwaysProbedUpTo = 40;
 
@@ -41,6 +42,7 @@ class Opening {
     co_await arena_.race(std::move(scouts), {.firstPasses = 5, .patience = 15});
     if (plan_.mostCount > plan_.counts.back()) co_await probeFurther();
 
+    const int leading = arena_.board().leader().candidate.k;
     std::vector<Entry> entries;
     for (const int k : plan_.counts) {
       const Entry* best = arena_.board().bestWith(k);
@@ -48,6 +50,8 @@ class Opening {
       const Moves moves(*best, store_.settings, store_.sample().records(), random_);
       for (const Structure& structure : plan_.structures) {
         const Candidate candidate{k, structure, best->candidate.noise};
+        // With very many columns, the dearest are tried only at the leader's k, and move on from there.
+        if (width_ >= dearWidth && structure.seeksAxes() && k != leading) continue;
         if (candidate != best->candidate && supports(arena_.rows(), candidate, width_))
           entries.push_back(moves.restructured(structure));
       }
@@ -145,16 +149,14 @@ std::vector<Entry> freshStarts(const Candidate& candidate, int first, int count,
 
 Structure scoutFor(const Structure& structure, int k, int rows, int width) {
   if (structure.diagonal()) return structure;
-  const double separate =
-      structure.shape == Sharing::variable || structure.orientation == Sharing::variable ? k : 1;
+  const double separate = structure.spansAlone() ? k : 1;
   const double needed = width >= 5 ? separate * 2 * (width + 1) : k * leastRows(structure, width);
   return rows >= needed ? structure : Structure{Sharing::equal, Sharing::equal, Sharing::identity};
 }
 
 bool supports(int rows, const Candidate& candidate, int width) {
-  const Sharing orientation = candidate.structure.orientation;
-  if (orientation == Sharing::identity) return true;
-  return rows > (orientation == Sharing::variable ? candidate.k * (width + 1) : candidate.k + width);
+  if (candidate.structure.diagonal()) return true;
+  return rows > (candidate.structure.spansAlone() ? candidate.k * (width + 1) : candidate.k + width);
 }
 
 Task<double> open(Arena& arena, const Plan& plan, const Store& store, Random& random) {

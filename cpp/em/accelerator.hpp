@@ -43,7 +43,9 @@ class Accelerator {
   void setSlowness(double slowness) { slowness_ = slowness; }
 
   /// With many parameters, an M-step, a gradient and a restoration each take a turn's time.
-  static Checkpoint checkpointFor(const Vector& flat) { return Checkpoint(100.0 * static_cast<double>(flat.size())); }
+  static Checkpoint checkpointFor(const Vector& flat) {
+    return Checkpoint(100.0 * static_cast<double>(flat.size()));
+  }
 
   /// Evaluates `target`, or the first valid point on the way back from it to EM's own.
   static Task<std::optional<Point<M>>> evaluateToward(const Step<M>& step, const Vector& plain,

@@ -116,13 +116,13 @@ class BlockDensities {
     return bias;
   }
 
-  /// Each b less the first Gaussian's.
+  /// Each Gaussian's −b, in the order of the columns.
   void packShifts() {
     whitened_.resize(cells_.size());
     for (int j = 0; j < gaussians_.count(); ++j) {
       for (int first = 0, size = 2 - width_ % 2; first < width_; first += std::exchange(size, 2)) {
         const T* const offsets = &coefficients_[first * (first + 3) / 2];
-        for (int i = 0; i < size; ++i) shifts_.push_back(offsets[j * stride_ + i] - offsets[i]);
+        for (int i = 0; i < size; ++i) shifts_.push_back(offsets[j * stride_ + i]);
       }
     }
   }
@@ -178,14 +178,13 @@ class BlockDensities {
     }
   }
 
-  /// The same with one W: z = W x − b is found for the first Gaussian, and shifted for each.
+  /// The same with one W: z = W x is found once, and shifted for each Gaussian.
   [[gnu::noinline]] void measureTied(int rows, T* out) {
     const T* w = coefficients_.data();
     const T* const x = cells_.data();
     T* const z = whitened_.data();
     const int d = width_;
-    for (int r = 0; d % 2 == 1 && r < rows; r += lanes<T>)
-      store(z + r, multiplyAdd(load(x + r), Batch<T>(w[1]), Batch<T>(w[0])));
+    for (int r = 0; d % 2 == 1 && r < rows; r += lanes<T>) store(z + r, load(x + r) * Batch<T>(w[1]));
     w += 2 * (d % 2);
     for (int first = d % 2; first < d; first += 2)
       w = measureBand<true>(w, x, first, rows, z + first * blockRows);
@@ -230,7 +229,8 @@ class BlockDensities {
     return w + held.size();
   }
 
-  /// Rows `first` and `first` + 1 of a full W. `Keep` writes their two columns of z, in place of the squares.
+  /// Rows `first` and `first` + 1 of a full W. `Keep` writes their two columns of W x, in place of the
+  /// squares.
   template <bool Keep>
   [[gnu::always_inline]] static const T* measureBand(const T* w, const T* x, int first, int rows,
                                                      T* __restrict out) {
@@ -238,7 +238,8 @@ class BlockDensities {
     for (const T* const end = x + rows; x != end; x += 4 * lanes<T>, out += 4 * lanes<T>) {
       std::array<Batch<T>, 4> upper;
       std::array<Batch<T>, 4> lower;
-      const std::array<Batch<T>, 3> head{Batch<T>(w[0]), Batch<T>(w[1]), Batch<T>(w[2])};
+      const std::array<Batch<T>, 3> head{Batch<T>(Keep ? 0 : w[0]), Batch<T>(Keep ? 0 : w[1]),
+                                         Batch<T>(w[2])};
       unrolled<4>([&](int v) {
         upper[v] = head[0];
         lower[v] = multiplyAdd(load(x + (first + 1) * blockRows + v * lanes<T>), head[2], head[1]);

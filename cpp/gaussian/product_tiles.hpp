@@ -27,19 +27,19 @@ template <int Size, bool Cross, class T>
   for (const T* const end = shares + rows; shares != end; shares += ways * lanes<T>, x += ways * lanes<T>) {
     int s = 0;
     unrolled<ways>([&](int v) {
-    const Batch<T> share = load(shares + v * lanes<T>);
-    std::array<Batch<T>, Size> z;
-    sum[s++] += share;
-    unrolled<Size>([&](int c) {
-      z[c] = load(x + c * blockRows + v * lanes<T>) - centre[c];
-      const Batch<T> weighted = share * z[c];
-      sum[s++] += weighted;
-      unrolled<Size>([&](int b) {
-        if (b > c || (!Cross && b < c)) return;
-        sum[s] = multiplyAdd(weighted, z[b], sum[s]);
-        ++s;
+      const Batch<T> share = load(shares + v * lanes<T>);
+      std::array<Batch<T>, Size> z;
+      sum[s++] += share;
+      unrolled<Size>([&](int c) {
+        z[c] = load(x + c * blockRows + v * lanes<T>) - centre[c];
+        const Batch<T> weighted = share * z[c];
+        sum[s++] += weighted;
+        unrolled<Size>([&](int b) {
+          if (b > c || (!Cross && b < c)) return;
+          sum[s] = multiplyAdd(weighted, z[b], sum[s]);
+          ++s;
+        });
       });
-    });
     });
   }
   unrolled<count>([&](int s) { sums[s] = ways == 1 ? sum[s] : sum[s] + sum[(ways - 1) * count + s]; });

@@ -35,7 +35,9 @@ struct Structure {
   }
   /// Whether each component needs rows of its own that span the columns. Shared axes can turn to meet one
   /// component, so with a shape of its own it is as free as any.
-  [[nodiscard]] bool spansAlone() const { return !diagonal() && (shape == Sharing::variable || orientation == Sharing::variable); }
+  [[nodiscard]] bool spansAlone() const {
+    return !diagonal() && (shape == Sharing::variable || orientation == Sharing::variable);
+  }
   /// Whether its M-step has to find the axes, which costs several times as much.
   [[nodiscard]] bool seeksAxes() const { return !diagonal() && orientation != shape; }
   [[nodiscard]] int parameterCount(int width, int count) const;

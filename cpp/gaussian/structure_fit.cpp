@@ -127,8 +127,11 @@ inline void turn(double* __restrict p, double* __restrict q, Index size, double 
 class CommonAxes {
  public:
   CommonAxes(Matrix axes, const Moments& moments)
-      : axes_(std::move(axes)), images_(moments.scatters.rows(), moments.count()), spreads_(moments.width(), moments.count()) {
-    for (int j = 0; j < moments.count(); ++j) square(images_, j, moments.width()) = product(moments.scatter(j), axes_);
+      : axes_(std::move(axes)),
+        images_(moments.scatters.rows(), moments.count()),
+        spreads_(moments.width(), moments.count()) {
+    for (int j = 0; j < moments.count(); ++j)
+      square(images_, j, moments.width()) = product(moments.scatter(j), axes_);
   }
 
   [[nodiscard]] const Matrix& axes() const { return axes_; }
@@ -190,7 +193,8 @@ class CommonAxes {
   Matrix spreads_;
 };
 
-[[gnu::noinline]] Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous, VolumeAndShape& sizes, int rounds) {
+[[gnu::noinline]] Matrix alongCommonAxes(const Moments& moments, const Gaussians* previous,
+                                         VolumeAndShape& sizes, int rounds) {
   const int d = moments.width();
   // Covariances that share their axes share them with their sum.
   const Vector sum = (previous != nullptr ? previous->covariances : moments.scatters).rowwise().sum();
@@ -203,7 +207,8 @@ class CommonAxes {
     variances = sizes.fit(common.spreads(), 1);
   }
   Matrix covariances(moments.scatters.rows(), moments.count());
-  for (int j = 0; j < moments.count(); ++j) square(covariances, j, d) = compose(common.axes(), variances.col(j));
+  for (int j = 0; j < moments.count(); ++j)
+    square(covariances, j, d) = compose(common.axes(), variances.col(j));
   return covariances;
 }
 

@@ -165,6 +165,21 @@ test.each([1, 2, 3, 4])(
   },
 );
 
+test('a row that is repeated among scattered ones does not sway the choice', async () => {
+  const { uniform } = random(3);
+  const scattered = times(100, () => times(3, () => 120 * uniform() - 50));
+  const { rows, truth } = fresh(5, (rows) => [...rows, ...scattered, ...times(30, () => scattered[0])]);
+  const model = await fit(rows, { noise: true });
+  expect(adjustedRand(truth, await model.predict(rows))).toBeGreaterThanOrEqual(0.95);
+});
+
+test.each([60, 100])('%i scattered rows beside 400 are noise, and not more clusters', async (count) => {
+  const { uniform } = random(count);
+  const scattered = times(count, () => times(2, () => 70 * uniform() - 25));
+  const data = fresh(count, (rows) => [...rows, ...scattered], { d: 2 });
+  for (const model of await expectToFind(4, data)) expectClose(model.noise, count / (400 + count), 0.03);
+});
+
 test('the full bins of a histogram are not taken for repeated rows', async () => {
   const bins = times(120, (bin) => bin);
   const bump = (bin: number, mean: number) => 300 * Math.exp(-(((bin - mean) / 8) ** 2) / 2);

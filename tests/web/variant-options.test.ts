@@ -138,3 +138,13 @@ test.each<[object, string]>([
   [{ algorithm: 'alpha', alpha: 2 }, '`alpha`'],
   [{ degreesOfFreedom: 0 }, '`degreesOfFreedom`'],
 ])('refuses the value in %j', (options, name) => expectRefusal(fit(rows, options), 'invalid-option', name));
+
+test.each(['online', 'annealed', 'variational'] as const)(
+  '%s goes past its first counts',
+  async (algorithm) => {
+    const { rows, truth } = blobs({ n: 720, k: 12, gap: 15, round: true });
+    const model = await fit(rows, { algorithm, covariance: 'spherical' });
+    expect(model.k).toBeGreaterThanOrEqual(12);
+    expect(adjustedRand(truth, await model.predict(rows))).toBeGreaterThan(0.9);
+  },
+);

@@ -185,6 +185,11 @@ describe('variational Bayes', () => {
   const { prior } = known;
   const algorithm = 'variational';
 
+  test('its prior does not join small clusters that lie far apart', async () => {
+    const { rows } = blobs({ n: 150, k: 5, gap: 100 });
+    expectClose((await fit(rows, { algorithm })).weights, [0.2, 0.2, 0.2, 0.2, 0.2], 0.01);
+  });
+
   test.each(known.variational as { iterations: number; after: object }[])(
     'agrees with scikit-learn after $iterations iterations',
     async ({ iterations, after }) => {
@@ -217,17 +222,11 @@ describe('variational Bayes', () => {
     expect(adjustedRand(truth, await model.predict(rows))).toBeGreaterThan(0.98);
   });
 
-  test('warns when its own upper bound leaves no component spare', async () => {
-    const { warnings } = await fit(blobs({ n: 700, k: 14, gap: 30 }).rows, {
-      algorithm,
-      prior: {
-        scale: [
-          [1, 0],
-          [0, 1],
-        ],
-        shrinkage: 0.01,
-      },
-    });
+  test('raises its own upper bound, and warns when a given one leaves no component spare', async () => {
+    const { rows } = blobs({ n: 700, k: 14, gap: 30 });
+    const prior = { scale: [[1, 0], [0, 1]], shrinkage: 0.01 }; // prettier-ignore
+    expect(await fit(rows, { algorithm, prior })).toMatchObject({ k: 14, warnings: [] });
+    const { warnings } = await fit(rows, { algorithm, prior, k: 10 });
     expect(warnings.map(({ code }) => code)).toEqual(['no-spare-component']);
   });
 

@@ -1,6 +1,6 @@
 // Many columns: the passes that save work give the textbook's numbers, and subsamples do not mislead the search.
 import { describe, expect, test } from 'vitest';
-import { createMixture, fit, type Estimates } from '../../web/lib/index.js';
+import { createMixture, fit, start, type Estimates } from '../../web/lib/index.js';
 import { expectation, maximization } from './naive.js';
 import { blobs, expectClose, random, sum, textbook, times, withHoles } from './support.js';
 
@@ -64,4 +64,29 @@ test('a structure that only the whole table pays for is chosen, with the right k
   const model = await fit(rows);
   expect(model.k).toBe(5);
   expect(model.bic).toBeLessThan(known.bic + 0.1);
+});
+
+test('a far component costs tied ones no digits', async () => {
+  const covariance = times(5, (i) => times(5, (j) => (i === j ? 1 : 0.3)));
+  const parameters = {
+    weights: [0.01, 0.5, 0.49],
+    means: [[-1e18, 0, 0, 0, 0], times(5, () => 0), times(5, () => 5)],
+    covariances: times(3, () => covariance),
+  };
+  const rows = [[0.3, 0.2, 0.1, 0, 1], [5.2, 5, 4, 5, 5]]; // prettier-ignore
+  const model = await createMixture(parameters);
+  expectClose(await model.logDensity(rows), expectation(rows, parameters).logDensities, 1e-12);
+});
+
+test('a run steps rightly after its heaviest component is moved far from the rows', async () => {
+  const { rows, means } = blobs({ n: 400, d: 5, k: 2, gap: 4 });
+  const moved = {
+    weights: [0.6, 0.4],
+    means: [means[0].map((cell) => cell - 3), means[1]],
+    covariances: [unit(5), diagonal(times(5, () => 9))],
+  };
+  const run = await start(rows, { init: { means }, regularization: 0 });
+  await run.moveTo(moved);
+  expectClose(await run.step(), maximization(rows, expectation(rows, moved).responsibilities), 1e-9);
+  run.dispose();
 });

@@ -93,10 +93,10 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
     fail("invalid-option", {"`rowWeights` are frequencies, and these average less than 1. Scale them to sum "
                             "to the number of observations."});
   }
-  const Ground ground{settings, crew.passes(fit.candidate.structure)};
   std::vector<Matrix> draws;
   for (int b = 0; b < request.resamples; ++b) {
     if (co_await crew.onShards(ResampleJob{deriveSeed(request.seed, b)}) == 0) continue;
+    const Ground ground{settings, crew.passes(fit.candidate.structure)};
     const Entry refit = co_await advance(fit, ground, {.run = options}, options.maxIterations);
     if (refit.stage == Entry::Stage::running)
       draws.push_back(estimatesOf(matched(refit.parameters(), original.gaussians)));

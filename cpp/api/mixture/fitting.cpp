@@ -25,6 +25,18 @@ Staffing staffingFor(const Field& input, const MixtureRequest& request, const La
                       layout.shards);
 }
 
+/// Lets k go twice as far if the winner needs all, or all but one, of the components that were on offer.
+bool doubleCounts(Plan& plan, const Entry& winner, const Settings& settings) {
+  const int most = plan.counts.back();
+  const auto used = std::ranges::count_if(winner.statistics().moments.counts,
+                                          [&](double rows) { return !isEmpty(rows, settings); });
+  if (most >= plan.mostCount || used < most - 1) return false;
+  for (int k = most + 1; k <= std::min(2 * most, plan.mostCount); ++k) plan.counts.push_back(k);
+  // Variational Bayes needs only an upper bound.
+  if (settings.variant.is(Algorithm::variational)) plan.counts = {plan.counts.back()};
+  return true;
+}
+
 }  // namespace
 
 Fitting::Fitting(const Field& input, Channel& channel)
@@ -85,7 +97,9 @@ Task<Outcome> Fitting::solve() {
   const Plan& plan = prepared_.plan;
   Outcome outcome;
   if (request_.hasStart() || request_.variant.runsAlone()) {
-    outcome = co_await finishFrom(co_await firstStarts(), crew_, plan, observer());
+    do {
+      outcome = co_await finishFrom(co_await firstStarts(), crew_, plan, observer());
+    } while (wholeLibrary && doubleCounts(prepared_.plan, outcome.winner, store_.settings));
   } else {
     outcome = co_await search(crew_, plan, observer());
     if constexpr (wholeLibrary) outcome = co_await obeyLabels(std::move(outcome), crew_, plan);

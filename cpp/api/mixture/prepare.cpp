@@ -77,8 +77,7 @@ Plan planFor(const MixtureRequest& request, const Survey& survey) {
             .run = request.run.options(survey.rowCount)};
   // Weights that are shares make a log-likelihood that is small, and no less in need of converging.
   if (!request.run.tolerance) plan.run.tolerance *= survey.unit();
-  const bool open = request.counts.empty() && !request.hasStart();
-  plan.mostCount = open ? std::min(mostComponents, survey.distinctRows()) : plan.counts.back();
+  plan.mostCount = request.openCount ? std::min(mostComponents, survey.distinctRows()) : plan.counts.back();
   return plan;
 }
 
@@ -95,9 +94,15 @@ MixturePrior priorFor(const GivenPrior& given, const Profile& profile, const Var
   MixturePrior prior{given.components, given.concentration, given.components.scale.size() == 0 && !broad};
   GaussianPrior& components = prior.components;
   if (components.mean.size() == 0) components.mean = profile.mean;
-  if (components.shrinkage == 0) components.shrinkage = broad ? 1 : 0.01;
+  // The space between far clusters must not count as a component's width, or the prior would join them.
+  const Vector narrowing =
+      (2 * profile.localScale.array() / profile.covariance.diagonal().array().sqrt()).min(1);
+  if (components.shrinkage == 0) components.shrinkage = broad ? narrowing.cwiseAbs2().minCoeff() : 0.01;
   if (components.degreesOfFreedom == 0) components.degreesOfFreedom = profile.width() + (broad ? 0 : 2);
-  if (components.scale.size() == 0) components.scale = profile.covariance;
+  if (components.scale.size() == 0) {
+    components.scale = profile.covariance;
+    if (broad) components.scale.array() *= narrowing.lazyProduct(narrowing.transpose()).array();
+  }
   if (prior.concentration == 0) prior.concentration = broad ? 0.01 : 1;
   return prior;
 }

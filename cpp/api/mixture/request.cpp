@@ -220,6 +220,7 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
                          .counts = readCounts(options["k"]),
                          .stepped = stepped};
   readStart(options["init"], request);
+  request.openCount = request.counts.empty() && !request.hasStart() && !stepped;
   readVariant(options, request);
   request.structures = readStructures(
       options["covariance"], request.width(),

@@ -34,6 +34,8 @@ struct MixtureRequest {
   RunRequest run;
   /// Ascending, and empty for 'auto'.
   std::vector<int> counts;
+  /// Whether k may go past the counts that are tried first.
+  bool openCount = false;
   std::vector<Structure> structures;
   Criterion criterion = Criterion::bic;
   NoiseUse noise = NoiseUse::automatic;

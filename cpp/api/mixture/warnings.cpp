@@ -91,7 +91,7 @@ Value warningsFor(const Entry& fit, const MixtureRequest& request, const Setting
   warnOfData(warnings, request, settings.profile);
   warnOfComponents(warnings, fit, request, settings);
   if (settings.variant.is(Algorithm::variational) && !request.hasStart() && !request.stepped &&
-      fit.candidate.k >= usualUpperBound && fit.candidate.k == request.counts.back()) {
+      !request.openCount && fit.candidate.k >= usualUpperBound && fit.candidate.k == request.counts.back()) {
     warn(warnings, "no-spare-component",
          {"All ", fit.candidate.k,
           " components are in use, so there may be more clusters. Raise `k`, which is an upper bound."});

@@ -7,6 +7,7 @@
 
 #include "models/hmm/edits.hpp"
 #include "models/mixture/health.hpp"
+#include "numeric/error.hpp"
 
 namespace mixwell {
 namespace {
@@ -208,7 +209,7 @@ Task<bool> hasFarRows(const HmmQuest& quest, const HmmParameters& parameters) {
 }
 
 /// Noise must pay for its parameters, and for each of its rows more than a heavy tail could.
-bool noisePays(const Result& noisy, const Result& plain, double rows) {
+bool noiseIsWorthHaving(const Result& noisy, const Result& plain, double rows) {
   const auto& [parameters, statistics, objective] = noisy.state.point;
   const double count = statistics.emissions.noiseCount;
   return count > 0.5 && holdsOutliers(parameters.emissions, statistics.emissions) &&
@@ -223,8 +224,13 @@ Task<RunState<HmmModel>> searchHmm(const HmmQuest& quest) {
   if (quest.noise != NoiseUse::automatic || quest.run.maxIterations == 0) co_return std::move(best.state);
   if (co_await hasFarRows(quest, best.state.point.parameters)) {
     ChainSearch second(quest, true);
-    Result noisy = co_await second.run();
-    if (noisePays(noisy, best, quest.sequences.rows)) best = std::move(noisy);
+    try {
+      Result noisy = co_await second.run();
+      if (noiseIsWorthHaving(noisy, best, quest.sequences.rows)) best = std::move(noisy);
+    } catch (const Error&) {
+      // Without a floor, every start with noise may collapse where one without it did not.
+      co_return std::move(best.state);
+    }
   }
   co_return std::move(best.state);
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "numeric/edition.hpp"
+#include "numeric/random.hpp"
 #include "numeric/special.hpp"
 
 namespace mixwell {
@@ -78,6 +80,36 @@ class Examination {
   int width_;
 };
 
+double logNoiseLevel(const MixtureParameters& parameters) {
+  return parameters.box.exists() ? std::log(parameters.noise) - parameters.box.logWidths.sum() : -infinity;
+}
+
+double logDensityAt(const MixtureParameters& parameters, const Vector& row) {
+  double total = logNoiseLevel(parameters);
+  for (int j = 0; j < parameters.count(); ++j) {
+    const double term =
+        parameters.logWeight(j) + parameters.gaussians.logPeak(j) - parameters.gaussians.distance(j, row) / 2;
+    total = std::max(total, term) + std::log1p(std::exp(-std::abs(total - term)));
+  }
+  return total;
+}
+
+/// Whether the noise's rows are spread through its box. Those in the tails of clusters crowd next to the
+/// components, which then have a greater share in them than in points drawn from the box.
+bool fillsItsBox(const MixtureParameters& parameters, const MixtureStatistics& statistics) {
+  constexpr int draws = 1024;
+  const NoiseBox& box = parameters.box;
+  Random random(0);
+  Vector point(parameters.width());
+  double expected = 0;
+  for (int i = 0; i < draws; ++i) {
+    for (int c = 0; c < point.size(); ++c)
+      point[c] = std::lerp(box.lowest[c], box.highest[c], random.uniform());
+    expected -= std::expm1(logNoiseLevel(parameters) - logDensityAt(parameters, point)) / draws;
+  }
+  return 1 - statistics.noiseSquares / statistics.noiseCount < 1.1 * expected + 0.025;
+}
+
 }  // namespace
 
 double leastRows(const Structure& structure, int width) {
@@ -104,7 +136,7 @@ bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics&
       statistics.noiseCount == 0)
     return false;
   // Noise takes over where a component's density falls to its level. That must be out in the tails.
-  const double level = std::log(parameters.noise) - parameters.box.logWidths.sum();
+  const double level = logNoiseLevel(parameters);
   double beyond = 0;
   for (int j = 0; j < parameters.count(); ++j) {
     const double boundary = 2 * (std::log(parameters.weights[j]) + parameters.gaussians.logPeak(j) - level);
@@ -113,9 +145,12 @@ bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics&
   return beyond < std::max(0.002, 0.15 * parameters.noise);
 }
 
-double priceOfNoise(const MixtureStatistics& statistics, const Settings& settings) {
-  const double share = statistics.noiseCount / statistics.rowCount();
-  return 4 * settings.profile.survey.unit() + (2.5 + 15 * share) * statistics.noiseCount;
+bool noisePays(double gain, const MixtureParameters& parameters, const MixtureStatistics& statistics,
+               const Settings& settings) {
+  const double unit = settings.profile.survey.unit();
+  const double count = statistics.noiseCount;
+  if (gain > 4 * unit + (2.5 + 15 * count / statistics.rowCount()) * count) return true;
+  return wholeLibrary && gain > 4 * unit && count > 30 * unit && fillsItsBox(parameters, statistics);
 }
 
 double roundingExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
@@ -139,16 +174,11 @@ double roundingExcess(const MixtureParameters& parameters, const MixtureStatisti
 double repeatsExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
                      const Settings& settings) {
   const auto& [repeats, surplus] = settings.profile.repeats;
-  const Gaussians& gaussians = parameters.gaussians;
   double excess = 0;
   if (parameters.hasTails()) return 0;
   for (const int i : surplus) {
-    const Vector terms = Vector::NullaryExpr(parameters.count(), [&](Index j) {
-      const auto own = static_cast<int>(j);
-      return parameters.logWeight(own) + gaussians.logPeak(own) - gaussians.distance(own, repeats.row(i)) / 2;
-    });
-    const double logDensity = terms.maxCoeff() + std::log((terms.array() - terms.maxCoeff()).exp().sum());
-    excess += (repeats.weights[i] * statistics.rowCount() - settings.profile.survey.unit()) * logDensity;
+    excess += (repeats.weights[i] * statistics.rowCount() - settings.profile.survey.unit()) *
+              logDensityAt(parameters, repeats.row(i));
   }
   return excess;
 }

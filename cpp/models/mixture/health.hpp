@@ -24,9 +24,11 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
 /// Otherwise it only patches the tails of clusters that are not quite Gaussian.
 bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics);
 
-/// How much noise must lower the criterion of a fit with the same k. Each row that is called noise has a
-/// price, which a true outlier pays many times over, and a row in the tail of a skewed cluster does not.
-double priceOfNoise(const MixtureStatistics& statistics, const Settings& settings);
+/// Whether noise is worth having for its `gain` in the criterion over a fit with the same k. Each row that is
+/// called noise has a price, which a true outlier pays many times over, and a row in the tail of a skewed
+/// cluster does not. An even background is free, since a spare component would fit it nearly as well.
+bool noisePays(double gain, const MixtureParameters& parameters, const MixtureStatistics& statistics,
+               const Settings& settings);
 
 /// The log-likelihood that narrow components owe to rounding. Over the points of a grid, such a component's
 /// density sums to more than 1, so that a comb of them would outdo the smooth truth.

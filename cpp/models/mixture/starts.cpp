@@ -1,14 +1,15 @@
 #include "models/mixture/starts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
 namespace mixwell {
 namespace {
 
-/// With noise, this share of the rows is taken to be in clusters when seeds are picked.
-constexpr double trustedShare = 0.9;
+/// With noise, the share of the rows that a recipe takes to be in clusters when seeds are picked.
+constexpr std::array trustedShares{0.9, 0.65};
 
 double quantileOf(const Vector& values, double share) {
   return quantile({values.begin(), values.end()}, share);
@@ -84,8 +85,8 @@ Gaussians Seeder::metric(int recipe) const {
 }
 
 /// Each seed is the best of `trials` rows, drawn by their squared distance from the seeds so far.
-/// With `trim`, the farthest rows count as no farther than the trusted ones.
-Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials, bool trim,
+/// The farthest rows count as no farther than the `trusted` share of them.
+Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials, double trusted,
                                   Random& random) const {
   const Matrix points = whitened(points_, metric);
   Seeds seeds{Matrix(points.cols(), count), Vector::Constant(points.rows(), infinity)};
@@ -105,7 +106,7 @@ Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials
   Vector best;
   for (const int j : open) {
     const bool first = std::isinf(seeds.distances[0]);
-    const double cap = trim && !first ? quantileOf(seeds.distances, trustedShare) : infinity;
+    const double cap = trusted < 1 && !first ? quantileOf(seeds.distances, trusted) : infinity;
     const Vector chances = first ? weights_ : Vector(weights_.cwiseProduct(seeds.distances.cwiseMin(cap)));
     double least = infinity;
     for (int t = 0; t < (first ? 1 : trials); ++t) {
@@ -131,11 +132,12 @@ Task<MixtureStatistics> Seeder::partition(const Candidate& candidate, int recipe
   // Greedy seeding and a step of k-means find separate clusters. Plain seeding is more varied.
   const bool greedy = recipe % 4 != 3;
   const int trials = greedy ? 2 + static_cast<int>(1.5 * std::log(candidate.k)) : 1;
-  const Seeds seeds = co_await plant(candidate.k, unit, trials, candidate.noise, random);
+  const double trusted = candidate.noise ? trustedShares.at(recipe % 2) : 1;
+  const Seeds seeds = co_await plant(candidate.k, unit, trials, trusted, random);
 
   MixtureParameters nearest = nearestOf(seeds.means, unit.covariance(0));
   if (candidate.noise) {
-    const double reach = std::max(2 * quantileOf(seeds.distances, trustedShare), 1e-6);
+    const double reach = std::max(2 * quantileOf(seeds.distances, trusted), 1e-6);
     nearest.noise = 1;
     nearest.box.logWidths = 0.5 * (unit.covariance(0).diagonal().array().log() + logTwoPi + reach / d);
   }

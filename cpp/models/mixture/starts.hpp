@@ -27,7 +27,7 @@ class Seeder {
   };
 
   [[nodiscard]] Gaussians metric(int recipe) const;
-  Task<Seeds> plant(int count, const Gaussians& metric, int trials, bool trim, Random& random) const;
+  Task<Seeds> plant(int count, const Gaussians& metric, int trials, double trusted, Random& random) const;
 
   const Settings& settings_;
   /// A row for each row, about the frame's centre.

@@ -22,6 +22,13 @@ class Thrift {
     const bool addsUp = !parameters.box.exists() && !parameters.hasTails() && parameters.stage.batches == 1;
     rules_.spared = addsUp && whole_ ? choose(parameters) : std::vector<int>{};
     MixtureStatistics statistics = co_await pass_(parameters, rules_);
+    // A component may turn out to hold far fewer rows than its weight promised.
+    if (const std::vector<int>& spared = rules_.spared;
+        spared.size() == 1 &&
+        statistics.moments.counts[spared[0]] < parameters.weights[spared[0]] * statistics.rowCount() / 2) {
+      rules_.spared.clear();
+      statistics = co_await pass_(parameters, rules_);
+    }
     if (!rules_.spared.empty()) restore(statistics.moments);
     if (addsUp && !whole_) remember(statistics.moments, parameters.gaussians);
     co_return statistics;

@@ -47,6 +47,7 @@ Effort Effort::of(const Entry& leader, const Evidence& evidence, const Arena& ar
     effort.budget = std::min(effort.budget, (plan.chooses() || frail ? 64 : 8) * pass / arena.shareOfRows());
   if (evidence.decided && !frail && leader.standing.flaws == 0) return effort;
   const bool cheap = pass < cheapPass;
+  if (cheap && !isCrisp(leader)) effort.merges = 3;
   // The second round crosses k with structure, of which one column has too few to need it.
   if (plan.structures.size() > 2) effort.rounds = 2;
 

@@ -20,6 +20,8 @@ struct Effort {
   /// Rearrangements in a round, and the rounds that may fail in a row.
   int moves = 0;
   int rounds = 1;
+  /// The pairs that are merged on the way to another k and structure.
+  int merges = 1;
   double patience = 10;
   double slack = 0;
   /// No round begins after this much work on one level.

@@ -75,9 +75,8 @@ class Search {
     const Entry* plain = board().bestWith(leader.candidate.k, false);
     if (plain == nullptr || plain->standing.flaws > leader.standing.flaws) co_return;
     const double hope = plain->standing.finished ? 0 : 10 * plain->standing.pace;
-    if (plain->standing.score - hope - leader.standing.score >
-        priceOfNoise(leader.statistics(), store_.settings))
-      co_return;
+    const double gain = plain->standing.score - hope - leader.standing.score;
+    if (noisePays(gain, leader.parameters(), leader.statistics(), store_.settings)) co_return;
     mayAddNoise_ = false;
     board().dropNoise();
     co_await arena_.settle();
@@ -135,7 +134,7 @@ class Search {
       if (failures == 0) co_await addStrayMoves(leader, effort, entries);
       if (arena_.workDone() < effort.budget) {
         if (failures == 0) addNeighbours(leader, stride, entries);
-        if (failures == 1) addLeaps(leader, entries);
+        if (failures == 1) addLeaps(leader, effort, entries);
         addRearrangements(leader, failures, effort.moves, entries);
       }
       if (entries.empty()) co_return;
@@ -204,16 +203,19 @@ class Search {
   }
 
   /// Other counts and structures at once, for a leader that neither change alone can better.
-  void addLeaps(const Entry& leader, std::vector<Entry>& entries) {
+  void addLeaps(const Entry& leader, const Effort& effort, std::vector<Entry>& entries) {
     Moves moves = movesFrom(leader);
     const int k = leader.candidate.k;
     const bool listed = k <= plan_.counts.back();
     for (const int step : listed ? std::array{-1, 1} : std::array{-k / 3, -k / 6}) {
       if (!evidence_.firstLevel || !plan_.allows(k + step)) continue;
-      Entry entry = step > 0 ? moves.grown(0, step) : moves.shrunk(0, -step);
-      for (const Structure& structure : plan_.structures) {
-        entry.candidate.structure = structure;
-        if (supports(arena_.rows(), entry.candidate, store_.width)) entries.push_back(entry);
+      // Which pair to merge is a guess, and a richer structure may want another than this one does.
+      for (int rank = 0; rank < (step == -1 ? std::min(effort.merges, k - 1) : 1); ++rank) {
+        Entry entry = step > 0 ? moves.grown(0, step) : moves.shrunk(rank, -step);
+        for (const Structure& structure : plan_.structures) {
+          entry.candidate.structure = structure;
+          if (supports(arena_.rows(), entry.candidate, store_.width)) entries.push_back(entry);
+        }
       }
     }
   }

@@ -7,6 +7,7 @@ import { fastest } from './support/timing.mjs';
 
 const publicSets = [
   ['faithful', ['eruptions', 'waiting'], 2],
+  ['galaxies', ['velocity'], 4],
   ['diabetes', ['glucose', 'insulin', 'sspg'], 3],
   ['GvHD.pos', ['CD4', 'CD8b', 'CD3', 'CD8'], 5],
 ];
@@ -84,6 +85,7 @@ export async function workers(settings) {
     ['One long run', { n: 500_000, d: 8, k: 8 }, oneRun],
     ['Many starts', { n: 30_000, d: 8, k: 8, distance: 3 }, { k: 8, restarts: 60 }],
     ['A choice', { n: 20_000, d: 6, k: 5 }, {}],
+    ['A wide choice', { n: 4000, d: 48, k: 5 }, {}],
     ['A small fit', { n: 300, d: 2, k: 3 }, { k: 3 }],
   ];
   const rows = [];

@@ -23,6 +23,7 @@ export async function methods({ scale, seed }) {
       sample: () => model.sample(shape.n),
       outlierScore: () => model.outlierScore(data),
       'predict, 5% missing': () => model.predict(holed),
+      'outlierScore, 5% missing': () => model.outlierScore(holed),
       'impute, 5% missing': () => model.impute(holed),
       'predict, one row': () => model.predict(init.means.slice(0, 1)),
       condition: () => model.condition([null, ...init.means[0].slice(1)]),

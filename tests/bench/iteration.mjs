@@ -21,14 +21,14 @@ const [targetOnEach, targetOfMean] = [2, 3.5];
 const lead = (peers, { milliseconds }) => Math.min(...Object.values(peers)) / milliseconds;
 const peerCells = (peers) => ({ 'scikit-learn, ms': peers['scikit-learn'], 'JAX, ms': peers.JAX });
 
-/** A row for each shape. It has Chromium's figures too if a `browser` is given. */
-async function compare(shapes, seed, browser) {
+/** A row for each shape. It has Chromium's figures too if its `pages` are given. */
+async function compare(shapes, seed, pages = []) {
   const rows = [];
-  for (const shape of shapes) {
+  for (const [index, shape] of shapes.entries()) {
     const { data, init } = clusters(shape, seed);
     const peers = await python('iteration', data, { means: init.means });
     const node = await timeIteration(fit, data, { init }, data.values.length > 1e7 ? 1 : 3);
-    const page = browser && (await inChromium(browser, 'iteration', data, { init }));
+    const page = pages[index];
     rows.push({
       Shape: describe(shape),
       ...peerCells(peers),
@@ -45,8 +45,16 @@ async function compare(shapes, seed, browser) {
 }
 
 export async function iteration({ scale, seed }) {
-  const rows = await withChromium((browser) => compare(shapes.map(scale), seed, browser));
-  return withMean(rows, targetOfMean, 'Node, ×', 'Chromium, ×');
+  // The browser has closed before a peer is timed, since even an idle one takes its turns on the core.
+  const pages = await withChromium(async (browser) => {
+    const measured = [];
+    for (const shape of shapes.map(scale)) {
+      const { data, init } = clusters(shape, seed);
+      measured.push(await inChromium(browser, 'iteration', data, { init }));
+    }
+    return measured;
+  });
+  return withMean(await compare(shapes.map(scale), seed, pages), targetOfMean, 'Node, ×', 'Chromium, ×');
 }
 
 export async function random({ scale, seed }) {

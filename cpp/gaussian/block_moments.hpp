@@ -28,7 +28,6 @@ class BlockMoments {
         wide_(gaussians.count(), static_cast<int>(crossProducts && width_ > 2)),
         origins_(gaussians.means.size()) {
     for (const int j : spared) wide_[j] = 0;
-    anyWide_ = std::ranges::count(wide_, 1) > 0;
     layTiles();
     sums_.assign(static_cast<std::size_t>(stride_) * gaussians.count(), Batch<T>(0));
     totals_.resize(sums_.size());
@@ -46,7 +45,7 @@ class BlockMoments {
            const T* weights = nullptr) {
     if (weights == nullptr) weights = responsibilities;
     addNarrow(densities, weights, block.paddedRows());
-    for (int j = 0; anyWide_ && j < gaussians_.count(); ++j) {
+    for (int j = 0; !wideTiles_.empty() && j < gaussians_.count(); ++j) {
       if (wide_[j] == 0) continue;
       const T* shares = weights + j * blockRows;
       if (width_ < leastWidthToGather || !gather(j, densities.cells(j), shares, block.paddedRows())) {
@@ -107,7 +106,7 @@ class BlockMoments {
       const int size = std::min(2, width_ - first);
       lay(Tile::Kind::centred, first, size, first, 1 + 2 * size + (pair_ ? 1 : 0));
     }
-    if (!anyWide_) return;
+    if (std::ranges::count(wide_, 1) == 0) return;
     offset = 0;
     wideTiles_.reserve(4 + width_ * (width_ + 8) / 16);
     weighted_.resize(static_cast<std::size_t>(width_ + 1) * blockRows);
@@ -252,7 +251,6 @@ class BlockMoments {
   /// Two columns have their one cross product in a centred tile. More take wide tiles.
   bool pair_;
   std::vector<int> wide_;
-  bool anyWide_ = false;
   int stride_ = 0;
   int blocks_ = 0;
   std::vector<T> origins_;

@@ -11,7 +11,11 @@ using Lanes = Batch<double>;
 /// Rows that are worked on together, where a gap is that long.
 constexpr int rowsAtOnce = 4;
 
-constexpr int lowerHalf(int a, int b) { return a * (a + 1) / 2 + b; }
+/// The entries in the lower half of an m × m matrix.
+constexpr int halfSize(int m) { return m * (m + 1) / 2; }
+
+/// Where that half, row by row, holds a symmetric matrix's entry.
+constexpr int placeInHalf(int a, int b) { return halfSize(std::max(a, b)) + std::min(a, b); }
 
 }  // namespace
 
@@ -48,7 +52,7 @@ void Completion::prepare(const Block& block) {
     if (!known) {
       const int m = static_cast<int>(gap.columns.size());
       conditional.columns = gap.columns;
-      conditional.covariances.resize(static_cast<std::size_t>(gaussians_.diagonal ? m : lowerHalf(m, 0)) *
+      conditional.covariances.resize(static_cast<std::size_t>(gaussians_.diagonal ? m : halfSize(m)) *
                                      stride_);
       conditional.logCorrections.resize(stride_);
     }
@@ -64,7 +68,7 @@ void Completion::prepare(const Block& block) {
 
 const double* Completion::covariance(std::size_t g, int a, int b) const {
   if (gaussians_.diagonal && a != b) return zeros_.data();
-  const int entry = gaussians_.diagonal ? a : lowerHalf(std::max(a, b), std::min(a, b));
+  const int entry = gaussians_.diagonal ? a : placeInHalf(a, b);
   return &conditionals_[g].covariances[entry * stride_];
 }
 
@@ -95,7 +99,7 @@ void Completion::sweep(Conditional& conditional, int first) {
   Lanes inflation(1);
   Lanes logInflation(0);
   for (int p = 0; p < m; ++p) {
-    const auto across = [&](int a) { return matrix + lowerHalf(std::max(a, p), std::min(a, p)) * stride; };
+    const auto across = [&](int a) { return matrix + placeInHalf(a, p) * stride; };
     for (int a = 0; a < m; ++a) column[a] = load(across(a));
     const Lanes own = load(&precisions_(first, conditional.columns[p] * (width_ + 1)));
     // A part of a precision matrix is positive definite, but rounding can hide that at the very limit.
@@ -112,7 +116,7 @@ void Completion::sweep(Conditional& conditional, int first) {
     inflation *= xsimd::max(own * inverse, Lanes(1));
     if (p % 16 == 15 || p == m - 1) logInflation += logarithm(std::exchange(inflation, Lanes(1)));
   }
-  for (int i = 0; i < lowerHalf(m, 0); ++i) store(matrix + i * stride, -load(matrix + i * stride));
+  for (int i = 0; i < halfSize(m); ++i) store(matrix + i * stride, -load(matrix + i * stride));
   double* const logCorrection = &conditional.logCorrections[first];
   store(logCorrection, multiplyAdd(Lanes(0.5), logInflation, load(logCorrection)));
 }
@@ -144,8 +148,7 @@ void Completion::regress(const Block& block, const Conditional& conditional, int
   for (int a = 0; a < std::ssize(conditional.columns); ++a) {
     sum.fill(load(means + columns[a] * stride));
     for (int b = 0; b < m; ++b) {
-      const Lanes factor =
-          load(&conditional.covariances[lowerHalf(std::max(a, b), std::min(a, b)) * stride + first]);
+      const Lanes factor = load(&conditional.covariances[placeInHalf(a, b) * stride + first]);
       unrolled<Size>([&](int r) { sum[r] = multiplySubtract(factor, pulls[b * Size + r], sum[r]); });
     }
     unrolled<Size>(

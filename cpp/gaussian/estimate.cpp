@@ -58,7 +58,7 @@ std::optional<Gaussians> onFloor(Moments moments, const Constraints& constraints
   const int k = moments.count();
   const bool pooled = !structure.has(Sharing::variable);
   std::vector<int> held(k);
-  Matrix covariances = pooled ? Matrix(moments.scatters.rowwise().sum() / moments.counts.sum())
+  Matrix covariances = pooled ? Matrix(moments.pooledCovariance())
                               : Matrix(moments.scatters * moments.counts.cwiseInverse().asDiagonal());
   for (int j = 0; j < k; ++j) {
     held[j] = pooled && j > 0

@@ -21,6 +21,8 @@ Moments Moments::select(const std::vector<int>& which) const {
   return {counts(which), selectColumns(means, which), selectColumns(scatters, which)};
 }
 
+Vector Moments::pooledCovariance() const { return scatters.rowwise().sum() / counts.sum(); }
+
 Moments Moments::merged() const {
   Moments whole = zero(width(), 1);
   for (int j = 0; j < count(); ++j) whole.absorb(0, *this, j);

@@ -23,6 +23,8 @@ struct Moments {
   [[nodiscard]] ConstSquare scatter(int j) const { return square(scatters, j, width()); }
   Square scatter(int j) { return square(scatters, j, width()); }
   [[nodiscard]] Moments select(const std::vector<int>& which) const;
+  /// The d² entries of Σⱼ Sⱼ / Σⱼ nⱼ.
+  [[nodiscard]] Vector pooledCovariance() const;
   /// All the components as one.
   [[nodiscard]] Moments merged() const;
 

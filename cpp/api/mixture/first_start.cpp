@@ -89,8 +89,7 @@ Task<MixtureParameters> completeStart(GivenStart given, Candidate candidate, Sto
     const Ground ground = sampleGround(store, candidate);
     Moments moments = (co_await ground.seeder->partitionAround(given.means, *ground.rows)).moments;
     for (int j = 0; j < candidate.k; ++j) moments.recentre(j, given.means.col(j));
-    Matrix pooled =
-        (moments.scatters.rowwise().sum() / moments.counts.sum()).reshaped(store.width, store.width);
+    Matrix pooled = moments.pooledCovariance().reshaped(store.width, store.width);
     pooled.diagonal() += 1e-6 * (pooled.diagonal() + settings.profile.localScale.cwiseAbs2());
     gaussians = Gaussians::alike(given.means, pooled);
   }

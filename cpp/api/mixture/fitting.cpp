@@ -17,8 +17,8 @@ Layout layoutFor(double rows, int width) {
 
 Staffing staffingFor(const Field& input, const MixtureRequest& request, const Layout& layout) {
   const int k = request.counts.empty() ? 4 : request.counts.back();
-  const auto candidates =
-      static_cast<int>(request.structures.size() * (request.counts.empty() ? 9 : request.counts.size()));
+  const auto candidates = static_cast<int>(request.structures.size() *
+                                           (request.counts.empty() ? usualMostCount : request.counts.size()));
   return Staffing::of(input["workers"].integer(1), input["workersGiven"].flag(),
                       {input["rows"].number(), request.width(), k, std::max(12, candidates),
                        request.structures.back().diagonal()},

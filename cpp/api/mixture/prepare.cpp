@@ -11,7 +11,6 @@ namespace {
 
 /// Enough to measure scales and to pick seeds, where there is no search.
 constexpr int leastSample = 1024;
-constexpr int usualMostCount = 9;
 
 /// Whether the fit will estimate each column's variance with nothing to hold it above 0.
 bool needsSpread(const MixtureRequest& request) {

@@ -28,6 +28,9 @@ struct GivenPrior {
   double concentration = 0;
 };
 
+/// `k: 'auto'` first tries every count up to this.
+inline constexpr int usualMostCount = 9;
+
 /// The options of `fit` and `start`, checked as far as they can be without the data.
 struct MixtureRequest {
   Names columns;

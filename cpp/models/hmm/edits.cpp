@@ -81,7 +81,7 @@ HmmStatistics withStateSplit(const HmmStatistics& statistics, int state, const P
   HmmStatistics parted = selectStates(statistics, states);
 
   Moments& moments = parted.emissions.moments;
-  const Vector pooled = moments.scatters.rowwise().sum() / moments.counts.sum();
+  const Vector pooled = moments.pooledCovariance();
   const Vector units = pooled(Eigen::seqN(0, moments.width(), moments.width() + 1)).cwiseSqrt();
   split(moments, state, added, parting.shift * longestAxis(moments, state, units));
   moments.scatters.col(state) *= 1 + parting.swell;

@@ -37,7 +37,7 @@ MixtureParameters nearestOf(const Matrix& means, const Matrix& covariance) {
 }  // namespace
 
 void steady(Moments& moments, double pseudoRows) {
-  const Vector pooled = moments.scatters.rowwise().sum() / moments.counts.sum();
+  const Vector pooled = moments.pooledCovariance();
   for (int j = 0; j < moments.count(); ++j) {
     const double count = moments.counts[j];
     moments.counts[j] = std::max(count, 1e-3 * pseudoRows);

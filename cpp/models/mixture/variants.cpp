@@ -28,7 +28,7 @@ int onlineSteps(int batches) { return std::max(leastOnlineSteps, batches); }
 /// Moves each covariance that `share` of the way to one that all have in common. Left free while it is hot,
 /// one would swell to take in its neighbours' rows, and their clusters would melt together.
 void pool(Moments& moments, double share) {
-  const Vector common = moments.scatters.rowwise().sum() / moments.counts.sum();
+  const Vector common = moments.pooledCovariance();
   for (int j = 0; j < moments.count(); ++j)
     moments.scatters.col(j) = (1 - share) * moments.scatters.col(j) + share * moments.counts[j] * common;
 }

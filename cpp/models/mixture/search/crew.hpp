@@ -24,8 +24,8 @@ struct Staffing {
     bool diagonal = false;
   };
 
-  /// Unless the user has `given` the number that is `available`, it shrinks until the fit's memory is at
-  /// most twice the data's plus 32 MB.
+  /// Unless the user has `given` the number that is `available`, it takes no further worker that would
+  /// bring the fit's memory over twice the data's plus 32 MB.
   static Staffing of(int available, bool given, const Load& load, int shards);
 };
 

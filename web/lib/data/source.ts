@@ -9,7 +9,7 @@ export interface Source {
   /** Every column's name. Those of data without names are their indices. */
   readonly names: readonly string[];
   readonly named: boolean;
-  /** The columns that hold numbers. */
+  /** The columns that hold numbers, but for a table's index. */
   readonly numeric: readonly number[];
   /** Those columns of `count` rows from `first`, row-major, with NaN for a missing cell. */
   read(columns: readonly number[], first: number, count: number): Float64Array<ArrayBuffer>;
@@ -96,7 +96,7 @@ function fromTable({ rowCount, columns: all }: Table): Source {
     length: rowCount,
     names: all.map(({ name }) => name),
     named: true,
-    numeric: [...all.keys()].filter((column) => all[column].kind === 'number'),
+    numeric: [...all.keys()].filter((at) => all[at].kind === 'number' && all[at].role !== 'index'),
     read(columns, first, count) {
       const to = new Float64Array(count * columns.length);
       columns.forEach((column, place) =>

@@ -1,14 +1,15 @@
-import type { Table } from '../types/data.js';
+import type { Remark, RemarkCode, Table, TableColumn } from '../types/data.js';
 import { ColumnReader, type Reading } from './column.js';
 import { type Grid, HEAD_ROWS, isBlank, textOf } from './grid.js';
 import { type Layout, findLayout } from './header.js';
-import { Examples, LIMITS, checkLimit, quoted, tableError } from './messages.js';
+import { type Example, Examples, LIMITS, checkLimit, quoted, tableError } from './messages.js';
 import type { DecimalMark } from './numbers.js';
+import { indexWidth } from './row-labels.js';
 import { type Role, walkRows } from './rows.js';
 
 /** A table, with what is needed to go back to the file's own cells. */
 export interface Sheet {
-  readonly table: Table;
+  readonly table: Required<Table>;
   readonly grid: Grid;
   readonly layout: Layout;
   /** For each of the table's columns, its position in the file's rows. */
@@ -35,15 +36,17 @@ interface Pass {
   readonly rowCount: number;
   readonly skippedRows: readonly number[];
   readonly hasEmptyRows: boolean;
-  readonly notes: readonly string[];
+  readonly remarks: readonly Remark[];
 }
 
-const SKIPPED: Partial<Record<Role, string>> = {
-  title: 'text above the table',
-  units: 'units below the header',
-  comment: 'comments',
-  empty: 'empty rows',
-  footer: 'totals or notes below the table',
+type SkippedRole = Exclude<Role, 'data' | 'header'>;
+
+const SKIPPED: Record<SkippedRole, readonly [code: RemarkCode, what: string]> = {
+  title: ['skipped-title', 'text above the table'],
+  units: ['skipped-subheader', 'units below the header'],
+  comment: ['skipped-comments', 'comments'],
+  empty: ['skipped-empty-rows', 'empty rows'],
+  footer: ['skipped-footer', 'totals or notes below the table'],
 };
 
 /**
@@ -73,15 +76,29 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
   if (rowCount === 0 || positions.length === 0) {
     throw tableError('The file has no rows of data below its header. Check that it was saved in full.');
   }
-  const notes = [...grid.notes, ...layout.notes, ...pass.notes];
-  const names = uniqueNames(
-    positions.map((at) => textOf(layout.header[at])),
-    notes,
-  );
-  positions.forEach((at, index) => notes.push(...readers[at].notes(names[index])));
-  if (!options.decimal && !shownMark(readers)) notes.push(...ambiguityNotes(readers, grid));
+  const remarks = [...grid.remarks, ...layout.remarks, ...pass.remarks];
+  const header = positions.map((at) => textOf(layout.header[at]));
+  const names = uniqueNames(header, remarks);
+  const unmarked = positions.map((at, index) => readers[at].toColumn(names[index]));
+  const labelCount = indexWidth(header, unmarked);
+  const columns = unmarked.map((column, index): TableColumn => {
+    const { name } = column;
+    remarks.push(...readers[positions[index]].remarks(name));
+    if (index >= labelCount && !grid.index?.includes(positions[index])) return column;
+    const message = `Took ${quoted(name)} as the index: it labels the rows, and is not fitted.`;
+    if (column.kind === 'number') remarks.push({ code: 'index-column', message, column: name });
+    return { ...column, role: 'index' };
+  });
+  if (!options.decimal && !shownMark(readers))
+    remarks.push(
+      ...ambiguityRemarks(
+        positions.map((at) => readers[at]),
+        names,
+        grid,
+      ),
+    );
   return {
-    table: { rowCount, columns: positions.map((at, index) => readers[at].toColumn(names[index])), notes },
+    table: { rowCount, columns, notes: remarks.map(({ message }) => message), remarks },
     grid,
     layout,
     positions,
@@ -95,7 +112,9 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
 
 function readColumns(grid: Grid, layout: Layout, readings: readonly Reading[], limit?: number): Pass {
   const readers = readings.map((reading) => new ColumnReader(reading, grid.unit));
-  const skipped = new Map<Role, Examples>();
+  const describe = ({ line, text }: Example): string =>
+    `${grid.unit} ${line}${text ? ` (${quoted(text)})` : ''}`;
+  const skipped = new Map<SkippedRole, Examples>();
   const skippedRows: number[] = [];
   let index = 0;
   let rowCount = 0;
@@ -110,15 +129,18 @@ function readColumns(grid: Grid, layout: Layout, readings: readonly Reading[], l
         for (let column = 0; column < readers.length; column++)
           readers[column].add(cells[column] ?? '', line);
       } else if (role !== 'header') {
-        const examples = skipped.get(role) ?? new Examples();
+        const examples = skipped.get(role) ?? new Examples(describe);
         skipped.set(role, examples);
-        examples.add(() => `${grid.unit} ${line}${role === 'empty' ? '' : ` (${quoted(cells.join(' '))})`}`);
+        examples.add(role === 'empty' ? { line } : { line, text: cells.join(' ').trim() });
       }
     },
     limit,
   );
-  const notes = [...skipped].map(([role, examples]) => `Skipped ${SKIPPED[role]}: ${examples.toString()}.`);
-  return { readers, rowCount, skippedRows, hasEmptyRows: skipped.has('empty'), notes };
+  const remarks = [...skipped].flatMap(([role, examples]) => {
+    const [code, what] = SKIPPED[role];
+    return examples.remarks(code, (list) => `Skipped ${what}: ${list}.`);
+  });
+  return { readers, rowCount, skippedRows, hasEmptyRows: skipped.has('empty'), remarks };
 }
 
 /** The decimal mark that most numbers in these columns can only be read with. */
@@ -137,38 +159,45 @@ function conventionalMark(grid: Grid): DecimalMark {
 }
 
 /** What to say of `1,200` or `1.200` when no other number in the file shows which mark is the decimal one. */
-function ambiguityNotes(readers: readonly ColumnReader[], grid: Grid): string[] {
+function ambiguityRemarks(readers: readonly ColumnReader[], names: readonly string[], grid: Grid): Remark[] {
   const mark = conventionalMark(grid);
-  const cells = readers.flatMap((reader) => (reader.isNumeric && reader.ambiguous ? [reader.ambiguous] : []));
-  const withPoint = cells.find(({ text }) => text.includes('.'));
-  if (withPoint && mark === ',') {
-    throw tableError(
-      `${quoted(withPoint.text)} (${withPoint.place}) is ambiguous: its point may mark decimals or thousands. ` +
-        `Choose the decimal mark, "." or ",", with the option "decimal".`,
-    );
-  }
-  const withComma = cells.find(({ text }) => text.includes(','));
-  if (!withComma) return [];
-  return [
-    `Took the comma in ${quoted(withComma.text)} (${withComma.place}) to mark ${mark === ',' ? 'decimals' : 'thousands'}. ` +
-      'If it does not, choose the other decimal mark.',
-  ];
+  return readers
+    .flatMap(({ isNumeric, ambiguous }, index): Remark[] => {
+      if (!isNumeric || !ambiguous) return [];
+      const cell = `${quoted(ambiguous.text)} (${grid.unit} ${ambiguous.line})`;
+      const hasPoint = ambiguous.text.includes('.');
+      if (hasPoint && mark === ',') {
+        throw tableError(
+          `${cell} is ambiguous: its point may mark decimals or thousands. ` +
+            `Choose the decimal mark, "." or ",", with the option "decimal".`,
+        );
+      }
+      // Where commas part the cells, they are not the decimal mark.
+      if (hasPoint && (grid.dialect?.separator ?? ',').startsWith(',')) return [];
+      const message =
+        `Took the ${hasPoint ? 'point' : 'comma'} in ${cell} to mark ${ambiguous.text.includes(mark) ? 'decimals' : 'thousands'}. ` +
+        'If it does not, choose the other decimal mark.';
+      return [{ code: 'ambiguous-number', message, column: names[index], ...ambiguous }];
+    })
+    .slice(0, 1);
 }
 
 /** Names an unnamed column by its position, and numbers a repeated name. */
-function uniqueNames(typed: readonly string[], notes: string[]): string[] {
+function uniqueNames(typed: readonly string[], remarks: Remark[]): string[] {
   const wanted = typed.map((name, index) => name.normalize() || `column ${index + 1}`);
   const taken = new Set(wanted);
   const lastCopy = new Map<string, number>();
-  const renamed = new Examples();
+  const renamed = new Examples(({ text }) => quoted(text));
   const names = wanted.map((name) => {
     let copy = (lastCopy.get(name) ?? 0) + 1;
     while (copy > 1 && taken.has(`${name} (${copy})`)) copy++;
     lastCopy.set(name, copy);
     if (copy === 1) return name;
-    renamed.add(() => quoted(`${name} (${copy})`));
+    renamed.add({ text: `${name} (${copy})` });
     return `${name} (${copy})`;
   });
-  if (renamed.count > 0) notes.push(`Numbered the columns whose names are repeated: ${renamed.toString()}.`);
+  remarks.push(
+    ...renamed.remarks('repeated-names', (list) => `Numbered the columns whose names are repeated: ${list}.`),
+  );
   return names;
 }

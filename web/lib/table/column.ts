@@ -1,10 +1,12 @@
-import type { TableColumn } from '../types/data.js';
+import type { Remark, RemarkCode, TableColumn } from '../types/data.js';
 import type { RawCell } from './grid.js';
-import { Examples, quoted } from './messages.js';
+import { type Example, Examples, quoted } from './messages.js';
 import { type DecimalMark, type Spelling, isMissing, spell } from './numbers.js';
 
 /** How a column is read: as text, or as numbers with this decimal mark. */
 export type Reading = 'text' | DecimalMark;
+
+type CellExample = Required<Pick<Example, 'row' | 'line' | 'text'>>;
 
 /** A column is numbers, with stray cells, when at least this share of its filled cells are numbers. */
 const NUMERIC_SHARE = 0.8;
@@ -14,7 +16,7 @@ export class ColumnReader {
   /** How many cells are numbers only with a decimal point, and only with a decimal comma. */
   readonly evidence = { '.': 0, ',': 0 };
   /** The first cell that is a different number under each decimal mark. */
-  ambiguous?: { readonly text: string; readonly place: string };
+  ambiguous?: CellExample;
   /** The length of a whole number that has leading zeros, as a code has; 0 if there is none. */
   paddedLength = 0;
   readonly reading: Reading;
@@ -25,11 +27,13 @@ export class ColumnReader {
   private length = 0;
   private numberCount = 0;
   private hasLongIntegers = false;
-  private readonly words = new Examples();
-  private readonly otherMark = new Examples();
+  private readonly describe = ({ text, line }: Example): string => `${quoted(text)} (${this.unit} ${line})`;
+  private readonly words = new Examples(this.describe);
+  private readonly otherMark = new Examples(this.describe);
   private measureCount = 0;
   /** The first cell with each currency or percent sign, and the first with none. */
-  private readonly signs = new Map<string, string>();
+  private readonly signs = new Examples(this.describe);
+  private readonly seenSigns = new Set<string>();
   private lastSign?: string;
 
   constructor(reading: Reading, unit: string) {
@@ -41,6 +45,7 @@ export class ColumnReader {
     const value = this.valueOf(cell, line);
     if (this.reading === 'text') {
       this.texts.push(String(cell).trim().normalize());
+      this.length++;
       return;
     }
     if (this.length === this.numbers.length) {
@@ -71,41 +76,42 @@ export class ColumnReader {
       : { name, kind: 'number', values: this.numbers.slice(0, this.length) };
   }
 
-  notes(name: string): string[] {
-    const column = `Column ${quoted(name)}`;
-    const { words, otherMark } = this;
+  remarks(name: string): Remark[] {
+    const say = (examples: Examples, code: RemarkCode, word: (list: string) => string): Remark[] =>
+      examples.remarks(code, (list) => `Column ${quoted(name)} ${word(list)}.`, name);
     if (this.reading === 'text') {
-      const isMixed = words.count > 0 && 4 * (this.numberCount + this.measureCount) >= this.texts.length;
-      const remedy = 'To use it as numbers, leave only the number in each cell.';
-      return isMixed ? [`${column} was read as text, because of ${words.toString()}. ${remedy}`] : [];
+      const isMixed = 4 * (this.numberCount + this.measureCount) >= this.length;
+      const remedy = 'To use it as numbers, leave only the number in each cell';
+      return isMixed
+        ? say(this.words, 'text-column', (list) => `was read as text, because of ${list}. ${remedy}`)
+        : [];
     }
-    const notes: string[] = [];
-    if (words.count > 0)
-      notes.push(`${column} holds numbers, except for ${words.toString()}: read as missing.`);
-    if (otherMark.count > 0) {
-      notes.push(
-        `${column} has "${this.reading}" as its decimal mark, except for ${otherMark.toString()}: read as missing.`,
-      );
-    }
-    if (this.signs.size > (this.signs.has('') && !this.signs.has('%') ? 2 : 1)) {
-      notes.push(
-        `${column} mixes units: ${[...this.signs.values()].join(', ')}. Check that they are comparable.`,
-      );
-    }
-    return notes;
+    const signs = this.seenSigns;
+    const mixesUnits = signs.size > (signs.has('') && !signs.has('%') ? 2 : 1);
+    return [
+      ...say(this.words, 'stray-cells', (list) => `holds numbers, except for ${list}: read as missing`),
+      ...say(
+        this.otherMark,
+        'mixed-decimal-marks',
+        (list) => `has "${this.reading}" as its decimal mark, except for ${list}: read as missing`,
+      ),
+      ...(mixesUnits
+        ? say(this.signs, 'mixed-units', (list) => `mixes units: ${list}. Check that they are comparable`)
+        : []),
+    ];
   }
 
   private valueOf(cell: RawCell, line: number): number {
     if (typeof cell === 'number') {
       if (Number.isFinite(cell)) this.numberCount++;
-      else if (!Number.isNaN(cell)) this.words.add(() => this.describe(cell, line));
+      else if (!Number.isNaN(cell)) this.words.add(this.example(String(cell), line));
       return Number.isFinite(cell) ? cell : NaN;
     }
     const text = cell.trim();
     const spelling = spell(text);
     if (spelling) return this.accept(spelling, text, line);
     if (isMissing(text)) return NaN;
-    this.words.add(() => this.describe(text, line));
+    this.words.add(this.example(text, line));
     if (/^-?\d[\d.,]* ?[\p{L}°]{1,4}$/u.test(text)) this.measureCount++;
     return NaN;
   }
@@ -114,20 +120,21 @@ export class ColumnReader {
     this.numberCount++;
     if (Number.isNaN(comma)) this.evidence['.']++;
     else if (Number.isNaN(point)) this.evidence[',']++;
-    else if (point !== comma) this.ambiguous ??= { text, place: `${this.unit} ${line}` };
+    else if (point !== comma) this.ambiguous ??= this.example(text, line);
     else if (text.length > 1 && text[0] === '0') this.paddedLength = text.length;
     else if (point > Number.MAX_SAFE_INTEGER && /^\d+$/.test(text)) this.hasLongIntegers = true;
 
     if (unit !== this.lastSign && point !== 0) {
       this.lastSign = unit;
-      if (!this.signs.has(unit)) this.signs.set(unit, this.describe(text, line));
+      if (!this.seenSigns.has(unit)) this.signs.add(this.example(text, line));
+      this.seenSigns.add(unit);
     }
     const value = this.reading === ',' ? comma : point;
-    if (Number.isNaN(value)) this.otherMark.add(() => this.describe(text, line));
+    if (Number.isNaN(value)) this.otherMark.add(this.example(text, line));
     return value;
   }
 
-  private describe(cell: RawCell, line: number): string {
-    return `${quoted(cell)} (${this.unit} ${line})`;
+  private example(text: string, line: number): CellExample {
+    return { row: this.length, line, text };
   }
 }

@@ -21,7 +21,7 @@ export function delimitedGrid(typed: string): Grid {
     );
   });
   const dialect = { separator: separator === NO_SEPARATOR ? '' : separator, newline };
-  return { unit: 'line', dialect, notes: [], walk };
+  return { unit: 'line', dialect, remarks: [], walk };
 }
 
 function walker(text: string, separator: string, onBadQuotes: (line: number) => void): Grid['walk'] {

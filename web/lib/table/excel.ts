@@ -37,7 +37,10 @@ export async function excelGrid(bytes: ArrayBuffer, wanted?: string | number): P
   return {
     unit: 'row',
     workbook: { sheets, sheet },
-    notes: wanted === undefined && sheets.length > 1 ? [`Read only the sheet "${sheet}", of ${list}.`] : [],
+    remarks:
+      wanted === undefined && sheets.length > 1
+        ? [{ code: 'chosen-sheet', message: `Read only the sheet "${sheet}", of ${list}.`, text: sheet }]
+        : [],
     walk: walkOver(data.length, (row) => data[row].map(toCell)),
   };
 }

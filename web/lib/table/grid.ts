@@ -1,4 +1,5 @@
 // What every format is reduced to, and the plain facts about a cell or a row.
+import type { Remark } from '../types/data.js';
 
 /** A cell as the file has it: text as typed, or a number from a format that stores numbers. */
 export type RawCell = string | number;
@@ -21,10 +22,12 @@ export interface Grid {
   readonly unit: 'line' | 'row' | 'record';
   /** The columns' names, where the format stores them apart from the rows. */
   readonly names?: readonly string[];
+  /** The positions of the columns that the format itself calls its index. */
+  readonly index?: readonly number[];
   readonly dialect?: Dialect;
   /** A workbook's sheets, and the one that was read. */
   readonly workbook?: { readonly sheets: readonly string[]; readonly sheet: string };
-  readonly notes: readonly string[];
+  readonly remarks: readonly Remark[];
   /** Visits the rows in order: all of them, or the first `limit`. */
   walk(visit: (row: Row) => void, limit?: number): void;
 }

@@ -1,3 +1,4 @@
+import type { Remark } from '../types/data.js';
 import {
   type Grid,
   type RawCell,
@@ -10,7 +11,7 @@ import {
 } from './grid.js';
 import { raggedError, tableError } from './messages.js';
 import { isMissing, isNumber, isWord } from './numbers.js';
-import { isRemark } from './remarks.js';
+import { isComment } from './comments.js';
 
 /** Where the table lies in a grid. */
 export interface Layout {
@@ -23,15 +24,15 @@ export interface Layout {
   readonly firstLine: number;
   /** The fewest cells that a row may have: it may leave out unnamed, empty columns at the end. */
   readonly minimumWidth: number;
-  readonly notes: readonly string[];
+  readonly remarks: readonly Remark[];
 }
 
 /** Finds the header and the first row of data. `hasHeader` overrules the judgement of whether there is one. */
 export function findLayout(grid: Grid, hasHeader?: boolean): Layout {
-  if (grid.names) return { header: grid.names, firstLine: 1, minimumWidth: 0, notes: [] };
+  if (grid.names) return { header: grid.names, firstLine: 1, minimumWidth: 0, remarks: [] };
   const head = headOf(grid).filter(({ cells }) => !cells.every(isBlank));
-  const width = usualWidth(head.filter((row) => !isRemark(row, row.cells.length)));
-  const rows = head.filter((row) => !isRemark(row, width));
+  const width = usualWidth(head.filter((row) => !isComment(row, row.cells.length)));
+  const rows = head.filter((row) => !isComment(row, width));
   if (rows.length === 0) throw tableError('The file has no rows. Check that it was saved in full.');
 
   const regular = rows.filter(({ cells }) => cells.length === width);
@@ -50,12 +51,12 @@ export function findLayout(grid: Grid, hasHeader?: boolean): Layout {
   }
   const firstRow = firstData ?? rows[0];
   if (!header || hasHeader === false) {
-    const notes = hasHeader === false ? [] : ['There is no header, so the columns are named by position.'];
+    const message = 'There is no header, so the columns are named by position.';
     return {
       header: Array<string>(width).fill(''),
       firstLine: (header ?? firstRow).line,
       minimumWidth: used,
-      notes,
+      remarks: hasHeader === false ? [] : [{ code: 'no-header', message }],
     };
   }
 
@@ -68,8 +69,14 @@ export function findLayout(grid: Grid, hasHeader?: boolean): Layout {
     unitsLine: next && isUnits(next, numeric) ? next.line : undefined,
     firstLine: headerLine + 1,
     minimumWidth: Math.max(used, filledWidth(names)),
-    notes: names.some(isNumber)
-      ? [`Took ${grid.unit} ${headerLine} as the header, though it holds numbers.`]
+    remarks: names.some(isNumber)
+      ? [
+          {
+            code: 'numeric-header',
+            message: `Took ${grid.unit} ${headerLine} as the header, though it holds numbers.`,
+            line: headerLine,
+          },
+        ]
       : [],
   };
 }
@@ -123,7 +130,7 @@ function likeliestHeader(above: readonly Row[], regular: readonly Row[]): Row | 
 /** The row just above the data, where it is a header as NumPy or R writes one. Any other misfit is an error. */
 function irregularHeader(row: Row, regular: readonly Row[], grid: Grid): Row | undefined {
   const { length: width } = regular[0].cells;
-  if (isRemark(row, width)) {
+  if (isComment(row, width)) {
     const first = textOf(row.cells[0]).replace(/^#\s*(?!\s*of )/, '');
     const cells = [...(first ? [first] : []), ...row.cells.slice(1)];
     const isNames = textOf(row.cells[0]).startsWith('#') && cells.every(isWord) && !first.includes(':');

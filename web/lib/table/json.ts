@@ -1,3 +1,4 @@
+import type { Remark } from '../types/data.js';
 import { type Grid, type RawCell, toCell, walkAcross, walkOver } from './grid.js';
 import { LIMITS, checkLimit, tableError } from './messages.js';
 
@@ -55,8 +56,8 @@ function isList(value: unknown): value is unknown[] {
   return Array.isArray(value);
 }
 
-function documentGrid(value: unknown, notes: string[]): Grid {
-  if (isList(value)) return { ...listGrid(value), notes };
+function documentGrid(value: unknown, remarks: Remark[]): Grid {
+  if (isList(value)) return { ...listGrid(value), remarks };
   if (!isObject(value)) throw tableError('The JSON holds no table. Give a list of records or rows.');
   // pandas' "split" layout.
   if (isList(value.columns) && isList(value.data) && value.data.every(isList)) {
@@ -75,8 +76,12 @@ function documentGrid(value: unknown, notes: string[]): Grid {
     const names = tables.map(([name]) => `"${name}"`).join(', ');
     throw tableError(`The JSON holds several tables: ${names}. Save the one to read as a file of its own.`);
   }
-  if (tables.length === 1)
-    return documentGrid(tables[0][1], [`Read only the JSON's member "${tables[0][0]}".`]);
+  if (tables.length === 1) {
+    const [text, table] = tables[0];
+    return documentGrid(table, [
+      { code: 'chosen-member', message: `Read only the JSON's member "${text}".`, text },
+    ]);
+  }
   const isColumns = members.length > 0 && members.every(([, member]) => isList(member) || isObject(member));
   return isColumns ? columnsGrid(value as Record<string, JsonObject>) : listGrid([value]);
 }
@@ -95,7 +100,7 @@ function columnsGrid(byName: Record<string, JsonObject>): Grid {
     );
   }
   const walk = walkOver(keys.length, (row) => columns.map((column) => toCell(column[keys[row]])));
-  return { unit: 'record', names, notes: [], walk };
+  return { unit: 'record', names, remarks: [], walk };
 }
 
 function listGrid(
@@ -115,7 +120,7 @@ function listGrid(
   if (isObject(items[0])) return recordsGrid(items as JsonObject[], lineAt);
   const cellsOf = (item: unknown): RawCell[] => (isList(item) ? item.map(toCell) : [toCell(item)]);
   const walk = walkOver(items.length, (index) => cellsOf(items[index]), lineAt);
-  return { unit: 'record', names: header ?? (isList(items[0]) ? undefined : ['']), notes: [], walk };
+  return { unit: 'record', names: header ?? (isList(items[0]) ? undefined : ['']), remarks: [], walk };
 }
 
 /** Any record may bring a new name, so all are sorted into columns first. A nested value is named `address.city`. */
@@ -139,7 +144,7 @@ function recordsGrid(records: readonly JsonObject[], lineAt: (index: number) => 
   return {
     unit: 'record',
     names: [...byName.keys()],
-    notes: [],
+    remarks: [],
     walk: walkAcross([...byName.values()], records.length, lineAt),
   };
 }

@@ -1,5 +1,6 @@
-// The reader's refusals, and the wording that its errors and notes share.
+// The reader's refusals, and the wording that its errors and remarks share.
 import { MixwellError } from '../../engine/errors.js';
+import type { Remark, RemarkCode } from '../types/data.js';
 import { type RawCell, type Row, textOf } from './grid.js';
 
 /** The largest inputs that are read. A workbook is compressed, and takes far more memory than its size. */
@@ -28,22 +29,34 @@ export function raggedError({ cells, line }: Row, width: number, headerLine?: nu
 }
 
 /** A user's text, shortened, for a message. */
-export function quoted(cell: RawCell): string {
+export function quoted(cell?: RawCell): string {
   const text = textOf(cell);
   return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
 }
 
-/** Counts occurrences and keeps the first few, so that a note stays short however many there are. */
+/** The facts of one cell or row that a remark is about. */
+export type Example = Pick<Remark, 'row' | 'line' | 'text' | 'limit' | 'value'>;
+
+/** Counts occurrences and keeps the first few, so that a remark stays short however many there are. */
 export class Examples {
   count = 0;
-  private readonly first: string[] = [];
+  private readonly kept: Example[] = [];
+  private readonly describe: (example: Example) => string;
 
-  add(describe: () => string): void {
-    if (++this.count <= 5) this.first.push(describe());
+  constructor(describe: (example: Example) => string) {
+    this.describe = describe;
   }
 
-  toString(): string {
-    const others = this.count - this.first.length;
-    return this.first.join(', ') + (others > 0 ? ` and ${others} more` : '');
+  add(example: Example): void {
+    if (++this.count <= 5) this.kept.push(example);
+  }
+
+  /** One remark on them all, or none if there are none. `word` is given their list, and the first of them. */
+  remarks(code: RemarkCode, word: (list: string, first: Example) => string, column?: string): Remark[] {
+    const { count, kept } = this;
+    if (count === 0) return [];
+    const others = count - kept.length;
+    const list = kept.map(this.describe).join(', ') + (others > 0 ? ` and ${others} more` : '');
+    return [{ code, message: word(list, kept[0]), ...(column && { column }), ...kept[0], count }];
   }
 }

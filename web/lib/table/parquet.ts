@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { gunzipSync } from 'fflate';
 import { decompress as decompressZstd } from 'fzstd';
-import { type ColumnData, parquetMetadata, parquetRead, parquetSchema } from 'hyparquet';
+import { type ColumnData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from 'hyparquet';
 import { MixwellError } from '../../engine/errors.js';
 import { type Grid, walkAcross } from './grid.js';
 import { LIMITS, checkLimit, tableError } from './messages.js';
@@ -22,6 +22,13 @@ const compressors = {
   ZSTD: (input: Uint8Array): Uint8Array => decompressZstd(input),
 };
 
+/** pandas lists its index's columns by name. A plain range is described there instead, and has no column. */
+function pandasIndex(metadata: FileMetaData, names: readonly string[]): number[] {
+  const described = metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value ?? '{}';
+  const { index_columns: index = [] } = JSON.parse(described) as { index_columns?: unknown[] };
+  return [...names.keys()].filter((at) => index.includes(names[at]));
+}
+
 export async function parquetGrid(file: ArrayBuffer): Promise<Grid> {
   try {
     const metadata = parquetMetadata(file);
@@ -37,7 +44,13 @@ export async function parquetGrid(file: ArrayBuffer): Promise<Grid> {
     }
     if (sum(chunks, ({ columnData }) => columnData.length) !== count * names.length)
       throw new Error('its rows are miscounted');
-    return { unit: 'row', names, notes: [], walk: walkAcross(columns, count) };
+    return {
+      unit: 'row',
+      names,
+      index: pandasIndex(metadata, names),
+      remarks: [],
+      walk: walkAcross(columns, count),
+    };
   } catch (error) {
     if (error instanceof MixwellError) throw error;
     throw tableError(

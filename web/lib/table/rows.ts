@@ -2,7 +2,7 @@ import { type Grid, type Row, filledWidth, isBlank, textOf } from './grid.js';
 import type { Layout } from './header.js';
 import { raggedError } from './messages.js';
 import { isNumber, isWord } from './numbers.js';
-import { isRemark } from './remarks.js';
+import { isComment } from './comments.js';
 
 /** What a row of the file is to the table. */
 export type Role = 'data' | 'header' | 'title' | 'units' | 'comment' | 'empty' | 'footer';
@@ -22,7 +22,7 @@ export function walkRows(
   const roleOf = (row: Row): Role => {
     if (row.line === layout.headerLine) return 'header';
     if (row.cells.every(isBlank)) return 'empty';
-    if (isRemark(row, width)) return 'comment';
+    if (isComment(row, width)) return 'comment';
     if (row.line < layout.firstLine) return 'title';
     return row.line === layout.unitsLine ? 'units' : 'data';
   };
@@ -56,7 +56,7 @@ export function walkRows(
   for (const [row, role] of held) visit(row, role === 'data' ? 'footer' : role);
 }
 
-/** A row that is labelled as a total, or a lone remark. `previous` is the last row that is surely data. */
+/** A row that is labelled as a total, or a lone footnote. `previous` is the last row that is surely data. */
 function mayBeFooter({ cells, line }: Row, previous: Row, layout: Layout): boolean {
   const label = cells.find((cell) => !isBlank(cell));
   if (typeof label !== 'string' || !/^\s*[^\d\s.-]/.test(label) || layout.header.length < 2) return false;

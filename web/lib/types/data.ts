@@ -16,16 +16,66 @@ export interface Matrix {
   toArray(): number[][];
 }
 
-export type TableColumn =
-  | { readonly name: string; readonly kind: 'number'; readonly values: Float64Array }
-  | { readonly name: string; readonly kind: 'text'; readonly values: readonly string[] };
+export type TableColumn = {
+  readonly name: string;
+  /** An index labels the rows, and is no measurement. It is fitted only if `columns` names it. */
+  readonly role?: 'index';
+} & (
+  | { readonly kind: 'number'; readonly values: Float64Array }
+  | { readonly kind: 'text'; readonly values: readonly string[] }
+);
 
-/** What `readTable` returns. */
+/** The stable causes of a remark. `docs/tables.md` says what each means. */
+export type RemarkCode =
+  | 'skipped-title'
+  | 'skipped-subheader'
+  | 'skipped-comments'
+  | 'skipped-empty-rows'
+  | 'skipped-footer'
+  | 'no-header'
+  | 'numeric-header'
+  | 'repeated-names'
+  | 'index-column'
+  | 'text-column'
+  | 'stray-cells'
+  | 'mixed-decimal-marks'
+  | 'mixed-units'
+  | 'ambiguous-number'
+  | 'below-limit'
+  | 'above-limit'
+  | 'formulas-without-values'
+  | 'unreadable-column'
+  | 'chosen-sheet'
+  | 'chosen-member';
+
+/** Something that was skipped or assumed while reading. Of several cells or rows, the fields give the first. */
+export interface Remark {
+  readonly code: RemarkCode;
+  readonly message: string;
+  /** The column's name. */
+  readonly column?: string;
+  /** The table's row, from 0. */
+  readonly row?: number;
+  /** The file's line, or its row or record where it has no lines, from 1. */
+  readonly line?: number;
+  /** How many cells, rows or names it is about. */
+  readonly count?: number;
+  /** The text of the cell, or the name of the sheet or member. */
+  readonly text?: string;
+  /** The limit in a cell such as `<1`. */
+  readonly limit?: number;
+  /** The number that the cell was read as. */
+  readonly value?: number;
+}
+
+/** Named columns of one length. `readTable` returns one that has every member. */
 export interface Table {
   readonly rowCount: number;
   readonly columns: readonly TableColumn[];
   /** What was skipped or assumed while reading. */
   readonly notes: readonly string[];
+  /** The notes, in the same order, with their facts as fields. */
+  readonly remarks?: readonly Remark[];
 }
 
 /** One column, rows of cells, records, row-major values, or a table. */

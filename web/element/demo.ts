@@ -8,7 +8,7 @@ import { Session, type Moment } from './session.js';
 import { attributeNames, type AttributeName, type Attributes, type Changes } from './settings/attributes.js';
 import { dependents, known } from './settings/changes.js';
 import { paintChart } from './views/charts.js';
-import { renderLayout, renderPlaceholder } from './views/layout.js';
+import { measureCharts, renderLayout, renderPlaceholder } from './views/layout.js';
 import { pointUnderCursor } from './views/plot.js';
 import type { Touch, View } from './views/view.js';
 import { sizeOf } from './widgets.js';
@@ -99,7 +99,8 @@ export class MixwellDemo extends Figure {
   }
 
   get size(): Size {
-    return sizeOf(this.renderRoot.querySelector('.charts') ?? this);
+    const { width, height } = this.charts ?? sizeOf(this);
+    return { width, height };
   }
 
   configure(changes: Changes): void {
@@ -150,17 +151,14 @@ export class MixwellDemo extends Figure {
   async paint(pen: Pen, options: PaintOptions = {}): Promise<void> {
     await this.ready;
     const view = this.view(await this.momentAt(options));
-    const origin = this.renderRoot.querySelector('.charts')?.getBoundingClientRect();
-    if (!view || !origin) return;
-    const { palette, size } = this;
+    const { palette, charts } = this;
+    if (!view || !charts) return;
     const { pixelRatio = 2 } = options;
-    const scale = size.width / origin.width;
     pen.fillStyle = palette.background;
-    pen.fillRect(0, 0, size.width, size.height);
-    for (const canvas of this.canvases) {
-      const { left, top } = canvas.getBoundingClientRect();
+    pen.fillRect(0, 0, charts.width, charts.height);
+    for (const [canvas, place] of charts.places) {
       pen.save();
-      pen.translate(Math.round((left - origin.left) * scale), Math.round((top - origin.top) * scale));
+      pen.translate(...place);
       paintChart(canvas.dataset.view ?? '', { pen, palette, pixelRatio, ...sizeOf(canvas) }, view);
       pen.restore();
     }
@@ -173,6 +171,12 @@ export class MixwellDemo extends Figure {
     if ((opening || value === old) && value === (this.session.attributes[attribute] ?? null)) return;
     const names = opening ? attributeNames : [attribute, ...dependents(attribute)];
     this.session.replace(this.withAuthors(names), attribute === 'iteration');
+  }
+
+  protected override firstUpdated(): void {
+    this.renderRoot
+      .querySelector<HTMLElement>('.figure')
+      ?.addEventListener('keydown', (event) => this.undoByKey(event));
   }
 
   protected override visibilityChanged(): void {
@@ -196,6 +200,19 @@ export class MixwellDemo extends Figure {
     // The handles are placed by this size.
     this.touch.size = { width, height };
     requestAnimationFrame(() => this.requestUpdate());
+  }
+
+  private get charts(): ReturnType<typeof measureCharts> | undefined {
+    const charts = this.renderRoot.querySelector<HTMLElement>('.charts');
+    return charts ? measureCharts(charts) : undefined;
+  }
+
+  private undoByKey(event: KeyboardEvent): void {
+    // A text field has an undo of its own.
+    const typing = (event.composedPath()[0] as Element).matches('td input');
+    if (event.key !== 'z' || !(event.ctrlKey || event.metaKey) || event.shiftKey || typing) return;
+    event.preventDefault();
+    this.session.undo();
   }
 
   private view(moment = this.session.moment): View | undefined {

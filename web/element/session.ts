@@ -6,9 +6,10 @@ import { Playback } from './playback.js';
 import { Builder, type Show } from './scene/builder.js';
 import { isCollapse } from './scene/run.js';
 import type { Scene } from './scene/scene.js';
-import type { Attributes, Changes } from './settings/attributes.js';
-import { applyChanges, known } from './settings/changes.js';
+import { startNames, type Attributes, type Changes } from './settings/attributes.js';
+import { applyChanges, differIn, known, resetting, viewport } from './settings/changes.js';
 import { readSettings, type Settings } from './settings/settings.js';
+import { pointNames, UndoStack } from './undo.js';
 
 export interface SessionHost {
   requestUpdate(): void;
@@ -38,6 +39,9 @@ export class Session {
   held = false;
   /** Parameters being dragged. They are drawn at once, while the library catches up. */
   draft?: Estimates;
+  /** While the start is one that the reader has moved: the attributes before that, and whether a fixed value moved. */
+  moved?: { readonly from: Attributes; readonly fixed: boolean };
+  readonly undoStack = new UndoStack();
 
   given: Given = {};
   private visible = false;
@@ -85,15 +89,31 @@ export class Session {
   /** The author's attributes or data. */
   replace(attributes: Attributes, seek = false, given = this.given): void {
     this.fallback = undefined;
+    if (given.data !== this.given.data || differIn(pointNames, this.attributes, attributes))
+      this.undoStack.clear();
     this.given = given;
     this.update(attributes, seek);
   }
 
-  /** A reader's changes. */
-  configure(changes: Changes): void {
-    this.changeDue = true;
-    this.update(applyChanges(this.attributes, changes), 'iteration' in changes);
-    if (!this.visible) void this.settle();
+  /** A reader's changes. Those that share a `gesture` are undone together. */
+  configure(changes: Changes, gesture?: object): void {
+    const attributes = applyChanges(this.attributes, changes);
+    this.undoStack.record(this.state, attributes, gesture);
+    this.change(attributes, 'iteration' in changes);
+  }
+
+  /** Takes back the reader's latest change to the points. */
+  undo(): void {
+    const changes = this.undoStack.pop();
+    if (changes) this.change(known({ ...this.attributes, ...changes }), true);
+  }
+
+  /** Goes back to the start as it was before the reader moved it. A figure that opened on its first E-step does so again. */
+  restoreStart(): void {
+    const from = this.moved?.from ?? this.attributes;
+    const iteration = Number(from.iteration) < 1 ? from.iteration : null;
+    const start = resetting([...startNames, ...viewport, 'k'], from);
+    this.change(known({ ...this.state, ...start, iteration }), true);
   }
 
   /** Records what the reader has done to playback, so that it outlasts the run. */
@@ -139,7 +159,14 @@ export class Session {
     this.show?.scores?.stop();
   }
 
+  private change(attributes: Attributes, seek: boolean): void {
+    this.changeDue = true;
+    this.update(attributes, seek);
+    if (!this.visible) void this.settle();
+  }
+
   private update(attributes: Attributes, seek: boolean): void {
+    if (differIn([...startNames, ...pointNames], this.attributes, attributes)) this.moved = undefined;
     if (attributes.src !== this.attributes.src) {
       this.fetching.abort();
       this.fetching = new AbortController();

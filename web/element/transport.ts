@@ -16,6 +16,7 @@ export function transport(
   text: Text,
   names: readonly string[] = ['play', 'expect', 'maximize', 'restart'],
   used?: () => void,
+  restart = (): void => void playback?.seek(0).then(used),
 ): TemplateResult {
   const playing = playback?.playing;
   const toggle = (): void => {
@@ -32,12 +33,13 @@ export function transport(
       html`<button
         class=${name === due ? 'due' : ''}
         aria-disabled=${!playback || playback.atEnd}
+        title=${playback?.atEnd ? text('noStepLeft') : nothing}
         @click=${() => playback?.[name]().then(used)}
       >
         ${text(name)}
       </button>`,
   )}
-  ${names.includes('restart') ? iconButton('restart', text, () => void playback?.seek(0).then(used)) : nothing}`;
+  ${names.includes('restart') ? iconButton('restart', text, restart) : nothing}`;
 }
 
 /**

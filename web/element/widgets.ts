@@ -21,6 +21,7 @@ export function menu(
   value: string,
   choices: readonly (readonly [value: string, label: string])[],
   choose: (value: string) => void,
+  allows: (value: string) => boolean = () => true,
 ): TemplateResult {
   const changed = (event: Event): void => {
     choose((event.target as HTMLSelectElement).value);
@@ -29,13 +30,15 @@ export function menu(
   return html`<label
     ><span>${label}</span
     ><select aria-label=${label} @change=${changed}>
-      ${all.map(([choice, name]) => html`<option value=${choice} .selected=${live(choice === value)}>${name}</option>`)}
+      ${all.map(([choice, name]) => html`<option value=${choice} ?disabled=${!allows(choice)} .selected=${live(choice === value)}>${name}</option>`)}
     </select></label
   >`;
 }
 
-export function checkbox(label: string, on: boolean, toggle: () => void): TemplateResult {
-  return html`<label><input type="checkbox" .checked=${live(on)} @change=${toggle} />${label}</label>`;
+export function checkbox(label: string, on: boolean, toggle: () => void, allowed = true): TemplateResult {
+  return html`<label
+    ><input type="checkbox" .checked=${live(on)} ?disabled=${!allowed} @change=${toggle} />${label}</label
+  >`;
 }
 
 export const sizeOf = (element: Element): Size => ({

@@ -29,6 +29,9 @@ export const ja: typeof en = {
   erase: '消す',
   outlier: '外れ値を追加',
   clear: 'すべて消す',
+  undo: '元に戻す',
+  own: '独自の点',
+  edited: '{name}（編集済み）',
   draw: '{count}個引く',
   none: 'なし',
   full: 'フル',
@@ -86,6 +89,10 @@ export const ja: typeof en = {
   afterExpect: 'Eステップ：点を分担し直し、下界がギャップを埋めます。',
   afterMaximize: 'Mステップ：各成分が担当する点に合わせて動きます。',
   converged: '反復{iteration}で収束しました。',
+  noStepLeft: '残りのステップはありません。最初からやり直せます。',
+  movedFixed: '固定された値なので、EMは置いた場所から動かしません。',
+  starved:
+    '成分{component}の担当は1点に満たず、平均を取れません。点の近くへ動かすか、最初からやり直してください。',
   collapsed:
     '成分がごく少数の点に崩壊しました。分散が0に縮むと、そこでの密度も尤度も限りなく大きくなります。分散の下限か事前分布で防げます。',
   drawn: '{count}回目：重み{weight}の成分{component}を選び、そこから{value}を引きました。',

@@ -29,6 +29,9 @@ export const ko: typeof en = {
   erase: '지우기',
   outlier: '이상치 추가',
   clear: '모두 지우기',
+  undo: '실행 취소',
+  own: '직접 만든 점',
+  edited: '{name} (수정됨)',
   draw: '{count}개 뽑기',
   none: '없음',
   full: '완전',
@@ -86,6 +89,10 @@ export const ko: typeof en = {
   afterExpect: 'E 단계: 점을 다시 나누어 맡고, 하한이 간격을 메웁니다.',
   afterMaximize: 'M 단계: 각 성분이 맡은 점에 맞게 움직입니다.',
   converged: '반복 {iteration}에서 수렴했습니다.',
+  noStepLeft: '남은 단계가 없습니다. 처음부터 다시 밟아 보세요.',
+  movedFixed: '고정된 값이므로 EM은 옮긴 자리에 그대로 둡니다.',
+  starved:
+    '성분 {component}의 몫이 점 하나도 안 되어 평균을 낼 수 없습니다. 점 가까이로 옮기거나 처음부터 시작하세요.',
   collapsed:
     '한 성분이 너무 적은 점 위로 붕괴했습니다. 분산이 0으로 줄면 그곳의 밀도와 가능도가 한없이 커집니다. 분산의 최솟값이나 사전 분포로 막을 수 있습니다.',
   drawn: '{count}번째: 가중치 {weight}인 성분 {component}을(를) 고른 뒤 {value}을(를) 뽑았습니다.',

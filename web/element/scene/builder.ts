@@ -7,6 +7,7 @@ import { applyPainting, readPainting } from '../data/painting.js';
 import { bare, countRows, type Sheet } from '../data/sheet.js';
 import type { Playback } from '../playback.js';
 import { sourceNames, startNames, truthNames, type AttributeName } from '../settings/attributes.js';
+import { clashIn } from '../settings/clashes.js';
 import { readParameters, withUnitSpread } from '../settings/parameters.js';
 import type { Settings } from '../settings/settings.js';
 import { createPlane } from './plane.js';
@@ -34,6 +35,11 @@ function checkAgainstData(
 ): void {
   if (init && k !== undefined && k !== count)
     reader.refuse('k', `means has ${count} rows. Remove k, or give ${k}`);
+  const clash = clashIn(options, count, sheet.width);
+  if (clash) {
+    const [name, other] = clash;
+    reader.refuse(name, `it cannot be used with ${reader.quote(other)}. Remove one`, 'incompatible-options');
+  }
   if (options.fixed && !init) reader.refuse('fixed', 'give the means, and any other values, to keep');
   if (probe && probe.length !== sheet.width)
     reader.refuse('probe', `give ${sheet.width} numbers, one for each column`);
@@ -103,8 +109,6 @@ export class Builder {
     );
 
     const setting = { settings, sheet, plane, run };
-    const lagging = (): boolean =>
-      playback?.halfSteps || views.includes('bound') || views.includes('averages');
     const studied = (view: 'restarts' | 'bic'): boolean => runs && views.includes(view);
     return {
       ...setting,
@@ -112,7 +116,7 @@ export class Builder {
       k,
       model,
       playback,
-      scenes: playback && new Scenes(setting, playback.history, lagging),
+      scenes: playback && new Scenes(setting, playback.history),
       still: mixture && (await createScene(setting, mixture)),
       restarts: studied('restarts')
         ? await this.stage('restarts', [sheet, k, settings.restartInit, JSON.stringify(options)], () =>

@@ -118,39 +118,29 @@ const scenesKept = 6;
 export class Scenes {
   private readonly kept = new Map<number, { readonly promise: Promise<Scene>; scene?: Scene }>();
 
-  /** With `lagging`, an M-step's scene keeps the responsibilities of its E-step. */
   constructor(
     private readonly setting: Setting,
     private readonly history: readonly Snapshot[],
-    private readonly lagging: () => boolean,
   ) {}
 
   get(index: number): Promise<Scene> {
-    const key = this.keyOf(index);
-    const entry = this.kept.get(key) ?? { promise: this.create(index) };
-    this.kept.delete(key);
-    this.kept.set(key, entry);
+    const entry = this.kept.get(index) ?? { promise: this.create(index) };
+    this.kept.delete(index);
+    this.kept.set(index, entry);
     if (this.kept.size > scenesKept) this.kept.delete([...this.kept.keys()][0]);
     return entry.promise.then((scene) => (entry.scene = scene));
   }
 
   /** The scene, if it is at hand. */
   peek(index: number): Scene | undefined {
-    return this.kept.get(this.keyOf(index))?.scene;
+    return this.kept.get(index)?.scene;
   }
 
-  private lags(index: number): boolean {
-    return this.history[index].phase === 'maximize' && this.lagging();
-  }
-
-  private keyOf(index: number): number {
-    return this.lags(index) ? -index : index;
-  }
-
+  /** Only an E-step changes the responsibilities, so an M-step's scene keeps those of the E-step before it. */
   private async create(index: number): Promise<Scene> {
     const [mixture, assigning] = await Promise.all([
       createMixture(this.history[index]),
-      this.lags(index) ? createMixture(this.history[index - 1]) : undefined,
+      this.history[index].phase === 'maximize' ? createMixture(this.history[index - 1]) : undefined,
     ]);
     return createScene(this.setting, mixture, assigning, index > 0);
   }

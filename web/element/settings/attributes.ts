@@ -36,10 +36,14 @@ export function toNumber(text: string): number {
 export class Reader {
   constructor(readonly attributes: Attributes) {}
 
-  refuse(name: AttributeName, remedy: string): never {
+  /** An attribute as its author wrote it. */
+  quote(name: AttributeName): string {
     const value = this.attributes[name] ?? '';
-    const quoted = value.length > 60 ? `${value.slice(0, 60)}…` : value;
-    throw new MixwellError('invalid-option', `${name}="${quoted}": ${remedy}.`);
+    return `${name}="${value.length > 60 ? `${value.slice(0, 60)}…` : value}"`;
+  }
+
+  refuse(name: AttributeName, remedy: string, code: MixwellError['code'] = 'invalid-option'): never {
+    throw new MixwellError(code, `${this.quote(name)}: ${remedy}.`);
   }
 
   private read<Value>(name: AttributeName, parse: (text: string) => Value): Value | undefined {

@@ -9,7 +9,7 @@ import {
   type Changes,
 } from './attributes.js';
 
-const viewport = ['x-range', 'y-range', 'x-label', 'y-label'] as const;
+export const viewport = ['x-range', 'y-range', 'x-label', 'y-label'] as const;
 const runNames: readonly AttributeName[] = [
   ...sourceNames,
   'sample-seed',
@@ -41,6 +41,13 @@ export function dependents(name: AttributeName): readonly AttributeName[] {
       return run;
   }
 }
+
+/** Changes that give each of `names` the value that it has in `attributes`, or else remove it. */
+export const resetting = (names: readonly AttributeName[], attributes: Attributes = {}): Changes =>
+  Object.fromEntries(names.map((name) => [name, attributes[name] ?? null]));
+
+export const differIn = (names: readonly AttributeName[], one: Attributes, other: Attributes): boolean =>
+  names.some((name) => one[name] !== other[name]);
 
 /** Known attributes only, without those that are absent. */
 export const known = (attributes: Changes): Attributes =>

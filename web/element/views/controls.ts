@@ -1,9 +1,12 @@
 import { range } from 'd3-array';
 import { html, nothing, type TemplateResult } from 'lit';
+import type { FitOptions } from '../../lib/types/options.js';
 import { datasetNames } from '../data/datasets.js';
 import { countRows } from '../data/sheet.js';
 import type { MessageKey } from '../messages/index.js';
 import type { AttributeName, Changes } from '../settings/attributes.js';
+import { dependents, resetting } from '../settings/changes.js';
+import { clashIn } from '../settings/clashes.js';
 import {
   algorithms,
   mostSampled,
@@ -18,6 +21,8 @@ import { addOutlier, canPaint, eraseAll } from './edits.js';
 import type { View } from './view.js';
 
 type Choices = [value: string, label: string][];
+
+const editing: readonly Control[] = ['tools', 'outlier', 'clear'];
 
 const counting = (count: number): Choices => range(1, count + 1).map((number) => [`${number}`, `${number}`]);
 const button = (label: string, act: () => void): TemplateResult =>
@@ -43,6 +48,29 @@ function axesMenus({ show: { sheet, plane }, session, text }: View): unknown {
   ${plane.pair ? menu('y', `${up}`, columns, choose(1)) : nothing}`;
 }
 
+/** Painted data is an entry of its own, so that choosing the data set again restores it. */
+function datasetMenu({ show: { settings }, session, text }: View): TemplateResult {
+  const { dataset, reader } = settings;
+  const painted = reader.attributes.added || reader.attributes.erased;
+  const other = dataset ? painted && text('edited', { name: text(dataset) }) : text('own');
+  const choices: Choices = datasetNames.map((name) => [name, text(name)]);
+  if (other) choices.unshift(['', other]);
+  return menu(text('dataset'), other ? '' : `${dataset}`, choices, (chosen) => {
+    if (chosen) session.configure({ ...resetting(dependents('dataset')), dataset: chosen });
+  });
+}
+
+/** Undo stands beside the controls that change the points, and comes up elsewhere once there is work to lose. */
+function undoButton(view: View): unknown {
+  const { session, show, text } = view;
+  const { controls } = show.settings;
+  const { isEmpty } = session.undoStack;
+  const edits = canPaint(view) && editing.some((name) => controls.includes(name));
+  return edits || (controls.length && !isEmpty)
+    ? html`<button aria-disabled=${isEmpty} @click=${() => session.undo()}>${text('undo')}</button>`
+    : nothing;
+}
+
 /** Each control but the transport's, by name. */
 function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
   const { session, show, text } = view;
@@ -50,11 +78,24 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
   const { options, reader, views } = settings;
   const set = (changes: Changes) => (): void => session.configure(changes);
   const named = (keys: readonly MessageKey[]): Choices => keys.map((key) => [key, text(key)]);
-  const select = (name: AttributeName & MessageKey, value: unknown, choices: Choices): TemplateResult =>
-    menu(text(name), `${value}`, choices, (chosen) => session.configure({ [name]: chosen }));
+  const allows = (changed: FitOptions): boolean => !clashIn({ ...options, ...changed }, show.k, sheet.width);
+  /** `optionsOf` gives the library's options that a choice would change. */
+  const select = (
+    name: AttributeName & MessageKey,
+    value: unknown,
+    choices: Choices,
+    optionsOf = (choice: string): object => ({ [name]: choice }),
+  ): TemplateResult =>
+    menu(
+      text(name),
+      `${value}`,
+      choices,
+      (chosen) => session.configure({ [name]: chosen }),
+      (choice) => allows(optionsOf(choice)),
+    );
   const flag = (name: 'noise' | 'prior' | 'half-steps') => (): TemplateResult => {
     const on = name === 'half-steps' ? !!show.playback?.halfSteps : reader.flag(name);
-    return checkbox(text(name), on, set({ [name]: on ? null : '' }));
+    return checkbox(text(name), on, set({ [name]: on ? null : '' }), allows({ [name]: !on }));
   };
   const shows = (name: 'contours' | 'table' | 'bic') => (): TemplateResult => {
     const others = views.filter((other) => other !== name);
@@ -71,7 +112,7 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
         settings.speed,
         [0.25, 0.5, 1, 2, 5, 20].map((speed) => [`${speed}`, `${speed}×`]),
       ),
-    dataset: () => select('dataset', settings.dataset ?? '—', named(datasetNames)),
+    dataset: () => datasetMenu(view),
     covariance: () =>
       select('covariance', options.covariance ?? 'full', [
         ...named(structures),
@@ -82,15 +123,23 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
         'algorithm',
         options.algorithm ?? 'em',
         algorithms.map((name) => [name, name === 'em' ? 'EM' : name === 'alpha' ? 'α-EM' : text(name)]),
+        // A new algorithm drops the acceleration.
+        (algorithm) => ({ algorithm, accelerate: false }),
       ),
     accelerate: () =>
-      select('accelerate', options.accelerate === true ? 'squarem' : options.accelerate, [
-        ['false', text('none')],
-        ['squarem', 'SQUAREM'],
-        ...named(['conjugate-gradient']),
-      ]),
+      select(
+        'accelerate',
+        options.accelerate === true ? 'squarem' : options.accelerate,
+        [['false', text('none')], ['squarem', 'SQUAREM'], ...named(['conjugate-gradient'])],
+        (method) => ({ accelerate: method !== 'false' }),
+      ),
     family: () =>
-      checkbox(text('family'), options.family === 't', set({ family: options.family === 't' ? null : 't' })),
+      checkbox(
+        text('family'),
+        options.family === 't',
+        set({ family: options.family === 't' ? null : 't' }),
+        allows({ family: 't' }),
+      ),
     noise: flag('noise'),
     prior: flag('prior'),
     'half-steps': flag('half-steps'),
@@ -119,36 +168,41 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
   };
 }
 
-const above: readonly Control[] = ['dataset', 'tools', 'outlier', 'clear', 'axes'];
 // prettier-ignore
 const folded: readonly Control[] = [
   'covariance', 'algorithm', 'accelerate', 'family', 'noise', 'prior', 'guard', 'half-steps', 'contours', 'table', 'bic',
 ];
-const below: readonly Control[] = ['draw', 'k', 'speed', ...folded];
+const ofRun: readonly Control[] = ['k', 'speed'];
 
-/** The controls that belong over the plot, those under it, and the fold. */
+/** The run's controls, which go over the plot, the others, which go under it, and the fold. */
 export function renderControls(view: View): [unknown, unknown, unknown] {
   const { session, show, text } = view;
   const { controls } = show.settings;
   const all = controlsOf(view);
   const offered = (name: Control): boolean => name === 'axes' || controls.includes(name);
   const render = (names: readonly Control[]): unknown[] => names.map((name) => all[name]?.());
-  const top = html`<div class="controls">${render(above.filter(offered))}</div>`;
-  if (show.model) return [top, nothing, nothing];
+  const row = (...parts: unknown[]): TemplateResult => html`<div class="controls">${parts}</div>`;
+  if (show.model) return [row(render((['dataset', 'axes'] as const).filter(offered))), nothing, nothing];
   const shuffle = (): void => session.configure(nextStart(show.settings));
+  // Where the reader is offered no other start, the author's start is the lesson, and Restart brings it back.
+  const restart = offered('shuffle') ? undefined : (): void => session.restoreStart();
   return [
-    top,
-    html`<div class="controls">
-      <div class="group">
-        ${transport(show.playback, text, controls, session.notePlayback)}
+    row(
+      html`<div class="group">
+        ${transport(show.playback, text, controls, session.notePlayback, restart)}
         ${offered('shuffle') ? iconButton('shuffle', text, shuffle) : nothing}
-      </div>
-      <div class="controls">${render(below.filter(offered))}</div>
-    </div>`,
+      </div>`,
+      render(ofRun.filter(offered)),
+    ),
+    row(
+      render((['dataset', ...editing] as const).filter(offered)),
+      undoButton(view),
+      render((['axes', 'draw', ...folded] as const).filter(offered)),
+    ),
     offered('more')
       ? html`<details>
           <summary>${text('more')}</summary>
-          <div class="controls">${render(folded.filter((name) => !offered(name)))}</div>
+          ${row(render(folded.filter((name) => !offered(name))))}
         </details>`
       : nothing,
   ];

@@ -3,11 +3,13 @@ import { clamp, type Point, type Range } from '../../draw/surface.js';
 import type { Estimates } from '../../lib/types/mixture.js';
 import { readPainting, writePainting, type Painting } from '../data/painting.js';
 import { countRows } from '../data/sheet.js';
-import { Reader, roundTo, sourceNames, type Changes } from '../settings/attributes.js';
+import { Reader, roundTo, sourceNames, startNames, type Changes } from '../settings/attributes.js';
+import { dependents, differIn, resetting } from '../settings/changes.js';
 import { writeParameters } from '../settings/parameters.js';
+import type { Settings } from '../settings/settings.js';
 import { estimatesOf, type View } from './view.js';
 
-const noStart: Changes = { weights: null, means: null, sds: null, covariances: null };
+const noStart = resetting(startNames);
 const spanOf = ([low, high]: Range): number => high - low;
 
 /** The data at a pixel, kept within the frame and cut to a tenth of a pixel or so. */
@@ -19,23 +21,38 @@ export function dataAt({ x, y }: Frame, pixel: Point): Point {
   return [across, up];
 }
 
-/** Keeps the axes where they are, if a change of parameters would move them. */
-function pinnedRanges({ show: { plane } }: View): Changes {
-  if (!plane.followsParameters) return {};
+/** Keeps the axes where they are. By default it does so only if a change of parameters would move them. */
+function pinnedRanges({ show: { plane } }: View, needed = plane.followsParameters): Changes {
+  if (!needed) return {};
   const write = (range: Range): string => range.map((end) => roundTo(end, spanOf(range) / 5000)).join(' ');
   return { 'x-range': write(plane.x.range), 'y-range': write(plane.y.range) };
 }
 
 /** Whether other data has been chosen since this view was drawn. A gesture on it then means nothing. */
 const outdated = ({ session, show }: View): boolean =>
-  sourceNames.some((name) => session.attributes[name] !== show.settings.reader.attributes[name]);
+  differIn(sourceNames, session.attributes, show.settings.reader.attributes);
+
+/** Whether these parameters differ from those on screen in a value that `fixed` keeps. */
+function movesFixed(view: View, estimates: Estimates): boolean {
+  const before = estimatesOf(view);
+  return (['weights', 'means', 'covariances'] as const).some((name) => {
+    const kept = view.show.settings.options.fixed?.[name] || [];
+    return estimates[name].some(
+      (value, index) =>
+        (kept === true || kept.includes(index)) && String(value) !== String(before?.[name][index]),
+    );
+  });
+}
 
 /** Makes these parameters the start, and draws them without waiting. */
 export function startFrom(view: View, estimates: Estimates, changes: Changes = {}): void {
   const { session, redraw } = view;
   if (outdated(view)) return;
+  const from = session.moved?.from ?? session.attributes;
+  const fixed = movesFixed(view, estimates) || !!session.moved?.fixed;
   session.draft = estimates;
   session.configure({ ...writeParameters(estimates), ...pinnedRanges(view), iteration: null, ...changes });
+  session.moved = { from, fixed };
   redraw();
 }
 
@@ -90,9 +107,28 @@ export function withEdge(
 /** Painting is possible where a place on the plot is a whole row. */
 export const canPaint = ({ show }: View): boolean => show.sheet.width <= 2 && !show.model;
 
+/** The tool in force. Where a brush cannot be used, a drag moves. */
+export function toolOf(view: View): Settings['tool'] {
+  const { tool } = view.show.settings;
+  return tool === 'none' || canPaint(view) ? tool : 'move';
+}
+
 /** The painting as it stands, which may be ahead of the screen. */
 const paintingOf = (view: View): Painting =>
   readPainting(new Reader(outdated(view) ? {} : view.session.attributes), view.show.base);
+
+/**
+ * The changes that leave nothing but these painted rows. They are then the reader's own, on a blank sheet with no
+ * name, labels or credit. Only a script's `data`, which no attribute replaces, is erased row by row.
+ */
+function paintAlone({ session, show }: View, added: Painting['added']): Changes {
+  if (session.given.data)
+    return writePainting({ added, erased: new Uint8Array(countRows(show.base)).fill(1) });
+  const painted = writePainting({ added, erased: new Uint8Array() });
+  if (session.attributes.points === '') return painted;
+  const columns = show.sheet.width > 1 ? null : '1';
+  return { ...resetting(dependents('points')), points: '', columns, k: `${show.k}`, ...painted };
+}
 
 /** EM goes on from where it is, unless there is nothing but paint, which is better served by a new start. */
 function repaint(view: View, painting: Painting, changes: Changes = {}): void {
@@ -100,7 +136,11 @@ function repaint(view: View, painting: Painting, changes: Changes = {}): void {
   const estimates = estimatesOf(view);
   const carriesOn = estimates && (painting.erased.includes(0) || view.session.attributes.fixed);
   const start = carriesOn ? { ...writeParameters(estimates), ...pinnedRanges(view) } : noStart;
-  view.session.configure({ ...start, ...writePainting(painting), ...changes });
+  const erasesLast = painting.erased.length && !painting.erased.includes(0);
+  const points = erasesLast
+    ? { ...paintAlone(view, painting.added), ...pinnedRanges(view, true) }
+    : writePainting(painting);
+  view.session.configure({ ...start, ...points, ...changes }, view.touch.stroke);
 }
 
 /** A row from its coordinates on the plot. */
@@ -128,9 +168,8 @@ export function erasePoints(view: View, { x, y }: Frame, [atX, atY]: Point): voi
 export function eraseAll(view: View): void {
   const { session, show } = view;
   if (outdated(view)) return;
-  const erased = new Uint8Array(countRows(show.base)).fill(1);
   const brush: Changes = show.settings.controls.includes('tools') ? { tool: 'paint' } : {};
-  session.configure({ ...noStart, ...brush, fixed: null, ...writePainting({ added: [], erased }) });
+  session.configure({ ...noStart, ...brush, fixed: null, ...paintAlone(view, []) });
 }
 
 /** A point past a corner of the plot, a different corner each time. */

@@ -7,7 +7,7 @@ import { handleAt, probeAt } from '../../draw/plot.js';
 import { clamp, type Point } from '../../draw/surface.js';
 import { arrowStep, dragHandler } from '../widgets.js';
 import { componentsOf, onPlane } from './charts.js';
-import { dataAt, release, startFrom, withEdge, withMean } from './edits.js';
+import { dataAt, release, startFrom, toolOf, withEdge, withMean } from './edits.js';
 import { estimatesOf, type View } from './view.js';
 
 /** Something on the plot that can be moved by so many pixels from where it is. */
@@ -38,8 +38,8 @@ function edgeHandle(view: View, frame: Frame, index: number, centre: Point, offs
   };
 }
 
-const movable = ({ show }: View): boolean =>
-  show.settings.tool === 'move' && !show.model && !!show.plane.pair;
+const movable = (view: View): boolean =>
+  toolOf(view) === 'move' && !view.show.model && !!view.show.plane.pair;
 
 export function handlesOf(view: View, frame: Frame): Handle[] {
   const { show, text, session } = view;

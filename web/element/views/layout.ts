@@ -1,4 +1,6 @@
+import { max } from 'd3-array';
 import { html, nothing, type TemplateResult } from 'lit';
+import type { Point, Size } from '../../draw/surface.js';
 import { datasets } from '../data/datasets.js';
 import type { Settings, View as ViewName } from '../settings/settings.js';
 import { menu } from '../widgets.js';
@@ -31,9 +33,9 @@ export function renderLayout(view: View, point?: number): TemplateResult {
   const [above, below, fold] = renderControls(view);
   return html`${above}
     <div class="charts">
-      ${plotViews.some((name) => views.includes(name)) ? renderPlot(view, point) : nothing}${renderSide(view)}
+      ${plotViews.some((name) => views.includes(name)) ? renderPlot(view, point) : nothing}${when('status', renderStatus)}${renderSide(view)}
     </div>
-    ${below}${when('status', renderStatus)}${when('bound', renderBound)}${renderExpectation(view)}${when('averages', componentMenu)}
+    ${below}${when('bound', renderBound)}${renderExpectation(view)}${when('averages', componentMenu)}
     ${renderAverages(view)}${fold}${when('table', renderParameters)}${when('credit', renderCredit)}`;
 }
 
@@ -42,10 +44,26 @@ export function renderPlaceholder({ views, controls }: Settings): TemplateResult
   const charts = views.filter((name) =>
     ['convergence', 'likelihood', 'bound', 'restarts', 'bic'].includes(name),
   );
-  return html`<div class="charts">
+  return html`${controls.length ? html`<div class="room"></div>` : nothing}
+    <div class="charts">
       ${views.includes('plot') ? html`<div class="plot"></div>` : nothing}
+      ${views.includes('status') ? html`<p class="status"></p>` : nothing}
       <div class="side">${charts.map(() => html`<div></div>`)}</div>
-    </div>
-    ${controls.length ? html`<div class="room"></div>` : nothing}
-    ${views.includes('status') ? html`<p class="status"></p>` : nothing}`;
+    </div>`;
+}
+
+/** The size of the charts as one picture, and each canvas's place in it. The status line is left out. */
+export function measureCharts(charts: HTMLElement): Size & { places: [HTMLCanvasElement, Point][] } {
+  const origin = charts.getBoundingClientRect();
+  const scale = charts.clientWidth / origin.width;
+  const status = charts.querySelector<HTMLElement>('.status');
+  const { top: statusTop = Infinity } = status?.getBoundingClientRect() ?? {};
+  const skipped = status?.offsetHeight ?? 0;
+  const places = [...charts.querySelectorAll('canvas')].map((canvas): [HTMLCanvasElement, Point] => {
+    const { left, top } = canvas.getBoundingClientRect();
+    const down = Math.round((top - origin.top) * scale) - (top > statusTop ? skipped : 0);
+    return [canvas, [Math.round((left - origin.left) * scale), down]];
+  });
+  const height = max(places, ([canvas, [, down]]) => down + canvas.clientHeight) ?? charts.clientHeight;
+  return { width: charts.clientWidth, height, places };
 }

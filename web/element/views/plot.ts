@@ -7,7 +7,7 @@ import { clamp, type Point } from '../../draw/surface.js';
 import { countRows, rowAt } from '../data/sheet.js';
 import { arrowStep, dragHandler, localPoint } from '../widgets.js';
 import { stageOf } from './charts.js';
-import { addPoints, brushRadius, canPaint, dataAt, erasePoints, release } from './edits.js';
+import { addPoints, brushRadius, dataAt, erasePoints, release, toolOf } from './edits.js';
 import { dragHandle, edgeUnder, handlesOf, renderHandle } from './handles.js';
 import { componentName } from './tables.js';
 import type { View } from './view.js';
@@ -16,8 +16,8 @@ const frameOf = (view: View): Frame | undefined =>
   view.touch.size && plotFrame(view.touch.size, stageOf(view));
 
 function brushOf(view: View): 'paint' | 'erase' | undefined {
-  const { tool } = view.show.settings;
-  return canPaint(view) && (tool === 'paint' || tool === 'erase') ? tool : undefined;
+  const tool = toolOf(view);
+  return tool === 'paint' || tool === 'erase' ? tool : undefined;
 }
 
 /** The drawn point nearest to the cursor, if one is near. */
@@ -83,10 +83,14 @@ export function renderPlot(view: View, point?: number): TemplateResult {
     const stroke = (event: PointerEvent, canvas: HTMLElement): void => {
       const at = localPoint(event, canvas);
       if (last && Math.hypot(at[0] - last[0], at[1] - last[1]) < 5) return;
+      touch.stroke = down;
       applyBrush(view, frame, at, !!last);
       last = at;
     };
-    dragHandler(stroke, () => release(view))(down);
+    dragHandler(stroke, () => {
+      touch.stroke = undefined;
+      release(view);
+    })(down);
   };
   const type = (event: KeyboardEvent): void => {
     if (!frame) return;

@@ -1,12 +1,18 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { formatDigits, formatNumber } from '../../draw/format.js';
 import { countRows, rowAt } from '../data/sheet.js';
 import { isCollapse } from '../scene/run.js';
 import { measureOf } from '../transport.js';
+import { toolOf } from './edits.js';
 import type { View } from './view.js';
 
 /** One line on what has just happened. */
-function describe({ show: { playback, sheet, settings, k }, moment: { scene }, text }: View): string {
+function describe(view: View): string {
+  const { playback, sheet, settings, k } = view.show;
+  const {
+    moment: { scene },
+    text,
+  } = view;
   const count = countRows(sheet);
   if (sheet.origins && scene && settings.views.includes('origins')) {
     const origin = sheet.origins[count - 1];
@@ -21,7 +27,7 @@ function describe({ show: { playback, sheet, settings, k }, moment: { scene }, t
     });
   }
   if (scene && !playback) return text('described', { rows: count, k });
-  if (!playback) return settings.tool === 'paint' ? text('empty') : text('tooFew', { k, count: k + 1 });
+  if (!playback) return toolOf(view) === 'paint' ? text('empty') : text('tooFew', { k, count: k + 1 });
   const { snapshot, history, position, atEnd } = playback;
   const { iteration, phase, temperature = 1 } = snapshot;
   const [name, measure] = measureOf(playback);
@@ -29,6 +35,7 @@ function describe({ show: { playback, sheet, settings, k }, moment: { scene }, t
   const heat = temperature > 1 ? `T = ${formatNumber(temperature, 0.01)}. ` : '';
   const value = `${heat}${text(name)} ${formatNumber(snapshot[measure], 0.001)}`;
   if (snapshot.converged) return `${text('converged', { iteration })} ${value}`;
+  if (!position && view.session.moved?.fixed) return text('movedFixed');
   if (!position) return `${text('atStart')} ${value}`;
   if (phase === 'expect') return text('afterExpect');
   const change = snapshot[measure] - history[position - 2][measure];
@@ -38,12 +45,11 @@ function describe({ show: { playback, sheet, settings, k }, moment: { scene }, t
 
 /** While it plays, a screen reader is spared the running commentary. */
 export function renderStatus(view: View): TemplateResult {
-  const { playing, halfSteps } = view.show.playback ?? {};
-  return html`<p
-    class="status ${halfSteps ? 'long' : ''}"
-    role="status"
-    aria-live=${playing ? 'off' : 'polite'}
-  >
-    ${describe(view)}
+  const { playback, settings } = view.show;
+  const steps = (['step', 'expect', 'maximize'] as const).some((name) => settings.controls.includes(name));
+  const hint =
+    steps && playback?.atEnd ? html`<span class="hint">${view.text('noStepLeft')}</span>` : nothing;
+  return html`<p class="status ${steps || playback?.halfSteps ? 'long' : ''}">
+    <span role="status" aria-live=${playback?.playing ? 'off' : 'polite'}>${describe(view)}</span> ${hint}
   </p>`;
 }

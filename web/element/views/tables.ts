@@ -185,7 +185,8 @@ export function renderBound({ show: { playback }, text }: View): unknown {
 export function renderAverages(view: View): unknown {
   const { moment, text, show } = view;
   const average = moment.scene?.average;
-  if (!average) return nothing;
+  if (!moment.scene || !show.settings.views.includes('averages') || !countRows(show.sheet)) return nothing;
+  if (!average) return html`<p>${text('starved', { component: show.settings.component + 1 })}</p>`;
   const total = average.rowCount;
   const ratio = (name: string, formula: string, value: number, divisor = total): unknown[] => [
     name,

@@ -12,6 +12,8 @@ export interface Touch {
   /** Where the pointer or the keyboard's cursor is on the plot. */
   cursor?: Point;
   keyboard?: boolean;
+  /** The press that began the brush's stroke, while that lasts. */
+  stroke?: PointerEvent;
 }
 
 /** All that a part of the figure is rendered from. */

@@ -19,9 +19,9 @@ std::vector<int> takeLabels(Value& chunk, std::string_view member, std::string_v
   std::vector<int> labels;
   for (const double label : chunk.takeNumbers(member)) {
     if (!std::isnan(label) && (label < -1 || label >= mostComponents || label != std::floor(label))) {
-      fail("invalid-option",
-           {"`", option, "[", rowNumber(chunk, labels.size()), "]` must be a component's index, from 0 to ",
-            mostComponents - 1, ", or -1 or null for none, but is ", label, "."});
+      fail("invalid-option", {"`", option, "[", fact("row", rowNumber(chunk, labels.size())),
+                              "]` must be a component's index, from 0 to ", mostComponents - 1,
+                              ", or -1 or null for none, but is ", label, "."});
     }
     labels.push_back(std::isnan(label) ? -1 : static_cast<int>(label));
   }
@@ -32,8 +32,8 @@ std::vector<int> takeLabels(Value& chunk, std::string_view member, std::string_v
 
 Names readColumns(const Field& columns) {
   if (columns.size() > mostColumns) {
-    fail("limit-exceeded", {"There are ", columns.size(), " columns, and the limit is ", mostColumns,
-                            ". Choose fewer with `columns`."});
+    fail("limit-exceeded", {"There are ", fact("count", columns.size()), " columns, and the limit is ",
+                            fact("limit", mostColumns), ". Choose fewer with `columns`."});
   }
   if (columns.size() == 0) columns.refuse({"a list of at least one name"});
   Names names;
@@ -60,15 +60,16 @@ Value describeColumns(const Names& columns) {
 void checkSize(double rows, int width) {
   if (rows == 0) fail("invalid-data", {"The data has no rows."});
   if (rows * width > mostValues) {
-    fail("limit-exceeded", {"There are ", rows * width, " values (", rows, " rows of ", width,
-                            "), and the limit is ", mostValues, ". Use fewer rows, or `fitStream`."});
+    fail("limit-exceeded",
+         {"There are ", fact("count", rows * width), " values (", rows, " rows of ", width,
+          "), and the limit is ", fact("limit", mostValues), ". Use fewer rows, or `fitStream`."});
   }
 }
 
 void refuseCell(const Value& chunk, const Names& columns, std::size_t cell,
                 std::initializer_list<Phrase> cause) {
-  fail("invalid-data", {"Row ", rowNumber(chunk, cell / columns.size()), ", column '",
-                        columns[cell % columns.size()], "' ", sentence(cause)});
+  fail("invalid-data", {"Row ", fact("row", rowNumber(chunk, cell / columns.size())), ", column '",
+                        fact("column", columns[cell % columns.size()]), "' ", sentence(cause)});
 }
 
 Records takeRecords(Value& chunk, const Names& columns) {
@@ -85,8 +86,9 @@ Records takeRecords(Value& chunk, const Names& columns) {
   }
   for (std::size_t i = 0; i < records.weights.size(); ++i) {
     if (records.weights[i] >= 0 && records.weights[i] <= greatestWeight) continue;
-    fail("invalid-option", {"`rowWeights[", rowNumber(chunk, i), "]` must be a number from 0 to ",
-                            greatestWeight, ", but is ", records.weights[i], "."});
+    fail("invalid-option",
+         {"`rowWeights[", fact("row", rowNumber(chunk, i)), "]` must be a number from 0 to ", greatestWeight,
+          ", but is ", records.weights[i], "."});
   }
   return records;
 }
@@ -111,7 +113,8 @@ Records rescaled(Records rows, const Value& chunk, const Names& columns,
 void checkHaveValues(const Survey& survey, const Names& columns) {
   for (int c = 0; c < std::ssize(columns); ++c) {
     if (std::isinf(survey.lowest[c]))
-      fail("invalid-data", {"Column '", columns[c], "' has no values. Leave it out with `columns`."});
+      fail("invalid-data",
+           {"Column '", fact("column", columns[c]), "' has no values. Leave it out with `columns`."});
   }
 }
 
@@ -120,7 +123,7 @@ void checkSpreads(const Survey& survey, const Names& columns) {
     const double range = survey.highest[c] - survey.lowest[c];
     if (range == 0 || (range > 1e-120 && range < 1e120)) continue;
     fail("limit-exceeded",
-         {"The values of column '", columns[c], "' span ", range,
+         {"The values of column '", fact("column", columns[c]), "' span ", range,
           ", and the limits are 1e-120 and 1e120. Change its unit, or make a far value missing."});
   }
 }

@@ -3,6 +3,11 @@
 #include <array>
 
 namespace mixwell {
+namespace {
+
+constexpr std::array<std::string_view, 3> stopReasonNames = {"max-iterations", "converged", "stalled"};
+
+}  // namespace
 
 Seed readSeed(const Field& options) {
   constexpr double largest = 0x1p53 - 1;
@@ -51,6 +56,7 @@ void checkFormat(const Field& saved, std::string_view kind, int version) {
 void checkHistory(const Field& saved) {
   std::ignore = saved["rowCount"].number(0);
   std::ignore = saved["iterations"].integer(0);
+  if (saved["stopReason"].exists()) std::ignore = saved["stopReason"].choice(stopReasonNames);
   std::ignore = saved["trace"].vector(Field::anySize);
   std::ignore = saved["seed"].number(0);
   if (!saved["options"].is(Value::Kind::record)) saved["options"].refuse({"an object"});
@@ -66,17 +72,36 @@ Value stepAnswer(Value snapshot, bool finished) {
   return answer;
 }
 
-void warn(Value& warnings, std::string_view code, std::initializer_list<Phrase> message) {
-  Value warning = Value::record();
-  warning.set("code", code);
-  warning.set("message", sentence(message));
-  warnings.add(std::move(warning));
+void describeStop(StopReason reason, Value& record) {
+  record.set("converged", reason == StopReason::converged);
+  record.set("stopReason", stopReasonNames.at(static_cast<int>(reason)));
 }
 
-void warnIfCutShort(Value& warnings, int iterations, const RunOptions& run) {
-  if (run.tolerance == 0 || run.maxIterations == 0 || iterations < run.maxIterations) return;
-  warn(warnings, "not-converged",
-       {"The fit had not converged after ", iterations, " iterations. Raise `maxIterations`."});
+Value describeNotice(const Notice& notice) {
+  Value record = Value::record();
+  record.set("code", notice.code);
+  record.set("message", notice.message);
+  for (const auto& [name, text, number] : notice.facts)
+    record.set(name, number ? Value(*number) : Value(text));
+  return record;
+}
+
+void warn(Value& warnings, const char* code, std::initializer_list<Phrase> message) {
+  warnings.add(describeNotice(Notice(code, message)));
+}
+
+void warnOfStop(Value& warnings, StopReason reason, int iterations, const RunOptions& run) {
+  if (reason == StopReason::stalled) {
+    warn(warnings, "stalled",
+         {"The fit stalled after ", iterations,
+          " iterations: a step lowered the objective, or gave NaN. The result is the last point before it, "
+          "which may not be a maximum."});
+  } else if (reason == StopReason::unfinished && run.tolerance > 0 && run.maxIterations > 0 &&
+             iterations >= run.maxIterations) {
+    warn(warnings, "not-converged",
+         {"The fit had not converged after ", fact("limit", run.maxIterations),
+          " iterations. Raise `maxIterations`."});
+  }
 }
 
 }  // namespace mixwell

@@ -40,6 +40,9 @@ void checkFormat(const Field& saved, std::string_view kind, int version);
 /// Checks the members in which every saved model says how its run went.
 void checkHistory(const Field& saved);
 
+/// Sets `stopReason` and `converged`. A run that is unfinished is described as having run out of iterations.
+void describeStop(StopReason reason, Value& record);
+
 /// What every model's snapshot has. `objective` is the name of what the run climbs.
 /// `shift` is a constant that the model leaves out of it.
 template <Model M>
@@ -55,15 +58,19 @@ Value describeStep(const Run<M>& run, std::string_view objective, double logLike
   step.setNumber("objectiveValue", state.point.objective + shift);
   step.setNumber("lowerBound", run.lowerBound() + shift);
   step.setNumber("entropy", run.entropy());
-  step.set("converged", state.converged);
+  step.set("converged", false);
+  if (run.finished()) describeStop(state.stopReason, step);
   return step;
 }
 
 /// The answer to a command that moves a run.
 Value stepAnswer(Value snapshot, bool finished);
 
-void warn(Value& warnings, std::string_view code, std::initializer_list<Phrase> message);
-/// For a run that has not converged.
-void warnIfCutShort(Value& warnings, int iterations, const RunOptions& run);
+/// A warning or an error as the caller gets it: `{ code, message }`, and its facts.
+Value describeNotice(const Notice& notice);
+
+void warn(Value& warnings, const char* code, std::initializer_list<Phrase> message);
+/// Warns of a run that has stalled, or has run out of iterations while it was asked to converge.
+void warnOfStop(Value& warnings, StopReason reason, int iterations, const RunOptions& run);
 
 }  // namespace mixwell

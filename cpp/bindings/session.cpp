@@ -5,6 +5,7 @@
 
 #include <new>
 
+#include "api/runs.hpp"
 #include "api/service.hpp"
 
 namespace mixwell {
@@ -100,9 +101,10 @@ class Call {
       if (auto progress = channel_.takeProgress()) turn.set("progress", std::move(*progress));
       addOrders(turn);
     } catch (const Error& error) {
-      turn = failure(error.code(), error.what());
+      turn = failure(error.notice());
     } catch (const std::bad_alloc&) {
-      turn = failure("out-of-memory", "There is not enough memory. Use fewer rows, columns or components.");
+      turn =
+          failure({"out-of-memory", {"There is not enough memory. Use fewer rows, columns or components."}});
     }
     return toJs(turn);
   }
@@ -115,12 +117,9 @@ class Call {
   }
 
  private:
-  static Value failure(const char* code, const char* message) {
-    Value error = Value::record();
-    error.set("code", code);
-    error.set("message", message);
+  static Value failure(const Notice& notice) {
     Value turn = Value::record();
-    turn.set("error", std::move(error));
+    turn.set("error", describeNotice(notice));
     return turn;
   }
 
@@ -141,6 +140,8 @@ class Call {
 };
 
 }  // namespace
+
+std::string textOfNumber(double number) { return val::global("String")(number).as<std::string>(); }
 
 EMSCRIPTEN_BINDINGS(mixwell) {
   emscripten::class_<Session>("Session").constructor<>();

@@ -45,6 +45,17 @@ concept Escapable = Model<M> && requires(const M& model, const typename M::Param
   { model.escape(statistics, parameters) } -> std::same_as<std::optional<typename M::Parameters>>;
 };
 
+/// A model whose passes may work in 32 bits can mark parameters to be evaluated in 64.
+template <class M>
+concept Refinable = Model<M> && requires(typename M::Parameters& parameters) { M::refine(parameters); };
+
+/// A model may bound the error that nearly singular or very remote parameters add to the objective.
+template <class M>
+concept IllConditioned = Model<M> && requires(const M& model, const typename M::Parameters& parameters,
+                                              const typename M::Statistics& statistics) {
+  { model.conditioningError(statistics, parameters) } -> std::same_as<double>;
+};
+
 /// How far rounding may have moved the objective. Statistics that are summed in 32 bits say so.
 template <class Statistics>
 double roundingOf(const Statistics& statistics) {
@@ -78,8 +89,9 @@ concept Staged =
       { model.enter(parameters) } -> std::same_as<typename M::Parameters>;
       /// Whether a schedule or a cycle is part way through. The run then neither accelerates nor stops.
       { model.isUnderway(parameters) } -> std::same_as<bool>;
-      /// After a step from `point` has lowered the objective: a shorter one, if it was too
-      /// bold.
+      /// Whether the next step changes the objective itself, as cooling or another mini-batch does.
+      { model.mayFall(parameters) } -> std::same_as<bool>;
+      /// After a step from `point` has lowered the objective: a shorter one, if it was too bold.
       { model.retreat(point) } -> std::same_as<std::optional<typename M::Parameters>>;
     };
 

@@ -16,6 +16,14 @@ namespace mixwell {
 /// The half step that has just happened.
 enum class Phase : std::uint8_t { start, expect, maximize };
 
+enum class StopReason : std::uint8_t {
+  /// The run could go on, if it were allowed more passes.
+  unfinished,
+  converged,
+  /// A step gave NaN, or lowered the objective by more than rounding. The run stays at the point before it.
+  stalled,
+};
+
 /// How far a run has come. Another run, on any worker, can go on from it.
 template <class M>
 struct RunState {
@@ -24,9 +32,16 @@ struct RunState {
   std::vector<double> trace;
   /// Passes since the start.
   int iterations = 0;
-  bool converged = false;
+  StopReason stopReason = StopReason::unfinished;
+  /// Whether 32 bits have failed this run, so that all its passes now work in 64.
+  bool refined = false;
 
-  auto fields() { return std::tie(point, trace, iterations, converged); }
+  [[nodiscard]] bool converged() const { return stopReason == StopReason::converged; }
+  [[nodiscard]] bool hasEnded(const RunOptions& options) const {
+    return stopReason != StopReason::unfinished || iterations >= options.maxIterations;
+  }
+
+  auto fields() { return std::tie(point, trace, iterations, stopReason, refined); }
 };
 
 /// The EM loop, for any model. It alone owns acceptance, stopping and the trace.
@@ -46,6 +61,7 @@ class Run {
     if constexpr (Staged<M>) {
       if (!onTheSide_) start = model_.enter(std::move(start));
     }
+    state_.refined = false;
     Point<M> point = co_await evaluate(std::move(start), pass_);
     const double objective = point.objective;
     resume({.point = std::move(point), .trace = {objective}});
@@ -79,25 +95,12 @@ class Run {
     const double bound = model_.expectedObjective(current.statistics, plain) + entropy_;
     std::optional<Point<M>> next = co_await proposal(plain, bound, counted);
     const bool accelerated = next.has_value();
-    for (std::optional<Parameters> target = std::move(plain); !accelerated && target;) {
-      const bool first = !next;
-      next = co_await evaluate(std::move(*target), counted);
-      target = first ? retreatFrom(*next) : std::nullopt;
-      if (!target || state_.iterations < options_.maxIterations) continue;
-      // No pass is left for the retreat.
-      next = current;
-      break;
-    }
+    if (!accelerated) next = co_await plainStep(std::move(plain), counted);
+    phase_ = Phase::maximize;
+    if (hasFailed(*next)) co_return co_await refuse(*next, counted);
 
     // The steps of a schedule or a cycle are judged as one.
     const bool underway = isUnderway(next->parameters);
-    if (!underway && !isUnderway(current.parameters) && falls(*next)) {
-      // Only arithmetic at the limit of its precision makes a plain step fall. The run can get no further.
-      state_.trace.push_back(current.objective);
-      state_.converged = options_.tolerance > 0;
-      phase_ = Phase::maximize;
-      co_return;
-    }
     const double gain = bound - current.objective + std::exchange(gainUnderway_, 0);
     if (underway) {
       gainUnderway_ = std::abs(gain);
@@ -107,9 +110,9 @@ class Run {
     }
     accept(std::move(*next));
     lowerBound_ = std::min(bound, state_.point.objective);
-    phase_ = Phase::maximize;
-    state_.converged = !underway && options_.tolerance > 0 && forecast_.remaining() < options_.tolerance;
-    if (state_.converged) co_await leaveSaddle(gain);
+    const bool converged = !underway && options_.tolerance > 0 && forecast_.remaining() < options_.tolerance;
+    state_.stopReason = converged ? StopReason::converged : StopReason::unfinished;
+    if (converged) co_await leaveSaddle(gain);
   }
 
   /// Steps to the end, or until about `passes` more have been made.
@@ -118,9 +121,7 @@ class Run {
     while (!finished() && state_.iterations - first < passes) co_await step();
   }
 
-  [[nodiscard]] bool finished() const {
-    return state_.converged || state_.iterations >= options_.maxIterations;
-  }
+  [[nodiscard]] bool finished() const { return state_.hasEnded(options_); }
   [[nodiscard]] const M& model() const { return model_; }
   [[nodiscard]] const RunState<M>& state() const { return state_; }
   [[nodiscard]] RunState<M> release() { return std::move(state_); }
@@ -130,15 +131,33 @@ class Run {
 
  private:
   Task<Point<M>> evaluate(Parameters parameters, const Pass<M>& pass) const {
+    if constexpr (Refinable<M>) {
+      if (state_.refined) M::refine(parameters);
+    }
     auto statistics = co_await pass(parameters);
     const double objective = model_.objective(statistics, parameters);
     co_return Point<M>{std::move(parameters), std::move(statistics), objective};
   }
 
+  [[nodiscard]] static double roundingAt(const Point<M>& point) {
+    return roundingOf(point.statistics) + 1e-12 * std::abs(point.objective);
+  }
+
+  /// Whether `value` is below the current objective by more than `rounding`, or is NaN.
+  [[nodiscard]] bool isBelow(double value, double rounding) const {
+    return !(value >= state_.point.objective - rounding);
+  }
+
   [[nodiscard]] bool falls(const Point<M>& next) const {
-    const Point<M>& current = state_.point;
-    const double rounding = std::max(roundingOf(current.statistics), roundingOf(next.statistics));
-    return !(next.objective >= current.objective - rounding - 1e-12 * std::abs(current.objective));
+    return !std::isfinite(next.objective) ||
+           isBelow(next.objective, std::max(roundingAt(state_.point), roundingAt(next)));
+  }
+
+  [[nodiscard]] bool hasFailed(const Point<M>& next) const {
+    if constexpr (Staged<M>) {
+      if (model_.mayFall(state_.point.parameters)) return !std::isfinite(next.objective);
+    }
+    return falls(next);
   }
 
   [[nodiscard]] bool isUnderway(const Parameters& parameters) const {
@@ -146,16 +165,49 @@ class Run {
     return false;
   }
 
-  [[nodiscard]] std::optional<Parameters> retreatFrom(const Point<M>& tried) const {
+  /// The M-step's own point; or, if that falls, the end of any shorter step that the model offers.
+  Task<Point<M>> plainStep(Parameters plain, const Pass<M>& pass) const {
+    Point<M> next = co_await evaluate(std::move(plain), pass);
     if constexpr (Staged<M>) {
-      if (falls(tried)) return model_.retreat(state_.point);
+      std::optional<Parameters> shorter = falls(next) ? model_.retreat(state_.point) : std::nullopt;
+      if (shorter && state_.iterations >= options_.maxIterations) co_return state_.point;
+      if (shorter) next = co_await evaluate(std::move(*shorter), pass);
     }
-    return std::nullopt;
+    co_return next;
+  }
+
+  /// Stays where it is after a step that has failed. Only a failure that rounding cannot explain is a stall.
+  Task<> refuse(const Point<M>& failed, const Pass<M>& pass) {
+    Point<M>& current = state_.point;
+    if (Refinable<M> && !std::exchange(state_.refined, true) &&
+        roundingOf(current.statistics) + roundingOf(failed.statistics) > 0) {
+      if (state_.iterations < options_.maxIterations) current = co_await evaluate(current.parameters, pass);
+      // Where the end of the trace lies above this, it is by the error of 32 bits.
+      for (auto step = state_.trace.rbegin(); step != state_.trace.rend() && *step > current.objective;
+           ++step)
+        *step = current.objective;
+      state_.trace.push_back(lowerBound_ = current.objective);
+      forget();
+    } else if (std::isfinite(failed.objective) && !isBelow(failed.objective, conditioningError())) {
+      // Whatever is left to gain is too small for the arithmetic to see.
+      state_.trace.push_back(current.objective);
+      if (options_.tolerance > 0) state_.stopReason = StopReason::converged;
+    } else {
+      state_.stopReason = StopReason::stalled;
+    }
+  }
+
+  [[nodiscard]] double conditioningError() const {
+    if constexpr (IllConditioned<M>)
+      return model_.conditioningError(state_.point.statistics, state_.point.parameters);
+    return 0;
   }
 
   /// An accelerated point, if one is offered that does at least as well as EM is sure to.
   Task<std::optional<Point<M>>> proposal(const Parameters& plain, double bound, const Pass<M>& pass) {
-    if (!accelerator_ || isUnderway(state_.point.parameters)) co_return std::nullopt;
+    // An M-step that has lowered the bound points nowhere worth going, and must be seen for what it is.
+    if (!accelerator_ || isUnderway(state_.point.parameters) || isBelow(bound, roundingAt(state_.point)))
+      co_return std::nullopt;
     const double guaranteed =
         std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
     const std::vector<double>& trace = state_.trace;
@@ -197,7 +249,7 @@ class Run {
       auto away = model_.escape(state_.point.statistics, state_.point.parameters);
       if (!away) co_return;
       if (!accelerator_) {
-        state_.converged = lastGain < 1e-9 * options_.tolerance;
+        if (lastGain >= 1e-9 * options_.tolerance) state_.stopReason = StopReason::unfinished;
         co_return;
       }
       Run side(model_, pass_, {spare, options_.tolerance, options_.acceleration, options_.alpha});
@@ -207,7 +259,7 @@ class Run {
       state_.iterations += side.state_.iterations + 1;
       if (side.state_.point.objective <= state_.point.objective + options_.tolerance) co_return;
       accept(std::move(side.state_.point));
-      state_.converged = false;
+      state_.stopReason = StopReason::unfinished;
       forget();
     }
   }

@@ -70,6 +70,23 @@ bool Gaussians::areTied() const {
   return count() > 1 && std::equal(first + covariances.rows(), first + covariances.size(), first);
 }
 
+double Gaussians::logDensityError() const {
+  constexpr double rounding = 16 * std::numeric_limits<double>::epsilon();
+  double error = 0;
+  for (int c = 0; c < width(); ++c) {
+    const double farthest = means.row(c).cwiseAbs().maxCoeff();
+    double worst = 0;
+    for (int j = 0; j < count(); ++j) {
+      // Inverting loses the factor by which a column's variance exceeds its variance given the others.
+      // Subtracting a mean loses its distance from the origin, in standard deviations.
+      const double own = precision(j)(c, c);
+      worst = std::max(worst, covariance(j)(c, c) * own + farthest * std::sqrt(own));
+    }
+    error += rounding * worst;
+  }
+  return error;
+}
+
 double Gaussians::divergence(int i, const Gaussians& other, int j) const {
   return 0.5 * (other.distance(j, means.col(i)) + other.precisions.col(j).dot(covariances.col(i)) - width() +
                 other.logDeterminants[j] - logDeterminants[i]);

@@ -39,6 +39,8 @@ struct Gaussians {
   [[nodiscard]] double distance(int j, const Vector& x) const {
     return quadraticForm(precision(j), x - means.col(j));
   }
+  /// About the most that rounding in 64 bits can move a typical row's log density.
+  [[nodiscard]] double logDensityError() const;
   /// The Kullback-Leibler divergence of Gaussian `i` from `other`'s Gaussian `j`.
   [[nodiscard]] double divergence(int i, const Gaussians& other, int j) const;
   /// Turns a standard normal vector into a draw from Gaussian `j`, in place.

@@ -1,21 +1,12 @@
 #include "numeric/error.hpp"
 
-#include <array>
-#include <cmath>
-#include <cstdio>
-
 namespace mixwell {
 
 void Phrase::appendTo(std::string& text) const {
-  if (!isNumber_) {
-    text += words_;
-  } else if (std::isnan(number_)) {
-    text += "NaN";
-  } else if (std::isinf(number_)) {
-    text += number_ > 0 ? "Infinity" : "-Infinity";
+  if (number_) {
+    text += textOfNumber(*number_);
   } else {
-    std::array<char, 32> digits{};
-    text.append(digits.data(), std::snprintf(digits.data(), digits.size(), "%.16g", number_));
+    text += words_;
   }
 }
 
@@ -25,6 +16,14 @@ std::string sentence(std::initializer_list<Phrase> phrases) {
   return text;
 }
 
-void fail(const char* code, std::initializer_list<Phrase> message) { throw Error(code, sentence(message)); }
+Notice::Notice(const char* stableCode, std::initializer_list<Phrase> phrases)
+    : code(stableCode), message(sentence(phrases)) {
+  for (const Phrase& phrase : phrases) {
+    if (phrase.factName_ != nullptr)
+      facts.push_back({phrase.factName_, std::string(phrase.words_), phrase.number_});
+  }
+}
+
+void fail(const char* code, std::initializer_list<Phrase> message) { throw Error(code, message); }
 
 }  // namespace mixwell

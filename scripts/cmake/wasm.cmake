@@ -55,7 +55,8 @@ add_custom_command(OUTPUT ${output}/core-relaxed.wasm DEPENDS core core-relaxed
 add_custom_target(relaxed ALL DEPENDS ${output}/core-relaxed.wasm)
 
 # embed.js holds the same core, built for size and without what the element never asks of it.
-set(small -DMIXWELL_ELEMENT_ONLY -DEIGEN_DONT_VECTORIZE -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+# Optimising at link time takes 7% off. Giving -flto to the linker too would rebuild the system libraries.
+set(small -flto -DMIXWELL_ELEMENT_ONLY -DEIGEN_DONT_VECTORIZE -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 add_unit(small-general SOURCES ${algebra_sources} ${planning_sources} cpp/bindings/session.cpp cpp/bindings/core.cpp
   OPTIONS -Oz ${small})
 add_unit(small-kernels SOURCES ${kernel_sources} OPTIONS -Os ${small})

@@ -60,6 +60,7 @@ TEST(Fitting, NeverFallsInAnyStructure) {
   for (const Structure& structure : Structure::all(3)) {
     SCOPED_TRACE(structure.code(3));
     const Value model = fitTo(rows, {{"k", 3}, {"covariance", structure.code(3)}, {"restarts", 2}});
+    EXPECT_EQ(model.find("stopReason")->text(), "converged");
     EXPECT_TRUE(std::ranges::is_sorted(model.find("trace")->numbers()));
     expectConsistent(model, rows);
   }

@@ -29,6 +29,15 @@ struct Linkage {
   }
 };
 
+/// The same model with a fault in its M-step.
+struct Broken : Linkage {
+  double (*step)(double hidden, double theta);
+
+  [[nodiscard]] Task<double> maximize(double hidden, double theta, const Pass<Broken>& /*pass*/) const {
+    co_return step(hidden, theta);
+  }
+};
+
 }  // namespace
 
 TEST(Loop, TakesThePublishedStepsBetweenTheirBounds) {
@@ -49,10 +58,35 @@ TEST(Loop, StopsWithinItsToleranceOfTheMaximum) {
     mixwell::Run<Linkage> run({}, Linkage::expect, {.tolerance = 1e-6, .acceleration = acceleration});
     complete(run.begin(0.01));
     complete(run.advance());
-    EXPECT_TRUE(run.state().converged);
+    EXPECT_TRUE(run.state().converged());
     EXPECT_NEAR(run.state().point.objective, best, 1e-6);
     EXPECT_TRUE(std::ranges::is_sorted(run.state().trace));
   }
+}
+
+TEST(Loop, StallsAtTheLastGoodPointWhenAStepFallsOrGivesNaN) {
+  const auto backwards = [](double hidden, double theta) {
+    return 2 * theta - (hidden + 34) / (hidden + 72);
+  };
+  const auto undefined = [](double /*hidden*/, double /*theta*/) { return missingCell; };
+  for (const Broken model : {Broken{{}, backwards}, Broken{{}, undefined}}) {
+    for (const Acceleration acceleration : {Acceleration::none, Acceleration::squarem, Acceleration::alpha}) {
+      mixwell::Run<Broken> run(model, Linkage::expect, {.acceleration = acceleration, .alpha = 0.8});
+      complete(run.begin(0.5));
+      complete(run.advance());
+      EXPECT_EQ(run.state().stopReason, StopReason::stalled);
+      EXPECT_EQ(run.state().point.parameters, 0.5);
+      EXPECT_EQ(run.state().trace, std::vector{Linkage::objective(0, 0.5)});
+    }
+  }
+}
+
+TEST(Loop, IsUnfinishedWhenItsPassesRunOut) {
+  mixwell::Run<Linkage> run({}, Linkage::expect, {.maxIterations = 200, .tolerance = 0});
+  complete(run.begin(0.5));
+  complete(run.advance());
+  EXPECT_EQ(run.state().stopReason, StopReason::unfinished);
+  EXPECT_EQ(run.state().iterations, 200);
 }
 
 }  // namespace mixwell

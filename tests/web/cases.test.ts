@@ -82,7 +82,9 @@ test.each(
   ),
 )('$name: finds $k, and names the column', async ({ k, data }) => {
   for (const { warnings } of await expectToFind(k, data))
-    expect(warnings).toEqual([{ code: 'constant-column', message: expect.stringContaining("'2'") }]);
+    expect(warnings).toEqual([
+      { code: 'constant-column', column: '2', message: expect.stringContaining("'2'") },
+    ]);
 });
 
 test.each(

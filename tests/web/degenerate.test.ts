@@ -5,7 +5,7 @@ import { fit, load, MixwellError, type FitOptions } from '../../web/lib/index.js
 import {
   expectClose,
   expectRefusal,
-  expectRising,
+  expectClimb,
   random,
   structures,
   sum,
@@ -77,7 +77,7 @@ test.each<[string, (number | null)[][], FitOptions]>([
     { k: 5, prior: true, accelerate: 'squarem' },
   ],
 ])('the objective does not fall with %s', async (_, rows, options) => {
-  expectRising((await fit(rows, options)).trace, 1e-5);
+  expectClimb(await fit(rows, options), 1e-5);
 });
 
 test('a constant column with missing cells and no floor is a collapse', () => {

@@ -8,7 +8,7 @@ import {
 import {
   expectClose,
   expectRefusal,
-  expectRising,
+  expectClimb,
   mapCells,
   random,
   readRows,
@@ -39,7 +39,7 @@ describe('against other tools', () => {
       const model = await fitCensoredRegression(x, y, { lower: 0, accelerate });
       expectClose(model, { coefficients, standardErrors, sigma, logLikelihood }, 2e-4);
       expect(model).toMatchObject({ converged: true, warnings: [], lower: 0, truncated: false });
-      expectRising(model.trace);
+      expectClimb(model);
     },
   );
 
@@ -48,7 +48,7 @@ describe('against other tools', () => {
   )('matches 30-digit arithmetic when $name', async ({ x, y, options, expected }) => {
     const model = await fitCensoredRegression(x, y, options);
     expectClose(model, expected, 1e-4);
-    expectRising(model.trace);
+    expectClimb(model);
   });
 
   test('is least squares without limits', async () => {
@@ -75,7 +75,7 @@ describe('fitting', () => {
       expect(Math.abs(model.coefficients[j] - truth)).toBeLessThan(4 * model.standardErrors[j]);
     });
     expectClose(model.sigma, 1.5, 0.04);
-    expectRising(model.trace);
+    expectClimb(model);
   });
 
   test('mirrors an upper limit, far from the origin and in other units', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { fitHmm, load, startHmm, type HmmParameters } from '../../web/lib/models/index.js';
 import { logNormal } from './naive.js';
-import { expectClose, expectRefusal, expectRising, random, sum, times, withHoles } from './support.js';
+import { expectClose, expectRefusal, expectClimb, random, sum, times, withHoles } from './support.js';
 
 /** Round states that stay put with that chance, and otherwise go anywhere. */
 function chain(means: number[][], variances: number[], stay: number): HmmParameters {
@@ -129,7 +129,7 @@ describe('far rows', () => {
   test('can be allowed for in one run, which never falls', async () => {
     const rows = (await simulate(truth, 300)).with(7, [90, 90]);
     const model = await fitHmm(rows, { init: truth, noise: true, accelerate: false, tolerance: 1e-9 });
-    expectRising(model.trace);
+    expectClimb(model);
     expectClose((await fitHmm(rows, { init: model })).noise, model.noise, 1e-5);
     await expectRefusal(startHmm(rows, { k: 3, noise: 'auto' }), 'incompatible-options', '`noise`');
   });

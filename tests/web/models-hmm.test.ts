@@ -5,7 +5,7 @@ import { logNormal } from './naive.js';
 import {
   expectClose,
   expectRefusal,
-  expectRising,
+  expectClimb,
   mapCells,
   random,
   reference,
@@ -160,7 +160,7 @@ describe('fitting', () => {
     const model = await fitHmm(rows, { k: 3, lengths });
     expectClose(model, { transition: truth.transition }, 0.02);
     expectClose(model, { initial: truth.initial, means: truth.means, covariances: truth.covariances }, 0.06);
-    expectRising(model.trace);
+    expectClimb(model);
   });
 
   test('finds states that differ only in their spread', async () => {
@@ -178,7 +178,7 @@ describe('fitting', () => {
     const rows = withHoles(simulate(truth, 200), 0.1);
     for (const accelerate of [false, true, 'squarem', 'conjugate-gradient'] as const) {
       const model = await fitHmm(rows, { k: 3, covariance, accelerate, restarts: 1 });
-      expectRising(model.trace);
+      expectClimb(model);
       expect(model).toMatchObject({ covariance, converged: true });
     }
   });

@@ -11,7 +11,16 @@ import {
   type ModelOptions,
   type StateSpace,
 } from '../../web/lib/models/index.js';
-import { expectClose, expectRefusal, expectRising, random, readFixture, readRows, times } from './support.js';
+import {
+  expectClose,
+  expectRefusal,
+  expectRising,
+  expectClimb,
+  random,
+  readFixture,
+  readRows,
+  times,
+} from './support.js';
 
 const [waiting, flow] = [readRows('data/geyser.csv', ['waiting']), readRows('data/Nile.csv', ['flow'])];
 const [x, y] = [readRows('data/tobin.csv', ['age', 'quant']), readRows('data/tobin.csv', ['durable']).flat()];
@@ -83,7 +92,7 @@ describe.each(subjects)('$kind', ({ kind, fit, ask }) => {
     const model = await fit({ ...plain, maxIterations: 2, tolerance: 1e-12 });
     expect(model).toMatchObject({ iterations: 2, converged: false, warnings: [{ code: 'not-converged' }] });
     expect(model.trace).toHaveLength(3);
-    expectRising((await fit({ ...plain, maxIterations: 500, tolerance: 0 })).trace, 0);
+    expectClimb(await fit({ ...plain, maxIterations: 500, tolerance: 0 }), 0);
   });
 
   test.each([0, 1])('reports progress, and stops when aborted, with %i workers', async (workers) => {

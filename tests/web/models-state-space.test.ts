@@ -8,6 +8,7 @@ import { cholesky, logNormal } from './naive.js';
 import {
   expectClose,
   expectRefusal,
+  expectClimb,
   expectRising,
   random,
   reference,
@@ -212,7 +213,7 @@ describe('fitting', () => {
       0.15,
     );
     expectClose(model, { transition: truth.transition, offset: truth.offset }, 0.02);
-    expectRising(model.trace);
+    expectClimb(model);
   });
 
   test.each([
@@ -229,7 +230,7 @@ describe('fitting', () => {
       (await fitStateSpace(rows, { model: start, learn, accelerate: false, maxIterations: 30 })).trace,
     );
     const model = await fitStateSpace(rows, { model: start, learn });
-    expectRising(model.trace);
+    expectClimb(model);
     for (const name of learn) {
       for (const step of [-0.01, 0.01]) {
         const nudged = model[name].map((row, r) => row.map((cell, c) => cell + (r + c === 1 ? step : 0)));

@@ -7,6 +7,7 @@ import {
   blobs,
   expectClose,
   expectRefusal,
+  expectClimb,
   expectRising,
   mapCells,
   random,
@@ -80,7 +81,7 @@ test('the objective never falls, and responsibilities sum to 1', () => {
   return fc.assert(
     fc.asyncProperty(samples, options, async ({ rows, k }, options) => {
       const model = await fit(rows, { ...options, k: k + 1, restarts: 1, precision: 'float64' });
-      expectRising(model.trace);
+      expectClimb(model);
       expectClose(
         (await model.predictProba(rows)).toArray().map(sum),
         rows.map(() => 1),
@@ -225,7 +226,7 @@ describe('features combine with each other and with every structure', () => {
     const model = await fit(rows, options);
     expect(model).toMatchObject({ k: 3, covariance, converged: true });
     expectClose(sum(model.weights) + model.noise, 1);
-    expectRising(model.trace, 1e-5);
+    expectClimb(model, 1e-5);
     for (const name of chosen) features[name][1]?.(model);
     // Known labels make the likelihood that of the rows and their labels, which is a little lower.
     const total = sum(

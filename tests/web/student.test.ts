@@ -5,7 +5,7 @@ import {
   blobs,
   expectClose,
   expectRefusal,
-  expectRising,
+  expectClimb,
   random,
   readRows,
   reference,
@@ -35,7 +35,7 @@ describe('fitting', () => {
       0.06,
     );
     expect(model.parameterCount).toBe(1 + 2 * (d + (d * (d + 1)) / 2 + 1));
-    expectRising(model.trace);
+    expectClimb(model);
   });
 
   test.each([true, false])('reaches the maximum with missing cells, accelerate: %s', async (accelerate) => {
@@ -73,8 +73,8 @@ describe('fitting', () => {
       );
       expect(expanded.logLikelihood).toBeCloseTo(plain.logLikelihood, 4);
       expect(expanded.iterations).toBeLessThan(0.75 * plain.iterations);
-      expectRising(expanded.trace);
-      expectRising(plain.trace);
+      expectClimb(expanded);
+      expectClimb(plain);
     },
   );
 

@@ -119,6 +119,12 @@ export function expectRising(trace: readonly number[], slack = 1e-10): void {
   expect(falls, `the trace ${trace.join(' ')}`).toEqual([]);
 }
 
+/** The run has climbed at every step. The loop takes no step down, but ends there as stalled. */
+export function expectClimb(result: { trace: readonly number[]; stopReason: string }, slack?: number): void {
+  expect(['converged', 'max-iterations']).toContain(result.stopReason);
+  expectRising(result.trace, slack);
+}
+
 /** The call rejects with a `MixwellError` of this code, whose message has each of `words`. */
 export async function expectRefusal(call: Promise<unknown>, code: ErrorCode, ...words: string[]) {
   const error = await call.then(

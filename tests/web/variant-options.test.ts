@@ -6,7 +6,7 @@ import {
   blobs,
   expectClose,
   expectRefusal,
-  expectRising,
+  expectClimb,
   mapCells,
   readCase,
   structures,
@@ -45,7 +45,7 @@ describe.each(variants)('%s', (_, variant) => {
     expect(model.converged).toBe(true);
     expect(adjustedRand(truth, await loaded.predict(data))).toBeGreaterThan(0.9);
     expect(Math.abs(model.logLikelihood - sum(await loaded.logDensity(data)))).toBeLessThan(0.01);
-    if (climbs) expectRising(model.trace);
+    if (climbs) expectClimb(model);
     return model;
   }
 
@@ -112,7 +112,7 @@ describe.each(variants)('%s', (_, variant) => {
       const model = await fit(data, { ...variant, k: 3 });
       expect((await load(JSON.stringify(model))).logLikelihood).toBe(model.logLikelihood);
       expect(model.converged).toBe(true);
-      if (climbs) expectRising(model.trace);
+      if (climbs) expectClimb(model);
     }
   });
 });

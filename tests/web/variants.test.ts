@@ -6,6 +6,7 @@ import {
   adjustedRand,
   blobs,
   expectClose,
+  expectClimb,
   expectRising,
   readCase,
   readRows,
@@ -37,7 +38,7 @@ describe('hard EM', () => {
     const indicators = [...(await model.predict(rows))].map((label) => times(3, (j) => +(j === label)));
     expectClose(model, maximization(rows, indicators));
     expectClose(model.logLikelihood, expectation(rows, model).logLikelihood);
-    expectRising(model.trace);
+    expectClimb(model);
   });
 
   test("is scikit-learn's k-means, with equal spheres and fixed equal weights", async () => {
@@ -167,7 +168,7 @@ describe('α-EM', () => {
     expect(middle.iterations).toBeLessThan(0.7 * plain.iterations);
     expect(usual.iterations).toBeLessThan(0.5 * middle.iterations);
     expect(usual.logLikelihood).toBeGreaterThan(plain.logLikelihood - 0.01);
-    expectRising(usual.trace);
+    expectClimb(usual);
   });
 });
 
@@ -175,7 +176,7 @@ describe('conjugate gradients', () => {
   test.each(slowCases)("never fall, and take under a fifth of EM's passes on $name", async ({ rows }) => {
     const plain = await fit(rows, { init: slowStart, accelerate: false });
     const model = await fit(rows, { init: slowStart, accelerate: 'conjugate-gradient' });
-    expectRising(model.trace);
+    expectClimb(model);
     expect(model.iterations).toBeLessThan(plain.iterations / 5);
     expect(model.logLikelihood).toBeGreaterThan(plain.logLikelihood - 0.01);
   });
@@ -197,7 +198,7 @@ describe('variational Bayes', () => {
       const run = { ...textbook, maxIterations: iterations, tolerance: 0 };
       const model = await fit(faithful, { ...run, algorithm, prior, init: { labels } });
       expectClose(model, after);
-      expectRising(model.trace);
+      expectClimb(model);
       expectClose(model.logLikelihood, expectation(faithful, model).logLikelihood);
     },
   );
@@ -216,7 +217,7 @@ describe('variational Bayes', () => {
   test.each([1, 2, 5, 10])('empties the spare components in %i columns, and drops them', async (d) => {
     const { rows, truth } = blobs({ n: 900, d, gap: 8, seed: d });
     const model = await fit(rows, { k: 10, algorithm });
-    expectRising(model.trace);
+    expectClimb(model);
     expect(model.k).toBe(3);
     expect(model.warnings).toEqual([]);
     expect(adjustedRand(truth, await model.predict(rows))).toBeGreaterThan(0.98);

@@ -1,6 +1,6 @@
 // The messages between the library and a host of the WebAssembly module, in a worker or not.
 // A call answers many times, with progress and orders, which is why this is not plain request and reply.
-import type { ErrorCode } from './errors.js';
+import type { ErrorCode, Facts } from './errors.js';
 
 /** A job or its result. Only the core can read it. */
 export type Packet = Float64Array;
@@ -20,7 +20,7 @@ export type Request =
 /** What one turn of a call gave. `value` or `error` ends the call; after `orders` it waits for an answer. */
 export interface Turn {
   readonly value?: unknown;
-  readonly error?: { readonly code: ErrorCode; readonly message: string };
+  readonly error?: { readonly code: ErrorCode; readonly message: string } & Facts;
   readonly orders?: Order[];
   readonly progress?: unknown;
 }

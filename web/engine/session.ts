@@ -62,7 +62,7 @@ export class Session<Opened = unknown> {
       this.#pending.add(fail);
       const hear = async ({ progress, orders, error, ...rest }: Turn): Promise<void> => {
         if (progress) onProgress?.(progress as never);
-        if (error) fail(new MixwellError(error.code, error.message));
+        if (error) fail(new MixwellError(error.code, error.message, error));
         if ('value' in rest) settle(resolve, rest.value as Result);
         if (orders) lane.send({ kind: 'answer', call, packets: await this.#place(orders) });
       };

@@ -1,4 +1,4 @@
-export { MixwellError, type ErrorCode } from '../engine/errors.js';
+export { MixwellError, type ErrorCode, type Facts } from '../engine/errors.js';
 export { toMatrix } from './data/features.js';
 export { fit, start } from './fit.js';
 export { createMixture, load } from './mixture.js';

@@ -9,7 +9,7 @@ import { forCore, onlyPlacement, placementOf } from './options.js';
 import type { Cell, Data, Matrix, Projection } from './types/data.js';
 import type { Bootstrap, Mixture, SavedMixture } from './types/mixture.js';
 import type { BootstrapOptions, ComputeOptions, FitOptions, MixtureParameters } from './types/options.js';
-import { frozen, isRecord, parseSaved, plain } from './values.js';
+import { frozen, isRecord, parseSaved, plain, stopReasonOf } from './values.js';
 
 // prettier-ignore
 const members = [
@@ -39,7 +39,7 @@ export type Saved = SavedMixture & Members & { readonly options: FitOptions };
 const pick = (record: object, names: readonly string[]): object =>
   Object.fromEntries(names.filter((name) => name in record).map((name) => [name, Reflect.get(record, name)]));
 
-class Methods implements Omit<Mixture, keyof Members> {
+class Methods implements Omit<Mixture, keyof Members | 'stopReason'> {
   readonly #saved: Saved;
 
   constructor(saved: Saved) {
@@ -178,7 +178,11 @@ class Methods implements Omit<Mixture, keyof Members> {
 }
 
 export function mixtureOf(saved: Saved): Mixture {
-  return Object.freeze(Object.assign(new Methods(frozen(saved)), pick(saved, members) as Members));
+  return Object.freeze(
+    Object.assign(new Methods(frozen(saved)), pick(saved, members) as Members, {
+      stopReason: stopReasonOf(saved),
+    }),
+  );
 }
 
 /** Opens a model from `toJSON`'s object, or from its text. */

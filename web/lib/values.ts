@@ -1,5 +1,6 @@
 // A caller's values: told apart, shown in messages, and copied to and from the core.
 import { MixwellError } from '../engine/errors.js';
+import type { StopReason } from './types/mixture.js';
 
 /** Nothing that the core reads is nested more deeply. */
 const mostDepth = 7;
@@ -44,6 +45,10 @@ export function frozen<Value>(value: Value): Value {
   if (!Array.isArray(value) || typeof value[0] === 'object') Object.values(value).forEach(frozen);
   return Object.freeze(value);
 }
+
+/** A saved model may say only whether its run converged. */
+export const stopReasonOf = (saved: { stopReason?: StopReason; converged: boolean }): StopReason =>
+  saved.stopReason ?? (saved.converged ? 'converged' : 'max-iterations');
 
 /** A saved model, from its text or as it is. */
 export function parseSaved(saved: unknown): Record<string, unknown> {

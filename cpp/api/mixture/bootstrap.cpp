@@ -85,8 +85,9 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
   const MixtureParameters& original = fit.parameters();
   const double values = request.resamples * static_cast<double>(estimatesOf(original).size());
   if (values > mostValues) {
-    fail("limit-exceeded", {"The resamples' parameters come to ", values, " values, and the limit is ",
-                            mostValues, ". Use fewer `resamples`."});
+    fail("limit-exceeded",
+         {"The resamples' parameters come to ", fact("count", values), " values, and the limit is ",
+          fact("limit", mostValues), ". Use fewer `resamples`."});
   }
   const Settings& settings = crew.store().settings;
   if (settings.profile.survey.unit() < 0.5) {

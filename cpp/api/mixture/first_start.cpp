@@ -42,8 +42,8 @@ Task<MixtureParameters> startFromLabels(Candidate candidate, Crew& crew) {
     const MixtureStatistics statistics = co_await crew.pass(parameters, rules);
     for (int j = 0; j < k; ++j) {
       if (statistics.moments.counts[j] > 0) continue;
-      fail("invalid-option",
-           {"`init.labels` gives no row to component ", j, ". Labels count from 0, with no gaps."});
+      fail("invalid-option", {"`init.labels` gives no row to component ", fact("component", j),
+                              ". Labels count from 0, with no gaps."});
     }
     parameters = model.estimate(statistics, nullptr);
   }

@@ -103,7 +103,7 @@ Value Fitting::describe(Outcome outcome) const {
   return save(
       {{entry.parameters(), prepared_.transforms}, request_.columns},
       {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations,
-       entry.state.converged && !partial, std::move(trials),
+       partial ? StopReason::unfinished : entry.state.stopReason, std::move(trials),
        wholeLibrary ? warningsFor(entry, request_, settings, prepared_.plan.run) : Value::list(), options_});
 }
 

@@ -24,7 +24,7 @@ void checkColumns(const Survey& survey, const MixtureRequest& request) {
     fail("invalid-option", {"Every one of `rowWeights` is 0, so there are no rows to fit."});
   checkHaveValues(survey, request.columns);
   for (int c = 0; c < request.width(); ++c) {
-    const std::string& name = request.columns[c];
+    const Phrase name = fact("column", request.columns[c]);
     if (survey.lowest[c] == survey.highest[c] && needsSpread(request)) {
       fail(
           "collapsed",
@@ -33,7 +33,7 @@ void checkColumns(const Survey& survey, const MixtureRequest& request) {
     }
     if (survey.lowest[c] <= lowerLimit(request.transforms[c])) {
       fail("invalid-data",
-           {"Column '", name, "' has the value ", survey.lowest[c], ", but the `transform` '",
+           {"Column '", name, "' has the value ", fact("value", survey.lowest[c]), ", but the `transform` '",
             transformNames.at(static_cast<int>(request.transforms[c])), "' needs values above ",
             lowerLimit(request.transforms[c]), ". Use 'asinh', which takes any."});
     }

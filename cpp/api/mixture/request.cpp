@@ -152,8 +152,8 @@ void checkOneRun(const MixtureRequest& request) {
 
 void checkCount(double count, const Field& place) {
   if (count <= mostComponents) return;
-  fail("limit-exceeded",
-       {"`", place.path(), "` asks for ", count, " components, and the limit is ", mostComponents, "."});
+  fail("limit-exceeded", {"`", place.path(), "` asks for ", fact("count", count),
+                          " components, and the limit is ", fact("limit", mostComponents), "."});
 }
 
 GivenStart GivenStart::read(const Field& parameters, int width, int count) {

@@ -108,7 +108,7 @@ Value save(const NamedDensity& density, const Provenance& provenance) {
   describeScores({density.parameters.count(), provenance.structure}, width, provenance.scores, saved);
   saved.setNumber("rowCount", provenance.scores.rowCount);
   saved.setNumber("iterations", provenance.iterations);
-  saved.set("converged", provenance.converged);
+  describeStop(provenance.stopReason, saved);
   saved.set("trace", provenance.trace);
 
   Value candidates = Value::list();

@@ -24,7 +24,7 @@ struct Provenance {
   Scores scores;
   std::vector<double> trace;
   int iterations = 0;
-  bool converged = false;
+  StopReason stopReason = StopReason::unfinished;
   std::vector<Trial> trials;
   Value warnings = Value::list();
   Value options = Value::record();

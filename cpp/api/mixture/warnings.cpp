@@ -12,12 +12,12 @@ void warnOfData(Value& warnings, const MixtureRequest& request, const Profile& p
   for (int c = 0; c < request.width(); ++c) {
     if (!profile.isConstant(c)) continue;
     warn(warnings, "constant-column",
-         {"Column '", request.columns[c],
+         {"Column '", fact("column", request.columns[c]),
           "' is constant, so it says nothing about the clusters. Leave it out."});
   }
   for (const int c : profile.dependentColumns) {
     warn(warnings, "collinear-columns",
-         {"Column '", request.columns[c],
+         {"Column '", fact("column", request.columns[c]),
           "' is collinear: it follows from the columns before it. Leave it out."});
   }
   if (profile.isScarce()) {
@@ -28,7 +28,7 @@ void warnOfData(Value& warnings, const MixtureRequest& request, const Profile& p
   }
   if (!request.hasStart() && !request.counts.empty() && request.counts[0] > profile.survey.distinctRows()) {
     warn(warnings, "few-distinct-rows",
-         {"There are only ", profile.survey.distinctRows(),
+         {"There are only ", fact("limit", profile.survey.distinctRows()),
           " distinct rows, so the model has fewer components than the ", request.counts[0], " asked for."});
   }
 }
@@ -59,11 +59,11 @@ void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& r
         std::ranges::count(request.fixed.covariances, j) == 0) {
       warn(
           warnings, "collapsed-component",
-          {"Component ", j, " collapsed onto ", rows,
+          {"Component ", fact("component", j), " collapsed onto ", rows,
            " rows: too few, or too much alike, to estimate it. Use a smaller k, a prior, or another start."});
     } else if (health[j] == Health::isolated) {
       warn(warnings, "small-cluster",
-           {"Component ", j, " is a small group or a repeated value (", rows,
+           {"Component ", fact("component", j), " is a small group or a repeated value (", rows,
             " rows) far from the rest. Its spread is ", held ? "held at the variance floor." : "uncertain."});
     } else if (held && !explained) {
       const int column = request.regularization ? -1 : roundedColumn(gaussians, j, settings);
@@ -71,13 +71,13 @@ void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& r
       reported.push_back(column);
       if (column < 0) {
         warn(warnings, "variance-floor",
-             {"Component ", j,
+             {"Component ", fact("component", j),
               " is held at the variance floor in some direction. Some columns may nearly follow from "
               "others."});
         continue;
       }
       warn(warnings, "rounded-column",
-           {"Column '", request.columns[column],
+           {"Column '", fact("column", request.columns[column]),
             "' is rounded coarsely for the size of the clusters, so its variance is held at a floor."});
     }
   }
@@ -93,10 +93,10 @@ Value warningsFor(const Entry& fit, const MixtureRequest& request, const Setting
   if (settings.variant.is(Algorithm::variational) && !request.hasStart() && !request.stepped &&
       !request.openCount && fit.candidate.k >= usualUpperBound && fit.candidate.k == request.counts.back()) {
     warn(warnings, "no-spare-component",
-         {"All ", fit.candidate.k,
+         {"All ", fact("limit", fit.candidate.k),
           " components are in use, so there may be more clusters. Raise `k`, which is an upper bound."});
   }
-  if (!fit.state.converged) warnIfCutShort(warnings, fit.state.iterations, run);
+  warnOfStop(warnings, fit.state.stopReason, fit.state.iterations, run);
   return warnings;
 }
 

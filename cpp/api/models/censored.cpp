@@ -137,7 +137,7 @@ class RegressionSolver final : public Solver<M> {
     if (this->model().fitsExactly(point.parameters)) {
       warn(warnings, "variance-floor", {"The line fits the rows exactly, so `sigma` is held at a floor."});
     } else if (limits_.truncated && saved.find("converged")->number() != 0 && wantsInfiniteSigma(curvature)) {
-      saved.set("converged", false);
+      describeStop(StopReason::unfinished, saved);
       warn(warnings, "no-maximum",
            {"The likelihood keeps rising as `sigma` grows: `y` does not fall away like part of a Gaussian."});
     } else if (errors.size() == 0) {

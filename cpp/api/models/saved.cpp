@@ -20,7 +20,7 @@ Value saveSummary(const Summary& summary) {
   saved.setNumber("aic", summary.scores.value(Criterion::aic));
   saved.setNumber("rowCount", summary.scores.rowCount);
   saved.setNumber("iterations", summary.iterations);
-  saved.set("converged", summary.converged);
+  describeStop(summary.stopReason, saved);
   saved.set("trace", summary.trace);
   saved.set("warnings", Value::list());
   saved.set("options", summary.options);
@@ -37,6 +37,7 @@ Value readSummary(const Field& saved) {
   for (const char* name : {"logLikelihood", "bic", "aic"}) summary.set(name, saved[name].number());
   summary.set("parameterCount", saved["parameterCount"].integer(0));
   summary.set("converged", saved["converged"].flag());
+  if (saved["stopReason"].exists()) summary.set("stopReason", saved["stopReason"].value());
   return summary;
 }
 

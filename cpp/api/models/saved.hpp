@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/chunks.hpp"
+#include "em/run.hpp"
 #include "models/mixture/criterion.hpp"
 
 // What the saved forms of these models have besides their parameters.
@@ -14,7 +15,7 @@ struct Summary {
   Scores scores;
   const std::vector<double>& trace;
   int iterations = 0;
-  bool converged = false;
+  StopReason stopReason = StopReason::unfinished;
 };
 
 /// With no warnings yet.

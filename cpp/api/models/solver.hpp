@@ -125,7 +125,7 @@ class Solver : public Intake {
     const Scores scores{state.point.objective, 0, parameterCount(state.point.parameters),
                         static_cast<double>(rowCount())};
     Value saved =
-        saveSummary({kind_, columns(), options_, scores, state.trace, state.iterations, state.converged});
+        saveSummary({kind_, columns(), options_, scores, state.trace, state.iterations, state.stopReason});
     describe(state.point.parameters, saved);
     return saved;
   }
@@ -134,7 +134,7 @@ class Solver : public Intake {
     Value saved = save(state);
     Value warnings = Value::list();
     co_await conclude(state.point, saved, warnings);
-    if (!state.converged) warnIfCutShort(warnings, state.iterations, limits_);
+    warnOfStop(warnings, state.stopReason, state.iterations, limits_);
     saved.set("warnings", std::move(warnings));
     co_return saved;
   }

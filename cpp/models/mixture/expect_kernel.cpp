@@ -61,6 +61,7 @@ Task<Shortlist> strayPass(const MixtureParameters& parameters, const PassRules& 
 }
 
 bool inSinglePrecision(const MixtureParameters& parameters, const PassRules& rules) {
+  if (parameters.stage.exact) return false;
   // 1 + δ/ν loses δ when ν is huge.
   if (parameters.hasTails() && parameters.degreesOfFreedom.maxCoeff() > mostDegrees) return false;
   return rules.precision == Precision::float32 ||

@@ -47,9 +47,17 @@ class MixtureModel {
   [[nodiscard]] std::optional<Parameters> escape(const Statistics& statistics,
                                                  const Parameters& parameters) const;
 
+  static void refine(Parameters& parameters) { parameters.stage.exact = true; }
+  [[nodiscard]] static double conditioningError(const Statistics& statistics, const Parameters& parameters) {
+    return statistics.rowCount() * parameters.gaussians.logDensityError();
+  }
+
   [[nodiscard]] Parameters enter(Parameters start) const;
   [[nodiscard]] static bool isUnderway(const Parameters& parameters) {
     return parameters.stage.stepsLeft > 0;
+  }
+  [[nodiscard]] static bool mayFall(const Parameters& parameters) {
+    return parameters.stage.temperature > 1 || parameters.stage.batches > 1;
   }
   [[nodiscard]] std::optional<Parameters> retreat(const Point<MixtureModel>& from) const;
 
@@ -96,6 +104,7 @@ class MixtureModel {
   std::optional<Variational> variational_;
 };
 
-static_assert(Differentiable<MixtureModel> && Escapable<MixtureModel> && Staged<MixtureModel>);
+static_assert(Differentiable<MixtureModel> && Escapable<MixtureModel> && Staged<MixtureModel> &&
+              Refinable<MixtureModel> && IllConditioned<MixtureModel>);
 
 }  // namespace mixwell

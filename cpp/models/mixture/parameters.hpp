@@ -35,11 +35,13 @@ struct Stage {
   int batches = 1;
   /// Added to the log weights, the noise's last. It may be empty.
   Vector doubts;
+  /// The pass works in 64 bits, whatever its rules say.
+  bool exact = false;
 
   /// Whether a pass finds the log-likelihood of all the rows.
   [[nodiscard]] bool isPlain() const { return temperature == 1 && batches == 1 && doubts.size() == 0; }
 
-  auto fields() { return std::tie(stepsLeft, temperature, batches, doubts); }
+  auto fields() { return std::tie(stepsLeft, temperature, batches, doubts, exact); }
 };
 
 struct MixtureParameters {

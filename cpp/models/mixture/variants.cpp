@@ -159,8 +159,7 @@ Vector MixtureModel::nextDegrees(const Statistics& statistics, const Parameters&
 }
 
 std::optional<MixtureParameters> MixtureModel::retreat(const Point<MixtureModel>& from) const {
-  const Stage& stage = from.parameters.stage;
-  if (!from.parameters.hasTails() || stage.temperature > 1 || stage.batches > 1) return std::nullopt;
+  if (!from.parameters.hasTails() || mayFall(from.parameters)) return std::nullopt;
   return estimate(from.statistics, &from.parameters, {.cautious = true});
 }
 

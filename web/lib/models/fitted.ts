@@ -7,7 +7,7 @@ import { forCore, onlyPlacement } from '../options.js';
 import type { Data } from '../types/data.js';
 import type { SavedModel } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
-import { frozen, plain } from '../values.js';
+import { frozen, plain, stopReasonOf } from '../values.js';
 import type { Collector, Shape } from './answers.js';
 
 export interface Question {
@@ -28,7 +28,7 @@ export class Methods {
   constructor(saved: SavedModel) {
     this.#saved = frozen(saved);
     const { formatVersion, options, seed, ...members } = saved;
-    Object.freeze(Object.assign(this, members));
+    Object.freeze(Object.assign(this, members, { stopReason: stopReasonOf(saved) }));
   }
 
   toJSON(): SavedModel {

@@ -1,3 +1,4 @@
+import type { Facts } from '../../engine/errors.js';
 import type { Cell, Data, Matrix, Projection } from './data.js';
 import type {
   BootstrapOptions,
@@ -8,10 +9,16 @@ import type {
 } from './options.js';
 
 /** Something the user should know about the data or the fit. */
-export interface Warning {
+export interface Warning extends Facts {
   readonly code: string;
   readonly message: string;
 }
+
+/**
+ * Why a run ended. It has `'stalled'` if a step gave NaN, or lowered the objective by more than rounding.
+ * `'max-iterations'` is also the reason of a model that was taken from a run before its end.
+ */
+export type StopReason = 'converged' | 'max-iterations' | 'stalled';
 
 /** Lower is better for `bic`, `aic` and `icl`. */
 export interface Scores {
@@ -80,6 +87,7 @@ export interface Mixture extends Estimates, Scores {
   /** The number of rows fitted, counting their weights. */
   readonly rowCount: number;
   readonly iterations: number;
+  readonly stopReason: StopReason;
   readonly converged: boolean;
   /** The objective at the start and at each accepted step of the winning run. */
   readonly trace: number[];
@@ -132,6 +140,8 @@ export interface StepRecord {
   readonly lowerBound: number;
   readonly entropy: number;
   readonly converged: boolean;
+  /** Only once the run has ended. */
+  readonly stopReason?: StopReason;
 }
 
 export interface Snapshot extends StepRecord, Estimates {

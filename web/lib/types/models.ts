@@ -1,11 +1,12 @@
 import type { Cell, ColumnKey, Data, Matrix } from './data.js';
-import type { NoiseBox, Stepper, StepRecord, Warning } from './mixture.js';
+import type { NoiseBox, Stepper, StepRecord, StopReason, Warning } from './mixture.js';
 import type { ComputeOptions, Covariance, CovarianceCode, Numbers, RunOptions } from './options.js';
 
 /** The saved form of a model, which `load` opens. */
 export interface SavedModel {
   readonly formatVersion: number;
   readonly kind: string;
+  readonly converged: boolean;
   readonly [member: string]: unknown;
 }
 
@@ -18,6 +19,7 @@ export interface Fitted {
   readonly aic: number;
   readonly rowCount: number;
   readonly iterations: number;
+  readonly stopReason: StopReason;
   readonly converged: boolean;
   /** The log-likelihood at the start and at each accepted step of the winning run. */
   readonly trace: number[];

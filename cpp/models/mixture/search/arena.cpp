@@ -106,7 +106,7 @@ Task<Entry> Arena::finish(Entry entry) {
   const Ground ground = groundFor(entry.candidate);
   Run<MixtureModel> run(MixtureModel(settings(), entry.candidate), ground.pass, exact.run);
   if (running) {
-    entry.state.converged = false;
+    entry.state.stopReason = StopReason::unfinished;
     run.resume(std::move(entry.state));
   } else {
     co_await run.begin(co_await startOf(entry, ground));

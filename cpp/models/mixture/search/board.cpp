@@ -8,7 +8,7 @@ namespace {
 
 Trial trialOf(const Entry& entry) {
   return {entry.candidate, entry.scores, entry.parameters().noise,
-          entry.state.converged || (entry.state.trace.size() > 2 && entry.standing.pace < 1e-3)};
+          entry.state.converged() || (entry.state.trace.size() > 2 && entry.standing.pace < 1e-3)};
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
                     .score = entry.scores.value(terms.criterion) + 2 * entry.excess -
                              (choosing ? reliefOnSubsample(entry, settings, terms.criterion) : 2 * logPrior),
                     .pace = paceOf(entry.state.trace),
-                    .finished = entry.state.converged || entry.state.iterations >= terms.run.maxIterations};
+                    .finished = entry.state.hasEnded(terms.run)};
   if (settings.variant.is(Algorithm::variational)) {
     // The evidence has paid for the parameters, and an empty component is no flaw.
     entry.standing.flaws = 0;

@@ -20,6 +20,15 @@ endfunction()
 require_headers(Eigen3 5.0 Eigen3::Eigen https://gitlab.com/libeigen/eigen.git 5.0.1 .)
 require_headers(xsimd 14.2 xsimd https://github.com/xtensor-stack/xsimd.git 14.2.0 include)
 
+# An xsimd in /usr/include shares that folder with the host's C library, whose headers would hide Emscripten's.
+# So the compiler is given a folder that holds only a link to xsimd's own.
+get_target_property(xsimd_folder xsimd INTERFACE_INCLUDE_DIRECTORIES)
+if(EMSCRIPTEN AND EXISTS ${xsimd_folder}/stdio.h)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+  file(CREATE_LINK ${xsimd_folder}/xsimd ${PROJECT_BINARY_DIR}/include/xsimd SYMBOLIC)
+  set_target_properties(xsimd PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/include)
+endif()
+
 if(NOT EMSCRIPTEN)
   set(INSTALL_GTEST OFF)
   FetchContent_Declare(GTest GIT_REPOSITORY https://github.com/google/googletest.git GIT_TAG v1.17.0

@@ -16,6 +16,12 @@ export async function wasmToolchain() {
     requirePrograms(['cmake', 'git', 'python3']);
     return withPath(await installEmsdk(emscriptenVersion));
   }
+  if (process.platform === 'linux' && process.arch === 'arm64') {
+    // conda-forge has no Emscripten for this platform, but it has all the rest.
+    requirePrograms(['git', 'python3'], ', with which emsdk installs Emscripten');
+    const rest = await condaEnvironment('wasm', commonPackages);
+    return activate(rest, await installEmsdk(emscriptenVersion));
+  }
   const prefix = await condaEnvironment('wasm', [`emscripten=${emscriptenVersion}`, ...commonPackages]);
   // conda-forge pins this Emscripten to Binaryen 117, with which it cannot link an optimised build.
   const binaryen = await condaEnvironment('binaryen', ['binaryen=121']);
@@ -34,18 +40,23 @@ function hasRecentEmscripten() {
   return Number.parseInt(stdout) >= 4;
 }
 
-/** @param {string} prefix */
-function activate(prefix) {
-  return { ...withPath(join(prefix, 'bin')), CMAKE_PREFIX_PATH: prefix };
+/**
+ * @param {string} prefix
+ * @param {string[]} folders Of further programs.
+ */
+function activate(prefix, ...folders) {
+  return { ...withPath(...folders, join(prefix, 'bin')), CMAKE_PREFIX_PATH: prefix };
 }
 
-/** @param {string[]} programs */
-function requirePrograms(programs) {
+/**
+ * @param {string[]} programs
+ * @param {string} advice How the message ends.
+ */
+function requirePrograms(
+  programs,
+  advice = '; or install micromamba, with which the build gets its tools itself',
+) {
   const missing = programs.filter((program) => !which.sync(program, { nothrow: true }));
-  if (missing.length > 0) {
-    throw new TaskError(
-      `Install ${missing.join(' and ')}; or install micromamba, with which the build gets every tool itself.`,
-    );
-  }
+  if (missing.length > 0) throw new TaskError(`Install ${missing.join(' and ')}${advice}.`);
   return process.env;
 }

@@ -25,8 +25,9 @@ function standIn(path: string, script = '') {
 const recordCall = 'echo "$*" >> "$HOME/calls"';
 const calls = () => readFileSync(join(home, 'calls'), 'utf8').split('\n').filter(Boolean);
 
-async function findToolchain() {
+async function findToolchain(platform = 'linux', arch = 'x64') {
   const program = `import { wasmToolchain } from './scripts/toolchain/index.js';
+    Object.defineProperties(process, { platform: { value: '${platform}' }, arch: { value: '${arch}' } });
     console.log(JSON.stringify(await wasmToolchain()));`;
   const env = {
     HOME: home,
@@ -71,17 +72,35 @@ test('an install that failed half-way is begun again', async () => {
   expect(calls()).toHaveLength(2);
 });
 
-test('with neither emcc nor conda, a pinned emsdk is installed once', async () => {
-  standIn('bin/cmake');
+function standInEmsdk() {
   standIn('bin/python3');
   standIn('emsdk/emsdk', recordCall);
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
   for (const command of ['init -q', 'add .', 'commit -qm emsdk', 'tag 4.0.9']) {
     execFileSync('git', [...identity, ...command.split(' ')], { cwd: join(home, 'emsdk') });
   }
+}
+
+test('with neither emcc nor conda, a pinned emsdk is installed once', async () => {
+  standIn('bin/cmake');
+  standInEmsdk();
   await findToolchain();
   expect((await findToolchain()).PATH).toMatch(/^[^:]*\/cache\/emsdk-\w+\/upstream\/emscripten:/);
   expect(calls()).toEqual(['install 4.0.9', 'activate 4.0.9']);
+});
+
+test('on Linux for ARM, Emscripten comes from emsdk, and all the rest from conda', async () => {
+  standIn('bin/conda', `${recordCall}; mkdir "$5"`);
+  await expect(findToolchain('linux', 'arm64')).rejects.toThrow('Install python3, with which emsdk');
+  standInEmsdk();
+  const toolchain = await findToolchain('linux', 'arm64');
+  expect(toolchain.PATH).toMatch(/^[^:]*\/upstream\/emscripten:[^:]*\/cache\/wasm-\w+\/bin:/);
+  expect(toolchain.EM_BINARYEN_ROOT).toBeUndefined();
+  expect(calls()).toEqual([
+    expect.stringMatching(/conda-forge eigen\S* xsimd\S* cmake ninja$/),
+    'install 4.0.9',
+    'activate 4.0.9',
+  ]);
 });
 
 test('a missing prerequisite is named', async () => {

@@ -45,7 +45,9 @@ Task<double> bestCriterion(Records cells, Transform transform, Seed seed) {
   Store store;
   store.width = 1;
   store.shards.emplace_back(cells);
-  const double logJacobian = co_await TransformJob{{transform}}.run(store, 0);
+  // GCC 12 cannot keep an initializer list alive across a `co_await`, so the job has a name.
+  const TransformJob job{{transform}};
+  const double logJacobian = co_await job.run(store, 0);
   store.setSample(Shortlist::draw(store.shards[0], 1, cells.size(), seed));
   const Survey survey = Survey::of(store.shards[0], 1);
   if (survey.highest[0] - survey.lowest[0] > 1e120) co_return infinity;

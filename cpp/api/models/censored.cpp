@@ -4,6 +4,7 @@
 #include "api/models/query.hpp"
 #include "api/models/solver.hpp"
 #include "models/censored/model.hpp"
+#include "models/censored/separation.hpp"
 
 namespace mixwell {
 namespace {
@@ -20,7 +21,9 @@ Limits readLimits(const Field& field) {
 
 Regression readLine(const Field& model, int width) {
   const double sigma = model["sigma"].number(1e-150, 1e150);
-  return lineOf(model["coefficients"].vector(width + 1).transpose(), sigma * sigma);
+  const Vector coefficients = model["coefficients"].vector(width + 1);
+  checkMagnitude(model["coefficients"], coefficients);
+  return lineOf(coefficients.transpose(), sigma * sigma);
 }
 
 void describeLine(const Vector& coefficients, double sigma, const Limits& limits, Value& record) {
@@ -33,9 +36,8 @@ void describeLine(const Vector& coefficients, double sigma, const Limits& limits
 
 Observations emptyObservations(int rows, int width) { return {Matrix(width + 1, rows), Vector(rows)}; }
 
-/// Takes a chunk, and its member `responses`. Those that are not sent are missing. Returns the chunk's first
-/// row.
-int takeObservations(const Records& records, Value& chunk, const Names& columns, Observations& rows) {
+/// Takes a chunk, and its member `responses`. Those that are not sent are missing.
+void takeObservations(const Records& records, Value& chunk, const Names& columns, Observations& rows) {
   const auto first = static_cast<int>(chunk.find("first")->number());
   for (std::size_t cell = 0; cell < records.values.size(); ++cell) {
     if (std::isnan(records.values[cell]))
@@ -49,10 +51,10 @@ int takeObservations(const Records& records, Value& chunk, const Names& columns,
   responses.resize(records.size(), missingCell);
   for (int i = 0; i < records.size(); ++i) {
     if (std::isinf(responses[i]))
-      fail("invalid-data", {"`y[", first + i, "]` is infinite. Give a censored value as its limit."});
+      fail("invalid-data",
+           {"`y[", fact("row", first + i), "]` is infinite. Give a censored value as its limit."});
   }
   std::ranges::copy(responses, &rows.responses[first]);
-  return first;
 }
 
 /// Names the first input that adds nothing to those before it.
@@ -64,7 +66,7 @@ void checkIndependent(const Matrix& gram, const Names& columns) {
   if (independent(gram.rows())) return;
   Index size = 2;
   while (independent(size)) ++size;
-  fail("invalid-data", {"Column '", columns[size - 2],
+  fail("invalid-data", {"Column '", fact("column", columns[size - 2]),
                         "' is constant, or follows from the columns before it. Leave it out: the intercept "
                         "is added for you."});
 }
@@ -86,34 +88,44 @@ class RegressionSolver final : public Solver<M> {
   using Problem = typename Solver<M>::Problem;
 
   void keep(const Records& records, Value& chunk) override {
-    const int first = takeObservations(records, chunk, this->columns(), rows_);
-    for (int row = first; row < first + records.size(); ++row) {
-      const double response = rows_.responses[row];
+    takeObservations(records, chunk, this->columns(), rows_);
+  }
+
+  /// Checks each response, and moves one that is beyond a limit onto it.
+  void confineResponses() {
+    rows_.restoreLimits(limits_);
+    for (int row = 0; row < this->rowCount(); ++row) {
+      double& response = rows_.responses[row];
       if (std::isnan(response)) {
         fail("invalid-data",
-             {"`y[", row, "]` is missing. A regression needs whole rows: leave this one out."});
+             {"`y[", fact("row", row), "]` is missing. A regression needs whole rows: leave this one out."});
       }
-      if (limits_.truncated && (response < limits_.lower || response > limits_.upper)) {
-        fail("invalid-data", {"`y[", row, "]` is ", response,
-                              ", beyond a limit, but `truncated` says that no such row was recorded."});
+      const double confined = std::clamp(response, limits_.lower, limits_.upper);
+      if (limits_.truncated && confined != response) {
+        fail("invalid-data",
+             {"`y[", fact("row", row), "]` is ", fact("value", response), ", beyond the limit ",
+              fact("limit", confined), ", but `truncated` says that no such row was recorded."});
       }
-      if (!limits_.censors(response)) ++exactRows_;
-      const double recorded = rows_.responses[row] = std::clamp(response, limits_.lower, limits_.upper);
-      range_.lowest[0] = std::min(range_.lowest[0], recorded);
-      range_.highest[0] = std::max(range_.highest[0], recorded);
+      response = confined;
     }
   }
 
   Task<Problem> pose() override {
-    if (const int needed = parameterCount({}); exactRows_ < needed) {
-      fail("invalid-data", {"Only ", exactRows_, " rows lie within the limits, and ", needed,
-                            " are needed: one for each coefficient, and one for sigma."});
+    confineResponses();
+    const auto exact = std::ranges::count_if(rows_.responses, [&](double y) { return !limits_.censors(y); });
+    if (const int needed = parameterCount({}); exact < needed) {
+      fail("invalid-data",
+           {"Only ", fact("count", exact), " rows lie within the limits, and ", fact("limit", needed),
+            " are needed: one for each coefficient, and one for sigma."});
     }
-    checkSpreads(range_, {"y"});
-    const double span = range_.highest[0] - range_.lowest[0];
+    const Survey range{.lowest = Vector::Constant(1, rows_.responses.minCoeff()),
+                       .highest = Vector::Constant(1, rows_.responses.maxCoeff())};
+    checkSpreads(range, {"y"});
+    const double span = range.highest[0] - range.lowest[0];
     if (span == 0) fail("invalid-data", {"`y` is constant, so there is nothing to explain."});
     co_await rows_.recentre();
     checkIndependent(rows_.gram, this->columns());
+    separating_ = co_await separatingColumns(rows_, limits_);
     co_return Problem{.model = {{LimitedModel::rulesFor(rows_, span)}},
                       .pass = [this](const Regression& line) { return M::expect(line, rows_, limits_); },
                       .toleranceShare = 1e-5,
@@ -134,7 +146,16 @@ class RegressionSolver final : public Solver<M> {
     const Curvature curvature = co_await curvatureAt(point.parameters, rows_, limits_);
     const Vector errors = standardErrors(curvature, rows_);
     saved.set("standardErrors", errors);
-    if (this->model().fitsExactly(point.parameters)) {
+    if (!separating_.empty()) {
+      describeStop(StopReason::unfinished, saved);
+      for (const int c : separating_) {
+        warn(warnings, "no-maximum",
+             {"The coefficient of column '", fact("column", this->columns()[c]),
+              "' has no finite estimate. It marks off rows that are all at a limit, so the likelihood "
+              "keeps rising as the line moves beyond them. Leave those rows and the column out, or join "
+              "their group to another."});
+      }
+    } else if (this->model().fitsExactly(point.parameters)) {
       warn(warnings, "variance-floor", {"The line fits the rows exactly, so `sigma` is held at a floor."});
     } else if (limits_.truncated && saved.find("converged")->number() != 0 && wantsInfiniteSigma(curvature)) {
       describeStop(StopReason::unfinished, saved);
@@ -148,9 +169,8 @@ class RegressionSolver final : public Solver<M> {
 
   Limits limits_;
   Observations rows_;
-  int exactRows_ = 0;
-  /// Of the responses.
-  Survey range_ = Survey::of({}, 1);
+  /// The columns whose coefficients have no finite estimate.
+  std::vector<int> separating_;
 };
 
 std::unique_ptr<Service> openRegressionSolver(const Field& input, Channel& channel) {
@@ -173,6 +193,7 @@ class RegressionQuery final : public Query {
   }
 
   Task<Answer> answer(const std::string& /*question*/, const Field& /*options*/) override {
+    rows_.restoreLimits(limits_);
     co_return Answer{co_await expectedResponses(line_, rows_, limits_)};
   }
 

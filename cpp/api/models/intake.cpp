@@ -25,8 +25,8 @@ Task<Value> Intake::call(const std::string& command, Value& input) {
 
 void checkRoom(double rows, double each) {
   if (rows * each <= mostValues) return;
-  fail("limit-exceeded", {"This needs ", rows * each, " values (", rows, " rows of ", each,
-                          "), and the limit is ", mostValues, ". Use fewer rows."});
+  fail("limit-exceeded", {"This needs ", fact("count", rows * each), " values (", rows, " rows of ", each,
+                          "), and the limit is ", fact("limit", mostValues), ". Use fewer rows."});
 }
 
 }  // namespace mixwell

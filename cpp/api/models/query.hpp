@@ -14,6 +14,8 @@ class Query : public Intake {
     Matrix values;
     /// Of the rows, where that is found on the way.
     double logLikelihood = 0;
+    /// The rows that were set aside.
+    std::vector<int> outliers;
   };
 
   virtual Task<Answer> answer(const std::string& question, const Field& options) = 0;

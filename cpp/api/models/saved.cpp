@@ -41,6 +41,12 @@ Value readSummary(const Field& saved) {
   return summary;
 }
 
+void checkMagnitude(const Field& field, const Matrix& sizes) {
+  constexpr double greatest = 1e300;
+  if (!(sizes.array().abs() <= greatest).all())
+    field.refuse({"small enough that the model's arithmetic stays below ", fact("limit", greatest)});
+}
+
 void checkVersion(const Field& saved) { checkFormat(saved, saved["kind"].text(), formatVersion); }
 
 }  // namespace mixwell

@@ -25,6 +25,14 @@ void checkVersion(const Field& saved);
 /// A checked copy of those members. The version, `kind` and `columns` must have been checked.
 Value readSummary(const Field& saved);
 
+/// Refuses `field` if `sizes`, which are its numbers or what one step of the model makes of them, are so near
+/// the greatest double that sums of them would overflow.
+void checkMagnitude(const Field& field, const Matrix& sizes);
+
+inline Value describeIndices(const std::vector<int>& indices) {
+  return std::vector<double>(indices.begin(), indices.end());
+}
+
 /// A matrix as the caller writes it: a list of rows.
 inline Value describeRows(const Matrix& matrix) { return Value::ofColumns(matrix.transpose()); }
 

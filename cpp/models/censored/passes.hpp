@@ -13,9 +13,8 @@ struct Limits {
   /// Rows beyond a limit were never recorded. Otherwise they are censored: recorded as at the limit.
   bool truncated = false;
 
-  [[nodiscard]] bool censors(double response) const {
-    return !truncated && (response <= lower || response >= upper);
-  }
+  [[nodiscard]] bool isReachedBy(double response) const { return response <= lower || response >= upper; }
+  [[nodiscard]] bool censors(double response) const { return !truncated && isReachedBy(response); }
 };
 
 /// The rows of a regression with one response.
@@ -27,6 +26,9 @@ struct Observations {
   Matrix gram;
   Vector centre;
 
+  /// Responses that were stored in 32 bits hold a limit such as 0.1 only as the nearest such number. If all
+  /// of them are such numbers, this puts the limit itself back in its place.
+  void restoreLimits(const Limits& limits);
   /// Moves the inputs' origin to their mean, and finds `gram`.
   Task<> recentre();
   /// The matrix that turns coefficients of the centred inputs into those of the given ones.

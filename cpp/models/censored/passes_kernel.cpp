@@ -72,6 +72,13 @@ class Line {
 
 }  // namespace
 
+void Observations::restoreLimits(const Limits& limits) {
+  const auto rounded = [](double value) -> double { return static_cast<float>(value); };
+  if (std::ranges::any_of(responses, [&](double y) { return !std::isnan(y) && y != rounded(y); })) return;
+  for (const double limit : {limits.lower, limits.upper})
+    std::ranges::replace(responses, rounded(limit), limit);
+}
+
 Task<> Observations::recentre() {
   const Index size = inputs.rows();
   centre.setZero(size);

@@ -96,31 +96,33 @@ describe('far rows', () => {
     const rows = withHoles(clean, 0.2).with(50, [500, NaN]).with(120, [4, -300]);
     const model = await fitHmm(rows, { k: 3 });
     const { noise = 0, noiseBox } = model;
-    let chances = model.initial;
-    let logLikelihood = 0;
-    for (const row of rows) {
-      const seen = <Item>(items: Item[]) => items.filter((_, column) => !Number.isNaN(row[column]));
-      const uniform = seen(noiseBox!.densities).reduce((a, b) => a * b);
-      const joint = chances.map((chance, j) => {
-        const own = Math.exp(
-          logNormal(seen(row), seen(model.means[j]), seen(model.covariances[j]).map(seen)),
-        );
-        return chance * ((1 - noise) * own + noise * uniform);
-      });
-      logLikelihood += Math.log(sum(joint));
-      chances = times(3, (j) => sum(joint.map((share, i) => share * model.transition[i][j])) / sum(joint));
-    }
+    const logLikelihoodFrom = (chances: number[]) => {
+      let logLikelihood = 0;
+      for (const row of rows) {
+        const seen = <Item>(items: Item[]) => items.filter((_, column) => !Number.isNaN(row[column]));
+        const uniform = seen(noiseBox!.densities).reduce((a, b) => a * b);
+        const joint = chances.map((chance, j) => {
+          const own = Math.exp(
+            logNormal(seen(row), seen(model.means[j]), seen(model.covariances[j]).map(seen)),
+          );
+          return chance * ((1 - noise) * own + noise * uniform);
+        });
+        logLikelihood += Math.log(sum(joint));
+        chances = times(3, (j) => sum(joint.map((share, i) => share * model.transition[i][j])) / sum(joint));
+      }
+      return logLikelihood;
+    };
     const opened = (await load(JSON.stringify(model))) as typeof model;
     expect(opened.toJSON()).toEqual(model.toJSON());
     expectClose(
       [model.logLikelihood, (await opened.posterior(rows)).logLikelihood],
-      [logLikelihood, logLikelihood],
+      [logLikelihoodFrom(model.initial), logLikelihoodFrom(model.shares!)],
       1e-10,
     );
     expect(model.parameterCount).toBe(2 + 6 + 6 + 9 + 2);
     const calm = [0, 0];
     const path = await opened.decode([calm, calm, [400, 0], calm]);
-    expect([...path.subarray(1)]).toEqual([0, 0, 0]);
+    expect([...path]).toEqual([0, 0, 0, 0]);
 
     const far = (await opened.sample(20_000)).toArray().filter(([a, b]) => a > 15 || b < -8);
     expect(Math.abs(far.length / 20_000 / noise - 1)).toBeLessThan(0.25);

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "api/mixture/request.hpp"
-#include "api/mixture/saved.hpp"
+#include "api/models/hmm_form.hpp"
 #include "api/models/kinds.hpp"
 #include "api/models/query.hpp"
 #include "api/models/solver.hpp"
@@ -22,49 +22,6 @@ std::vector<int> readLengths(const Field& field, int rows) {
   }
   return {lengths.begin(), lengths.end()};
 }
-
-Vector readChances(const Field& field, int k) {
-  const Vector chances = field.vector(k, 0, 1);
-  const double excess = std::abs(chances.sum() - 1);
-  if (excess > 1e-6) field.refuse({"chances that sum to 1, not to ", chances.sum()});
-  // Chances that sum to 1 already are kept to the bit.
-  return (chances / (excess > 1e-12 ? chances.sum() : 1)).cwiseMax(leastChance);
-}
-
-/// What is not given is even, or is `covariance`. Without that, nothing may be left out.
-HmmParameters readHmm(const Field& field, int width, const Matrix& covariance = {}) {
-  const auto wanted = [&](std::string_view name) { return covariance.size() == 0 || field[name].exists(); };
-  const GivenStart given = GivenStart::read(field, width);
-  const auto k = static_cast<int>(given.means.cols());
-  Matrix chain = evenChain(k, 0);
-  for (int i = 0; wanted("transition") && i < field["transition"].size(k); ++i)
-    chain.col(i) = readChances(field["transition"][i], k);
-  if (wanted("initial")) chain.col(k) = readChances(field["initial"], k);
-  if (given.noise == 1) field["noise"].refuse({"below 1"});
-  return {chain,
-          {Vector::Constant(k, (1 - given.noise) / k),
-           wanted("covariances")
-               ? Gaussians::from(given.means, field["covariances"].covariances(k, width)).value()
-               : Gaussians::alike(given.means, covariance),
-           given.noise,
-           given.noise > 0 && covariance.size() == 0 ? readBox(field["noiseBox"], width) : NoiseBox{}}};
-}
-
-/// The states in that order. A chance that rests on its floor is shown as 0.
-void describeHmm(const HmmParameters& parameters, const std::vector<int>& order, Value& record) {
-  const int k = parameters.count();
-  const Matrix chain =
-      (parameters.chain.array() > leastChance).select(parameters.chain, 0)(order, Eigen::placeholders::all);
-  const Gaussians gaussians = parameters.emissions.gaussians.select(order);
-  record.setNumber("k", k);
-  record.set("initial", Vector(chain.col(k)));
-  record.set("transition", Value::ofColumns(selectColumns(chain, order)));
-  record.set("means", Value::ofColumns(gaussians.means));
-  record.set("covariances", Value::ofSquares(gaussians.covariances, gaussians.width()));
-  if (parameters.emissions.noise > 0) describeNoise(parameters.emissions, record);
-}
-
-std::vector<int> asTheyAre(int count) { return ascendingOrder(std::vector<double>(count)); }
 
 class HmmSolver final : public Solver<HmmModel> {
  public:
@@ -110,14 +67,14 @@ class HmmSolver final : public Solver<HmmModel> {
   Task<Problem> pose() override {
     const int k = candidate_.k;
     if (!hasInit() && k > survey().distinctRows()) {
-      fail("invalid-option",
-           {"`k` is ", k, ", but the series has only ", survey().distinctRows(), " distinct rows."});
+      fail("invalid-option", {"`k` is ", k, ", but the series has only ",
+                              fact("limit", survey().distinctRows()), " distinct rows."});
     }
     sequences_ = Sequences::of(rows_, lengths_);
     const Records sample = sampleRows(sequences_, width(), std::max(1024, 32 * k), request().seed);
     settings_ = Settings::of(Profile::of(survey(), sample), regularization_);
     seeder_.emplace(sample, settings_);
-    if (hasInit()) allowed_ = (givenStart().chain.array() > leastChance).cast<double>();
+    if (hasInit()) allowed_ = (givenStart().chain.array() > 0).cast<double>();
     const HmmModel model = modelWith(noise_ == NoiseUse::always);
     co_return Problem{model, model.passOver(sequences_)};
   }
@@ -157,17 +114,23 @@ class HmmSolver final : public Solver<HmmModel> {
     record.set("covariance", candidate_.structure.code(width()));
   }
 
-  Task<> conclude(const Point<HmmModel>& point, Value& /*saved*/, Value& warnings) override {
+  Task<> conclude(const Point<HmmModel>& point, Value& saved, Value& warnings) override {
     const MixtureParameters& emissions = point.parameters.emissions;
     const std::vector<Health> health =
         diagnose(emissions, point.statistics.emissions, candidate_.structure, settings_);
     const std::vector<int> order = orderOf(point.parameters);
+    if (beginsFromShares(options())) {
+      const Vector visits = point.statistics.moves.rowwise().sum();
+      saved.set("shares", Vector((visits(order) / visits.sum()).cwiseMax(leastChance)));
+    }
     for (int j = 0; j < candidate_.k; ++j) {
       if (candidate_.k > 1 && health[order[j]] == Health::collapsed) {
         warn(warnings, "collapsed-component",
-             {"State ", j, " has too few rows, or rows too much alike, to estimate it. Use a smaller k."});
+             {"State ", fact("component", j),
+              " has too few rows, or rows too much alike, to estimate it. Use a smaller k."});
       } else if (emissions.gaussians.held[order[j]] != 0) {
-        warn(warnings, "variance-floor", {"State ", j, " is held at the variance floor in some direction."});
+        warn(warnings, "variance-floor",
+             {"State ", fact("component", j), " is held at the variance floor in some direction."});
       }
     }
     co_return;
@@ -187,7 +150,8 @@ class HmmSolver final : public Solver<HmmModel> {
 
 class HmmQuery final : public Query {
  public:
-  explicit HmmQuery(const Field& input) : Query(input), parameters_(readHmm(input["model"], width())) {
+  explicit HmmQuery(const Field& input)
+      : Query(input), saved_(input["model"].value()), parameters_(readHmm(input["model"], width())) {
     checkRoom(rowCount(), parameters_.count());
   }
 
@@ -197,6 +161,8 @@ class HmmQuery final : public Query {
   }
 
   Task<Answer> answer(const std::string& question, const Field& options) override {
+    const Field saved(saved_, "invalid-model");
+    parameters_.chain = co_await chainForMethods(saved, parameters_.chain);
     if (question == "sample") {
       const int count = options["count"].integer(0);
       checkRoom(count, width() + 1);
@@ -206,22 +172,15 @@ class HmmQuery final : public Query {
     const Sequences sequences = Sequences::of(rows_, readLengths(options["lengths"], rowCount()));
     const Frame frame = Frame::around(parameters_.emissions.gaussians, parameters_.emissions.weights);
     if (question == "decode") co_return Answer{co_await likeliestPath(parameters_, frame, sequences)};
-    Matrix posteriors(parameters_.count(), rowCount());
-    const HmmStatistics statistics =
-        co_await forwardBackward(parameters_, frame, sequences, false, &posteriors);
-    co_return Answer{std::move(posteriors), statistics.logLikelihood};
+    Answer posterior;
+    posterior.logLikelihood = co_await findPosteriors(parameters_, frame, sequences, posterior.values);
+    co_return posterior;
   }
 
+  Value saved_;
   HmmParameters parameters_;
   Rows rows_;
 };
-
-void copyHmm(const Field& saved, int width, Value& copy) {
-  const HmmParameters parameters = readHmm(saved, width);
-  std::ignore = saved["means"].size(saved["k"].integer(1));
-  describeHmm(parameters, asTheyAre(parameters.count()), copy);
-  copy.set("covariance", readStructure(saved["covariance"], width).code(width));
-}
 
 }  // namespace
 

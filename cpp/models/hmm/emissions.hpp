@@ -14,35 +14,36 @@ inline double workPerBlock(const HmmParameters& parameters) {
   return blockRows * (workPerRow(parameters.emissions.width(), k, false) + 6.0 * k * k);
 }
 
+/// A log density below this has overflowed, and stands for a density of 0.
+inline constexpr double vanishingLogDensity = BlockDensities<double>::lowest / 2;
+
 /// The densities of a block's rows under each state, relative to each row's greatest. With noise of weight
 /// ε and uniform density u, a state's density is (1 − ε) N(x) + ε u.
 class Emissions {
  public:
   using Columns = Eigen::Matrix<double, blockRows, Eigen::Dynamic>;
 
-  Emissions(const MixtureParameters& parameters, const Frame& frame)
+  /// Plain ratios are faster to work with. Their logarithms to base 2 cannot underflow.
+  enum class Scale : std::uint8_t { ratios, bits };
+
+  Emissions(const MixtureParameters& parameters, const Frame& frame, Scale scale)
       : parameters_(parameters),
+        scale_(scale),
         k_(parameters.count()),
         densities_(parameters.gaussians, Vector::Zero(k_), frame),
         values_(Matrix::Zero(blockRows, k_ + (hasNoise() ? 1 : 0))) {}
 
-  /// Finds them as plain ratios, and returns the sum of the logarithms of what they are relative to.
+  /// Finds them, and returns the sum of the logarithms of what they are relative to.
   [[gnu::noinline]] double evaluate(const Block& block) {
     const double logPeaks = evaluateTerms(block);
+    if (scale_ == Scale::bits) {
+      if (hasNoise()) addNoiseInBits();
+      return logPeaks;
+    }
     double* const end = values_.data() + values_.size();
     for (double* at = values_.data(); at != end; at += lanes<double>) store(at, powerOfTwo(load(at)));
     if (hasNoise()) values_.leftCols(k_).colwise() += values_.col(k_);
     return logPeaks;
-  }
-
-  /// Finds them in bits, which cannot underflow.
-  void evaluateInBits(const Block& block) {
-    evaluateTerms(block);
-    for (int j = 0; hasNoise() && j < k_; ++j) {
-      values_.col(j) = values_.col(j).binaryExpr(values_.col(k_), [](double own, double noise) {
-        return std::max(own, noise) + std::log2(1 + std::exp2(-std::abs(own - noise)));
-      });
-    }
   }
 
   /// Goes back to a block, for no more than `densities` and `setNoiseAside` need.
@@ -57,10 +58,12 @@ class Emissions {
   /// Leaves in the states' `posteriors` only the shares of their Gaussians, and counts the rest as noise.
   void setNoiseAside(Columns& posteriors, MixtureStatistics& statistics) const {
     for (int r = 0; hasNoise() && r < blockRows; ++r) {
-      if (values_(r, k_) == 0) continue;
+      if (scale_ == Scale::ratios && values_(r, k_) == 0) continue;
       double noise = 0;
       for (int j = 0; j < k_; ++j) {
-        const double share = posteriors(r, j) * (values_(r, k_) / values_(r, j));
+        const double share =
+            posteriors(r, j) * (scale_ == Scale::ratios ? values_(r, k_) / values_(r, j)
+                                                        : std::exp2(values_(r, k_) - values_(r, j)));
         posteriors(r, j) -= share;
         noise += share;
       }
@@ -70,6 +73,8 @@ class Emissions {
   }
 
   [[nodiscard]] double operator()(int row, int state) const { return values_(row, state); }
+  /// What a row's densities are relative to, in bits, less a constant of ordinary size.
+  [[nodiscard]] double peak(int row) const { return peaks_[row]; }
   [[nodiscard]] const BlockDensities<double>& densities() const { return densities_; }
 
  private:
@@ -80,14 +85,22 @@ class Emissions {
     densities_.evaluate(block, values_.data());
     if (hasNoise()) evaluateNoise(block);
     values_ = values_.cwiseMax(BlockDensities<double>::lowest);
-    Eigen::Matrix<double, blockRows, 1> greatest = values_.col(0);
-    for (Index j = 1; j < values_.cols(); ++j) greatest = greatest.cwiseMax(values_.col(j));
-    values_.colwise() -= greatest;
-    double total = std::numbers::ln2 * greatest.head(block.rows).sum() + block.rows * densities_.baseline();
+    peaks_ = values_.col(0);
+    for (Index j = 1; j < values_.cols(); ++j) peaks_ = peaks_.cwiseMax(values_.col(j));
+    values_.colwise() -= peaks_;
+    double total = std::numbers::ln2 * peaks_.head(block.rows).sum() + block.rows * densities_.baseline();
     for (std::size_t g = 0; g < block.gaps.size(); ++g) {
       total += (block.gaps[g].last - block.gaps[g].first) * (densities_.baseline(g) - densities_.baseline());
     }
     return hasNoise() ? total + block.rows * std::log1p(-parameters_.noise) : total;
+  }
+
+  void addNoiseInBits() {
+    for (int j = 0; j < k_; ++j) {
+      values_.col(j) = values_.col(j).binaryExpr(values_.col(k_), [](double own, double noise) {
+        return std::max(own, noise) + std::log2(1 + std::exp2(-std::abs(own - noise)));
+      });
+    }
   }
 
   void evaluateNoise(const Block& block) {
@@ -103,9 +116,11 @@ class Emissions {
   }
 
   const MixtureParameters& parameters_;
+  Scale scale_;
   int k_;
   BlockDensities<double> densities_;
   Columns values_;
+  Eigen::Matrix<double, blockRows, 1, Eigen::DontAlign> peaks_;
 };
 
 }  // namespace mixwell

@@ -51,7 +51,7 @@ Matrix HmmModel::chainOf(const Matrix& moves) const {
   // A state that is never left goes anywhere alike.
   Matrix chain = moves.cwiseMax(leastWeight).cwiseProduct(allowed_);
   for (auto column : chain.colwise()) column /= column.sum();
-  return chain.cwiseMax(leastChance);
+  return chain.cwiseMax(leastChance).cwiseProduct(allowed_);
 }
 
 HmmParameters HmmModel::estimate(const Statistics& statistics, const Parameters* previous) const {
@@ -85,7 +85,8 @@ Task<HmmParameters> HmmModel::maximize(const Statistics& statistics, const Param
 }
 
 double HmmModel::expectedObjective(const Statistics& statistics, const Parameters& parameters) {
-  const Matrix logChances = parameters.chain.unaryExpr([](double chance) { return std::log(chance); });
+  const Matrix logChances =
+      parameters.chain.unaryExpr([](double chance) { return chance > 0 ? std::log(chance) : 0; });
   const MixtureParameters& emissions = parameters.emissions;
   const Moments& moments = statistics.emissions.moments;
   const double total =
@@ -129,7 +130,7 @@ Vector HmmModel::gradient(const Statistics& statistics, const Parameters& parame
   // The weights matter only through what they leave to the noise.
   const double ofNoise = candidate_.noise ? slopes[candidate_.k] : 0;
   slopes.head(candidate_.k) = -ofNoise / (1 - emissions.noise) * emissions.weights;
-  return joined(2 * excess.cwiseQuotient(parameters.chain.cwiseSqrt()), slopes);
+  return joined(2 * excess.cwiseQuotient(parameters.chain.cwiseMax(leastChance).cwiseSqrt()), slopes);
 }
 
 }  // namespace mixwell

@@ -31,6 +31,9 @@ class HmmModel {
     return statistics.logLikelihood;
   }
   [[nodiscard]] static double expectedObjective(const Statistics& statistics, const Parameters& parameters);
+  [[nodiscard]] static double conditioningError(const Statistics& statistics, const Parameters& parameters) {
+    return MixtureModel::conditioningError(statistics.emissions, parameters.emissions);
+  }
   [[nodiscard]] std::optional<Parameters> escape(const Statistics& statistics,
                                                  const Parameters& parameters) const;
   [[nodiscard]] int flaws(const Statistics& statistics, const Parameters& parameters) const;
@@ -52,6 +55,6 @@ class HmmModel {
   Matrix allowed_;
 };
 
-static_assert(Differentiable<HmmModel> && Escapable<HmmModel>);
+static_assert(Differentiable<HmmModel> && Escapable<HmmModel> && IllConditioned<HmmModel>);
 
 }  // namespace mixwell

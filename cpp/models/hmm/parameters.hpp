@@ -8,13 +8,14 @@
 
 namespace mixwell {
 
-/// No chance is held lower than this. So no series is impossible, and no weight that matters can underflow.
+/// No chance is estimated lower than this. So a move that was never seen stays possible, and no weight that
+/// matters can underflow.
 inline constexpr double leastChance = 1e-100;
 
 /// A mixture whose component at each row depends on that at the row before.
 struct HmmParameters {
   /// k × (k + 1). Column i has the chances of the state that follows state i; the last, of a sequence's
-  /// first.
+  /// first. A chance of 0 forbids its move.
   Matrix chain;
   /// Its weights, the states' shares of the rows, play no part in the likelihood. Its noise is every
   /// state's chance of emitting an outlier.

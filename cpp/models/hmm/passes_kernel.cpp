@@ -3,7 +3,7 @@
 
 #include "em/model.hpp"
 #include "gaussian/block_moments.hpp"
-#include "models/hmm/emissions.hpp"
+#include "models/hmm/log_recursions.hpp"
 #include "models/hmm/passes.hpp"
 
 namespace mixwell {
@@ -14,24 +14,29 @@ namespace {
 ///     forward    pₜ = Aᵀ αₜ₋₁,  αₜ = pₜ ∘ eₜ
 ///     backward   γₜ = αₜ ∘ A (γₜ₊₁ / pₜ₊₁)
 ///
-/// The scale of α cancels in γ, so α is rescaled only when it has grown small.
+/// The scale of α cancels in γ, so α is rescaled only when it has grown small. That is safe only while every
+/// state can follow every other, so a forbidden move is given the least chance here.
 template <int K>
 class Recursions {
  public:
   using Column = Eigen::Matrix<double, K, 1>;
+  static constexpr Emissions::Scale scale = Emissions::Scale::ratios;
 
   /// It has room for the way forward through that many `blocks`.
   Recursions(const HmmParameters& parameters, Index blocks)
       : k_(parameters.count()),
-        following_(parameters.chain.leftCols(k_)),
+        following_(parameters.chain.leftCols(k_).cwiseMax(leastChance)),
         preceding_(following_.transpose()),
-        initial_(parameters.chain.col(k_)),
+        initial_(parameters.chain.col(k_).cwiseMax(leastChance)),
         predicted_(k_, blocks * blockRows),
         filtered_(k_, blocks * blockRows),
         posteriors_(blockRows, k_),
         ratios_(Column::Zero(k_)),
         flows_(Eigen::Matrix<double, K, K>::Zero(k_, k_)),
         firsts_(Column::Zero(k_)) {}
+
+  [[nodiscard]] const Column& initial() const { return initial_; }
+  [[nodiscard]] static double logTotal(const Column& carried) { return std::log(carried.sum()); }
 
   /// Moves `carried`, which is p, from the block's first row to the next block's. Returns the log of what
   /// rescaling took from it.
@@ -117,20 +122,20 @@ class Recursions {
 
 /// The way forward is held only for the last few megabytes. Before those it keeps p at the start of each
 /// block, and the way back works the rest out again. So memory grows as a 64th of the usual n × k.
-template <int K>
+template <class Steps>
 Task<HmmStatistics> bothWays(const HmmParameters& parameters, const Frame& frame, const Sequences& sequences,
                              bool crossProducts, Matrix* posteriors) {
   const int k = parameters.count();
   const Index blocks = std::ssize(sequences.blocks);
   const Index held = std::min<Index>(blocks, (1 << 19) / blockRows / k);
-  Emissions emissions(parameters.emissions, frame);
+  Emissions emissions(parameters.emissions, frame, Steps::scale);
   // A coroutine's frame is not aligned for Eigen's fixed sizes.
-  const auto recursions = std::make_unique<Recursions<K>>(parameters, held);
+  const auto recursions = std::make_unique<Steps>(parameters, held);
   Matrix carried(k, blocks + 1);
-  carried.col(0) = parameters.chain.col(k);
+  carried.col(0) = recursions->initial();
   const auto filter = [&](Index b) {
     const double logPeaks = emissions.evaluate(sequences.blocks[b]);
-    typename Recursions<K>::Column next = carried.col(b);
+    typename Steps::Column next = carried.col(b);
     const double logScale =
         recursions->forward(emissions, b, sequences.blocks[b].rows, sequences.beginnings[b], next);
     carried.col(b + 1) = next;
@@ -138,12 +143,12 @@ Task<HmmStatistics> bothWays(const HmmParameters& parameters, const Frame& frame
   };
 
   HmmStatistics statistics;
-  const double work = workPerBlock(parameters);
+  const double work = workPerBlock(parameters) * (Steps::scale == Emissions::Scale::bits ? 10 : 1);
   for (Index b = 0; b < blocks; ++b) {
     statistics.logLikelihood += filter(b);
     co_await Checkpoint(work);
   }
-  statistics.logLikelihood += std::log(carried.col(blocks).sum());
+  statistics.logLikelihood += Steps::logTotal(carried.col(blocks));
   statistics.rounding = roundingOfSum(statistics.logLikelihood, sequences.rows);
 
   BlockMoments<double> moments(parameters.emissions.gaussians, frame, crossProducts);
@@ -169,22 +174,43 @@ Task<HmmStatistics> bothWays(const HmmParameters& parameters, const Frame& frame
   co_return statistics;
 }
 
+/// For a few states, the loops unroll.
+auto scaledWays(int k) {
+  constexpr std::array bySize{bothWays<Recursions<Eigen::Dynamic>>,
+                              bothWays<Recursions<2>>,
+                              bothWays<Recursions<3>>,
+                              bothWays<Recursions<4>>,
+                              bothWays<Recursions<5>>,
+                              bothWays<Recursions<6>>,
+                              bothWays<Recursions<7>>,
+                              bothWays<Recursions<8>>};
+  return bySize.at(k <= std::ssize(bySize) ? k - 1 : 0);
+}
+
 }  // namespace
 
 Task<HmmStatistics> forwardBackward(const HmmParameters& parameters, const Frame& frame,
-                                    const Sequences& sequences, bool crossProducts, Matrix* posteriors) {
-  // For a few states, the loops unroll.
-  constexpr std::array bySize{bothWays<Eigen::Dynamic>,
-                              bothWays<2>,
-                              bothWays<3>,
-                              bothWays<4>,
-                              bothWays<5>,
-                              bothWays<6>,
-                              bothWays<7>,
-                              bothWays<8>};
-  const int k = parameters.count();
-  return bySize.at(k <= std::ssize(bySize) ? k - 1 : 0)(parameters, frame, sequences, crossProducts,
-                                                        posteriors);
+                                    const Sequences& sequences, bool crossProducts) {
+  HmmStatistics statistics =
+      co_await scaledWays(parameters.count())(parameters, frame, sequences, crossProducts, nullptr);
+  // The paths with a forbidden move have at most this share of the likelihood. Where that is rounding error,
+  // the scaled recursions have given the true answer.
+  const Matrix forbidden = (parameters.chain.array() == 0).select(statistics.moves, 0);
+  if (forbidden.sum() > 1e-16)
+    co_return co_await bothWays<LogRecursions>(parameters, frame, sequences, crossProducts, nullptr);
+  statistics.moves -= forbidden;
+  co_return statistics;
+}
+
+Task<double> findPosteriors(const HmmParameters& parameters, const Frame& frame, const Sequences& sequences,
+                            Matrix& posteriors) {
+  const auto ways =
+      parameters.chain.minCoeff() == 0 ? bothWays<LogRecursions> : scaledWays(parameters.count());
+  posteriors.resize(parameters.count(), sequences.rows);
+  const HmmStatistics statistics = co_await ways(parameters, frame, sequences, false, &posteriors);
+  // The search for a path is what can say at which row every path ends.
+  if (!(statistics.logLikelihood > vanishingLogDensity)) co_await likeliestPath(parameters, frame, sequences);
+  co_return statistics.logLikelihood;
 }
 
 }  // namespace mixwell

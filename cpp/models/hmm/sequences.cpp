@@ -24,6 +24,22 @@ Sequences Sequences::excerpt(int count) const {
   return part;
 }
 
+/// Σ Aᵗ × initial over t < length, with one squaring of A for each binary digit of the length.
+Task<Vector> expectedShares(const Matrix& chain, int length) {
+  const Index k = chain.rows();
+  Matrix leap = chain.leftCols(k);
+  // The expected visits in as many steps as `leap` takes.
+  Vector stretch = chain.col(k);
+  Vector visits = Vector::Zero(k);
+  for (; length > 0; length /= 2) {
+    if (length % 2 == 1) visits = stretch + product(leap, visits);
+    stretch += product(leap, stretch);
+    leap = product(leap, leap);
+    co_await Checkpoint(2 * std::pow(k, 3));
+  }
+  co_return visits / visits.sum();
+}
+
 Task<Matrix> sampleSequence(const HmmParameters& parameters, int length, Seed seed) {
   const MixtureParameters& emissions = parameters.emissions;
   const int d = emissions.width();

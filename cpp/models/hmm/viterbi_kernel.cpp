@@ -2,6 +2,7 @@
 
 #include "models/hmm/emissions.hpp"
 #include "models/hmm/passes.hpp"
+#include "numeric/error.hpp"
 
 namespace mixwell {
 namespace {
@@ -22,9 +23,15 @@ class Trellis {
   [[gnu::noinline]] void extend(const Emissions& emissions, int rows, std::uint64_t beginnings) {
     for (int r = 0; r < rows; ++r, ++length_) {
       findBestMoves(begins(beginnings, r));
+      bool possible = false;
       for (int j = 0; j < k_; ++j) {
         scores_[j] = emissions(r, j) + best_[j];
         before_(j, length_) = static_cast<std::uint8_t>(origins_[j]);
+        possible |= scores_[j] + emissions.peak(r) > vanishingLogDensity;
+      }
+      if (!possible) {
+        fail("invalid-data", {"The series is impossible under this model: row ", fact("row", length_),
+                              " has a density of 0 in every state that the chain can be in."});
       }
     }
     scores_.array() -= scores_.maxCoeff();
@@ -75,10 +82,10 @@ class Trellis {
 }  // namespace
 
 Task<Matrix> likeliestPath(const HmmParameters& parameters, const Frame& frame, const Sequences& sequences) {
-  Emissions emissions(parameters.emissions, frame);
+  Emissions emissions(parameters.emissions, frame, Emissions::Scale::bits);
   Trellis trellis(parameters, sequences.rows);
   for (std::size_t b = 0; b < sequences.blocks.size(); ++b) {
-    emissions.evaluateInBits(sequences.blocks[b]);
+    emissions.evaluate(sequences.blocks[b]);
     trellis.extend(emissions, sequences.blocks[b].rows, sequences.beginnings[b]);
     co_await Checkpoint(workPerBlock(parameters));
   }

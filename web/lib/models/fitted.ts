@@ -38,9 +38,9 @@ export class Methods {
   protected async ask<Result>(question: Question, collect: Collector<Result>): Promise<Result> {
     const { name, data, options, allowed = [], extra, perRow = [] } = question;
     const placement = onlyPlacement(options, ...allowed);
-    const { trace, warnings, options: fitted, ...model } = this.#saved;
+    const { trace, warnings, ...model } = this.#saved;
     const columns = model.columns as string[];
-    const features = await matchFeatures(data, columns, 'columns' in (fitted as object));
+    const features = await matchFeatures(data, columns, 'columns' in (model.options as object));
     const input = { model: plain(model), columns, rows: features.length };
     return new Session<Layout>(models, placement, 'querying', input).use(async (session) => {
       await upload(session, await session.opened, features, perRow);

@@ -73,6 +73,8 @@ export interface Hmm extends Fitted, HmmParameters {
   readonly kind: 'hmm';
   readonly k: number;
   readonly covariance: CovarianceCode;
+  /** After a fit to one sequence with no `init.initial`: each state's share of it. Methods begin from these. */
+  readonly shares?: number[];
   /** The likeliest path of states. */
   decode(series: Data, options?: ComputeOptions & Sequences): Promise<Int32Array>;
   /** n × k: the chance of each state at each row, given the whole sequence. */
@@ -122,6 +124,8 @@ export interface StateSpaceOptions extends ModelOptions<StateSpace> {
   readonly learn?: readonly ('transition' | 'observation' | 'processCovariance' | 'observationCovariance')[];
   /** The form of the covariances that are learnt: `'diag'` for `'trend'`, and otherwise `'full'`. */
   readonly covariance?: 'full' | 'diag';
+  /** `false` keeps every row, in the fit and in its methods. By default, outliers are set aside. */
+  readonly noise?: boolean | 'auto';
 }
 
 /** A Gaussian for each row. */
@@ -130,12 +134,16 @@ export interface Beliefs {
   readonly variances: Matrix;
   /** Each row is a whole covariance matrix, laid flat. */
   readonly covariances: Matrix;
-  /** Of the series. */
+  /** Of the series, without its outliers. */
   readonly logLikelihood: number;
+  /** The rows that were set aside. */
+  readonly outliers: number[];
 }
 
 export interface StateSpace extends Fitted, StateSpaceParameters {
   readonly kind: 'state-space';
+  /** The rows that the fit set aside. Without this member, the methods keep every row. */
+  readonly outliers?: number[];
   /** Each state, given the rows up to it. A variance is `Infinity` while nothing is known. */
   filter(series: Data, options?: ComputeOptions): Promise<Beliefs>;
   /** Each state, given all the rows. */

@@ -111,6 +111,21 @@ describe.each(subjects)('$kind', ({ kind, fit, ask }) => {
   });
 });
 
+test.each<[string, (value: number, noise: number) => number[]]>([
+  ['far from the origin', (value) => [value + 1e9]],
+  ['in two units', (value) => [value, 1.8 * value + 32]],
+  ['from two sensors that nearly agree', (value, noise) => [value, value + 1e-4 * noise]],
+])('no fit stalls on a series %s', async (_, rowOf) => {
+  for (const length of [20, 60, 150]) {
+    const { normal } = random(length);
+    let level = 0;
+    const rows = times(length, () => rowOf((level += 0.5 * normal()) + normal(), normal()));
+    expectClimb(await fitHmm(rows, { k: 3 }));
+    for (const model of ['level', 'trend', 'ar1'] as const)
+      expectClimb(await fitStateSpace(rows, { model, maxIterations: 300 }));
+  }
+});
+
 test('any short series is fitted or refused, and what is fitted can be opened', async () => {
   for (let seed = 0; seed < 60; seed++) {
     const { uniform, normal } = random(seed);

@@ -257,6 +257,27 @@ describe('fitting', () => {
     expect(model.logLikelihood).toBeGreaterThan(fromTruth.logLikelihood - 0.01);
   });
 
+  test.each(times(10, (seed) => seed))(
+    'takes the positive twin when every second row is missing, with seed %i',
+    async (seed) => {
+      const rows = simulate(build([[0.95]], [[1]], [[1]], [[0.5]]), 600, seed);
+      const model = await fitStateSpace(
+        rows.map((row, t) => (t % 2 ? [NaN] : row)),
+        { model: 'ar1' },
+      );
+      expectClose(model.transition, [[0.95]], 0.07);
+    },
+  );
+
+  test('keeps a negative persistence that some neighbouring rows show', async () => {
+    const rows = simulate(build([[-0.95]], [[1]], [[1]], [[0.5]]), 600);
+    const model = await fitStateSpace(
+      rows.map((row, t) => (t % 2 && t > 40 ? [NaN] : row)),
+      { model: 'ar1' },
+    );
+    expectClose(model.transition, [[-0.95]], 0.07);
+  });
+
   test('keeps what it is not asked to learn', async () => {
     const model = await fitStateSpace(flow, {
       model: { ...models.level, observationCovariance: [[15_000]] },

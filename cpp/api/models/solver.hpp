@@ -69,6 +69,9 @@ class Solver : public Intake {
   [[nodiscard]] bool stepped() const { return stepped_; }
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] const M& model() const { return problem_->model; }
+  [[nodiscard]] const Pass<M>& pass() const { return problem_->pass; }
+  /// For a search that changes which rows are fitted.
+  void replaceProblem(Problem problem) { problem_.emplace(std::move(problem)); }
 
  private:
   void append(const Records& records, Value& chunk) final {

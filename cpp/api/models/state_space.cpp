@@ -1,104 +1,12 @@
-#include <array>
-
+#include "api/mixture/request.hpp"
 #include "api/models/kinds.hpp"
 #include "api/models/query.hpp"
 #include "api/models/solver.hpp"
-#include "models/state_space/starts.hpp"
+#include "api/models/state_space_form.hpp"
+#include "models/state_space/outliers.hpp"
 
 namespace mixwell {
 namespace {
-
-constexpr int mostStates = 64;
-
-void checkStates(int states) {
-  if (states <= mostStates) return;
-  fail("limit-exceeded", {"The model has ", states, " states, and the limit is ", mostStates, "."});
-}
-
-/// A covariance in which a variance may be 0, if its whole row and column are.
-Matrix readSemidefinite(const Field& field, int size) {
-  Matrix matrix = field.columns(size, size);
-  const auto regression = Regression::from({}, matrix);
-  const Vector deviations = matrix.diagonal().cwiseAbs().cwiseSqrt();
-  const Matrix slack = 1e-6 * product(deviations, deviations.transpose());
-  if (!regression || ((regression->covariance() - matrix).cwiseAbs().array() > slack.array()).any()) {
-    field.refuse({"symmetric and positive definite, apart from rows and columns of zeros"});
-  }
-  return matrix;
-}
-
-/// With `whole`, the covariances and the offset may not be left out.
-Blueprint readMatrices(const Field& field, int width, bool whole) {
-  const auto wanted = [&](std::string_view name) { return whole || field[name].exists(); };
-  const Field transition = field["transition"];
-  const int m = transition.is(Value::Kind::number) ? 1 : transition.size();
-  if (m == 0) transition.refuse({"a list of at least one row"});
-  checkStates(m);
-  Blueprint blueprint{.transition = transition.columns(m, m).transpose(),
-                      .observation = field["observation"].columns(width, m).transpose()};
-  blueprint.model.process.learnsCoefficients = blueprint.model.sensor.learnsCoefficients = false;
-  if (wanted("processCovariance"))
-    blueprint.processCovariance = readSemidefinite(field["processCovariance"], m);
-  if (wanted("observationCovariance"))
-    blueprint.observationCovariance = field["observationCovariance"].covariance(width);
-  if (wanted("offset")) blueprint.offset = field["offset"].vector(width);
-  if (wanted("initialMean")) blueprint.initialMean = field["initialMean"].vector(m);
-  if (field["initialCovariance"].exists())
-    blueprint.initialCovariance = readSemidefinite(field["initialCovariance"], m);
-  return blueprint;
-}
-
-Blueprint readBlueprint(const Field& model, int width) {
-  if (model.is(Value::Kind::record)) {
-    // A snapshot or a model will do as a start.
-    if (!model["logLikelihood"].exists()) {
-      model.allow(
-          "transition observation processCovariance observationCovariance offset initialMean "
-          "initialCovariance");
-    }
-    return readMatrices(model, width, false);
-  }
-  constexpr std::array<std::string_view, 3> presets{"level", "trend", "ar1"};
-  if (!model.is(Value::Kind::text)) model.refuse({"'level', 'trend', 'ar1' or an object of matrices"});
-  Blueprint blueprint = Blueprint::of(static_cast<Blueprint::Preset>(model.choice(presets)), width);
-  checkStates(static_cast<int>(blueprint.transition.rows()));
-  return blueprint;
-}
-
-void readWhatIsLearnt(const Field& options, Blueprint& blueprint) {
-  auto& [process, sensor] = blueprint.model;
-  if (const Field learn = options["learn"]; learn.exists()) {
-    constexpr std::array<std::string_view, 4> names{"transition", "observation", "processCovariance",
-                                                    "observationCovariance"};
-    const std::array flags{&process.learnsCoefficients, &sensor.learnsCoefficients, &process.learnsNoise,
-                           &sensor.learnsNoise};
-    for (bool* flag : flags) *flag = false;
-    for (int i = 0; i < learn.size(); ++i) *flags.at(learn[i].choice(names)) = true;
-  }
-  if (const Field covariance = options["covariance"]; covariance.exists()) {
-    process.diagonal = sensor.diagonal =
-        covariance.choice(std::array<std::string_view, 2>{"full", "diag"}) == 1;
-  }
-  const auto check = [](const RegressionRules& rules, const Matrix& given, std::string_view name) {
-    if (!rules.learnsNoise && given.size() == 0)
-      fail("incompatible-options", {"`learn` leaves out '", name, "', so `model.", name, "` must be given."});
-    if (rules.learnsNoise && rules.diagonal && given.size() > 0 && !given.isDiagonal(0))
-      fail("incompatible-options", {"`covariance` is 'diag', so `model.", name, "` must be diagonal."});
-  };
-  check(process, blueprint.processCovariance, "processCovariance");
-  check(sensor, blueprint.observationCovariance, "observationCovariance");
-}
-
-void describeStateSpace(const StateSpaceParameters& parameters, Value& record) {
-  record.set("transition", describeRows(parameters.process.coefficients));
-  record.set("observation", describeRows(parameters.sensor.coefficients));
-  record.set("processCovariance", describeRows(parameters.process.covariance()));
-  record.set("observationCovariance", describeRows(parameters.sensor.covariance()));
-  record.set("offset", parameters.offset);
-  record.set("initialMean", parameters.initialMean);
-  if (parameters.initialCovariance.size() > 0)
-    record.set("initialCovariance", describeRows(parameters.initialCovariance));
-}
 
 /// Room for a series, if there is also room for a belief at each of its rows.
 Records emptySeries(int rows, int width, Index states) {
@@ -112,18 +20,35 @@ void extend(Records& series, const Records& chunk) {
   series.values.insert(series.values.end(), chunk.values.begin(), chunk.values.end());
 }
 
+/// The outliers under those parameters. Most series have no far row, which the plain filter finds sooner.
+Task<std::vector<int>> outliersUnder(const StateSpaceParameters& parameters, const Records& series) {
+  if (!hasFarRow(co_await filter(parameters, series))) co_return std::vector<int>();
+  co_return co_await findOutliers(parameters, series);
+}
+
+void warnOfOutliers(const std::vector<int>& rows, Value& warnings) {
+  warn(warnings, "outlier-rows",
+       {"Rows that are far from their neighbours were set aside: ", fact("count", rows.size()),
+        " in all, from row ", fact("row", rows[0]), " on. Use `noise: false` to keep them."});
+}
+
 class StateSpaceSolver final : public Solver<StateSpaceModel> {
  public:
   StateSpaceSolver(const Field& input, Channel& channel)
-      : Solver(input, channel, stateSpaceKind.name, "model learn covariance"),
-        blueprint_(readBlueprint(options()["model"], width())),
-        series_(emptySeries(rowCount(), width(), blueprint_.transition.rows())) {
-    readWhatIsLearnt(options(), blueprint_);
+      : Solver(input, channel, stateSpaceKind.name, "model learn covariance noise"),
+        given_(readBlueprint(options()["model"], width())),
+        series_(emptySeries(rowCount(), width(), given_.transition.rows())),
+        screens_(readNoise(options()["noise"], stepped() ? NoiseUse::never : NoiseUse::automatic) !=
+                 NoiseUse::never) {
+    readWhatIsLearnt(options(), given_);
+    if (screens_ && stepped())
+      fail("incompatible-options",
+           {"A run that is stepped through cannot set outliers aside, so it takes no `noise`."});
   }
 
  private:
   [[nodiscard]] bool scans() const {
-    return blueprint_.preset == Blueprint::Preset::ar1 && blueprint_.model.process.learnsCoefficients;
+    return given_.preset == Blueprint::Preset::ar1 && given_.model.process.learnsCoefficients;
   }
 
   void keep(const Records& records, Value& /*chunk*/) override { extend(series_, records); }
@@ -131,17 +56,79 @@ class StateSpaceSolver final : public Solver<StateSpaceModel> {
   Task<Problem> pose() override {
     for (int c = 0; c < width(); ++c) {
       if (survey().lowest[c] == survey().highest[c]) {
-        fail("invalid-data", {"Column '", columns()[c], "' has only the value ", survey().lowest[c],
+        fail("invalid-data", {"Column '", fact("column", columns()[c]), "' has only the value ",
+                              fact("value", survey().lowest[c]),
                               ", so its noise cannot be estimated. It needs values that differ."});
       }
     }
+    if (screens_) {
+      // Outliers would inflate a fit's noise until they were no longer far, so the first search for them
+      // comes before any fit.
+      Blueprint rough = given_;
+      rough.fitTo(co_await SeriesScales::robust(series_));
+      const StateSpaceParameters parameters = rough.parameters();
+      co_await setAside(co_await outliersUnder(parameters, series_));
+    }
+    co_return co_await problemOfKeptRows();
+  }
+
+  [[nodiscard]] const Records& kept() const { return outliers_.empty() ? series_ : cleaned_; }
+
+  /// Returns false, and changes nothing, if a column would be left constant. Such rows are its only signal,
+  /// as in a count of rare events.
+  Task<bool> setAside(std::vector<int> rows) {
+    Records cleaned;
+    if (!rows.empty()) {
+      cleaned = withoutRows(series_, rows);
+      const SeriesScales scales = co_await SeriesScales::of(cleaned);
+      if (!(scales.variance.array() > 0).all()) co_return false;
+    }
+    outliers_ = std::move(rows);
+    cleaned_ = std::move(cleaned);
+    co_return true;
+  }
+
+  Task<Problem> problemOfKeptRows() {
+    scales_ = co_await SeriesScales::of(kept());
+    blueprint_ = given_;
+    blueprint_.fitTo(scales_);
     // A short series can have several maxima, often one with a variance at 0.
-    const int starts = rowCount() <= 1000 && blueprint_.processCovariance.size() == 0 ? 4 : (scans() ? 2 : 1);
-    blueprint_.fitTo(co_await SeriesScales::of(series_));
+    const int starts = rowCount() <= 1000 && given_.processCovariance.size() == 0 ? 4 : (scans() ? 2 : 1);
     co_return Problem{
         blueprint_.model,
-        [this](const Parameters& parameters) { return StateSpaceModel::expect(parameters, series_); }, starts,
+        [this](const Parameters& parameters) { return StateSpaceModel::expect(parameters, kept()); }, starts,
         1e-3};
+  }
+
+  /// The best maximum on the rows that are kept; or its positive twin, unless a likelihood ratio test at 5%
+  /// rejects that.
+  Task<RunState<StateSpaceModel>> fitKeptRows(const RunOptions& limits, Observer observer) {
+    constexpr double significantLoss = 1.92;
+    RunState<StateSpaceModel> best = co_await Solver::search(limits, observer);
+    const auto twin = scans() ? Blueprint::positiveTwin(best.point.parameters, scales_) : std::nullopt;
+    if (!twin) co_return best;
+    Run<StateSpaceModel> run(model(), pass(), limits);
+    co_await run.begin(*twin);
+    co_await run.advance();
+    if (run.state().point.objective > best.point.objective - significantLoss) co_return run.release();
+    co_return best;
+  }
+
+  /// Fits, and looks for outliers under that fit, until it finds those that it was fitted without.
+  Task<RunState<StateSpaceModel>> search(const RunOptions& limits, Observer observer) override {
+    constexpr int mostRefits = 8;
+    const std::vector<int> firstOutliers = outliers_;
+    RunState<StateSpaceModel> best = co_await fitKeptRows(limits, observer);
+    for (int refit = 0; screens_ && refit < mostRefits; ++refit) {
+      std::vector<int> found = co_await outliersUnder(best.point.parameters, series_);
+      if (found == outliers_) break;
+      screens_ = co_await setAside(std::move(found));
+      if (!screens_ && outliers_ == firstOutliers) break;
+      if (!screens_) co_await setAside(firstOutliers);
+      replaceProblem(co_await problemOfKeptRows());
+      best = co_await fitKeptRows(limits, observer);
+    }
+    co_return best;
   }
 
   [[nodiscard]] int parameterCount(const Parameters& parameters) const override {
@@ -151,7 +138,7 @@ class StateSpaceSolver final : public Solver<StateSpaceModel> {
   }
 
   Task<Parameters> start(int index, Seed seed) override {
-    if (index == 1 && scans()) co_return co_await blueprint_.scanned(series_);
+    if (index == 1 && scans()) co_return co_await blueprint_.scanned(kept());
     co_return index == 0 ? blueprint_.parameters() : blueprint_.shaken(seed);
   }
 
@@ -159,7 +146,9 @@ class StateSpaceSolver final : public Solver<StateSpaceModel> {
     describeStateSpace(parameters, record);
   }
 
-  Task<> conclude(const Point<StateSpaceModel>& point, Value& /*saved*/, Value& warnings) override {
+  Task<> conclude(const Point<StateSpaceModel>& point, Value& saved, Value& warnings) override {
+    if (screens_) saved.set("outliers", describeIndices(outliers_));
+    if (!outliers_.empty()) warnOfOutliers(outliers_, warnings);
     if (point.parameters.process.noise.held[0] != 0 && point.parameters.sensor.noise.held[0] != 0) {
       warn(warnings, "variance-floor",
            {"The model fits the series exactly in some direction, so its noise is held at a floor."});
@@ -167,8 +156,16 @@ class StateSpaceSolver final : public Solver<StateSpaceModel> {
     co_return;
   }
 
+  /// As the caller gave it, and filled in to suit the rows that are kept.
+  Blueprint given_;
   Blueprint blueprint_;
+  SeriesScales scales_;
   Records series_;
+  /// Whether outliers are looked for.
+  bool screens_;
+  std::vector<int> outliers_;
+  /// The series without them, if there are any.
+  Records cleaned_;
 };
 
 class StateSpaceQuery final : public Query {
@@ -176,7 +173,8 @@ class StateSpaceQuery final : public Query {
   explicit StateSpaceQuery(const Field& input)
       : Query(input),
         parameters_(readMatrices(input["model"], width(), true).parameters()),
-        series_(emptySeries(rowCount(), width(), parameters_.states())) {
+        series_(emptySeries(rowCount(), width(), parameters_.states())),
+        screens_(input["model"]["outliers"].exists()) {
     checkSize(rowCount(), width());
   }
 
@@ -187,20 +185,29 @@ class StateSpaceQuery final : public Query {
     const int steps = question == "forecast" ? options["steps"].integer(0) : 0;
     checkRoom(steps, width() + width() * width());
     Track track = co_await filter(parameters_, series_);
-    if (question == "forecast")
-      co_return Answer{co_await forecast(parameters_, track, steps), track.logLikelihood};
+    Answer found{.logLikelihood = track.logLikelihood};
+    if (screens_ && hasFarRow(track)) {
+      // The filter may not look ahead, so it keeps the beliefs that were held while the rows were judged.
+      found.outliers = co_await findOutliers(parameters_, series_, &track);
+      series_ = withoutRows(std::move(series_), found.outliers);
+      Track cleaned = co_await filter(parameters_, series_);
+      found.logLikelihood = cleaned.logLikelihood;
+      if (question != "filter") track = std::move(cleaned);
+    }
     if (question == "smooth") co_await smooth(parameters_, series_, track);
-    track.revealIgnorance();
-    co_return Answer{std::move(track.beliefs), track.logLikelihood};
+    if (question == "forecast") {
+      found.values = co_await forecast(parameters_, track, steps);
+    } else {
+      track.revealIgnorance();
+      found.values = std::move(track.beliefs);
+    }
+    co_return found;
   }
 
   StateSpaceParameters parameters_;
   Records series_;
+  bool screens_;
 };
-
-void copyStateSpace(const Field& saved, int width, Value& copy) {
-  describeStateSpace(readMatrices(saved, width, true).parameters(), copy);
-}
 
 }  // namespace
 

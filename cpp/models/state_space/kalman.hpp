@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "models/regression/regression.hpp"
@@ -29,6 +30,8 @@ struct StateSpaceStatistics {
   Residuals sensor;
   double logLikelihood = 0;
   double rounding = 0;
+  /// As in a `Track`.
+  double cancellation = 0;
 };
 
 /// The directions in which nothing is yet known of a state: its covariance has the further term ∞ × B Bᵀ.
@@ -42,6 +45,16 @@ struct Ignorance {
   double resolve(const double* loading, double* gain);
 };
 
+/// What is believed of the state at one row.
+struct Belief {
+  Vector mean;
+  Matrix covariance;
+  Ignorance ignorance;
+
+  /// Before the first row is read.
+  static Belief first(const StateSpaceParameters& parameters);
+};
+
 /// What is believed of the state at each row.
 struct Track {
   /// A column for each row: the mean, and then the covariance.
@@ -50,7 +63,15 @@ struct Track {
   std::vector<Ignorance> ignorance;
   /// After a diffuse start, the rows that it takes to find the state only anchor the others.
   double logLikelihood = 0;
+  /// Each surprise is a difference of terms that may be far larger than it. A relative error in those terms
+  /// moves the log-likelihood by up to this many times as much.
+  double cancellation = 0;
+  /// The most by which a row's distance from its forecast, in standard deviations, exceeds the square root of
+  /// its number of cells.
+  double greatestExcess = 0;
 
+  /// Rows are recorded in order.
+  void record(int row, const Belief& belief);
   /// Throws unless the series has fixed every direction by its last row.
   void requireKnown() const;
   /// Writes the infinite variances into `beliefs`.
@@ -59,6 +80,14 @@ struct Track {
 
 /// Kalman's filter: each state, given the rows up to it.
 Task<Track> filter(const StateSpaceParameters& parameters, const Records& series);
+
+/// One step of that filter. It moves a belief on to `row`, and reads that row if it is to be `taken`. It
+/// returns the squared Mahalanobis distance of what it read from its forecast.
+using FilterStep = std::function<double(Belief& belief, int row, bool taken)>;
+/// Both arguments must outlive the result.
+FilterStep filterStep(const StateSpaceParameters& parameters, const Records& series);
+
+double workPerStep(const StateSpaceParameters& parameters);
 
 /// The smoother of Rauch, Tung and Striebel (1965). It turns a filtered track into each state given all the
 /// rows, and finds the E-step's statistics on the way.

@@ -24,33 +24,29 @@ class Kalman {
         transition_(parameters.process.coefficients),
         noise_(parameters.process.covariance()),
         whitener_(parameters.process.noise.whitener(0)),
-        loadings_(product(parameters.process.coefficients.transpose(), parameters.process.noise.whitener(0))),
-        mean_(parameters.initialMean) {
+        loadings_(
+            product(parameters.process.coefficients.transpose(), parameters.process.noise.whitener(0))) {
     for (Column* column : {&loading_, &gain_, &pull_, &news_, &residual_}) column->setZero(m_);
     for (Block* block : {&covariance_, &smoothing_, &rest_, &scratch_, &squares_, &cross_, &inputs_, &shown_})
       block->setZero(m_, m_);
-    if (parameters.initialCovariance.size() > 0) {
-      covariance_ = parameters.initialCovariance;
-    } else {
-      ignorance_ = {Matrix::Identity(m_, m_), m_};
-    }
+    takeUp(Belief::first(parameters));
+  }
+
+  /// A `FilterStep`.
+  double step(Belief& belief, int t, bool taken) {
+    takeUp(belief);
+    if (t > 0) predict();
+    const double surprise = taken ? read(t) : 0;
+    belief.mean = mean_;
+    belief.covariance = covariance_;
+    belief.ignorance = ignorance_;
+    return surprise;
   }
 
   /// Filters row `t`, after the rows before it.
   [[gnu::noinline]] void forward(int t) {
     if (t > 0) predict();
-    if (sensor_.read(series_.row(t).data())) {
-      double deviance = sensor_.logDeterminant();
-      for (int i = 0; i < series_.width; ++i) {
-        if (!sensor_.has(i)) continue;
-        loading_ = sensor_.loadings().col(i);
-        const double surprise = sensor_.whitener().col(i).dot(sensor_.cells()) - loading_.dot(mean_);
-        const auto [variance, diffuse] = condition(1, 0);
-        mean_ += surprise * gain_;
-        deviance += std::log(variance) + (diffuse ? 0 : logTwoPi + surprise * surprise / variance);
-      }
-      track_.logLikelihood -= deviance / 2;
-    }
+    read(t);
     meanAt(t) = mean_;
     covarianceAt(t) = covariance_;
     if (ignorance_.rank > 0) track_.ignorance.push_back(ignorance_);
@@ -92,7 +88,8 @@ class Kalman {
     return {{parameters_.process.coefficients, rows - 1, squares_ + shown_, cross_, inputs_, shown_},
             sensor_.finish(),
             track_.logLikelihood,
-            roundingOfSum(track_.logLikelihood, rows)};
+            roundingOfSum(track_.logLikelihood, rows),
+            track_.cancellation};
   }
 
  private:
@@ -112,6 +109,37 @@ class Kalman {
     for (Index c = 1; c < block.cols(); ++c) {
       for (Index r = 0; r < c; ++r) block(r, c) = block(c, r) = (block(r, c) + block(c, r)) / 2;
     }
+  }
+
+  void takeUp(const Belief& belief) {
+    mean_ = belief.mean;
+    covariance_ = belief.covariance;
+    ignorance_ = belief.ignorance;
+  }
+
+  /// Conditions the belief on row `t`, and returns the row's squared Mahalanobis distance from its forecast.
+  double read(int t) {
+    if (!sensor_.read(series_.row(t).data())) return 0;
+    double deviance = sensor_.logDeterminant();
+    double squares = 0;
+    int cells = 0;
+    for (int i = 0; i < series_.width; ++i) {
+      if (!sensor_.has(i)) continue;
+      loading_ = sensor_.loadings().col(i);
+      const double reading = sensor_.whitener().col(i).dot(sensor_.cells());
+      const double surprise = reading - loading_.dot(mean_);
+      const auto [variance, diffuse] = condition(1, 0);
+      mean_ += surprise * gain_;
+      const double square = diffuse ? 0 : surprise * surprise / variance;
+      deviance += std::log(variance) + (diffuse ? 0 : logTwoPi + square);
+      track_.cancellation += diffuse ? 0 : std::abs(reading * surprise / variance);
+      squares += square;
+      ++cells;
+    }
+    track_.logLikelihood -= deviance / 2;
+    const double excess = std::isnan(squares) ? infinity : std::sqrt(squares) - std::sqrt(cells);
+    track_.greatestExcess = std::max(track_.greatestExcess, excess);
+    return squares;
   }
 
   void predict() {
@@ -202,13 +230,6 @@ class Kalman {
   Block squares_, cross_, inputs_, shown_;
 };
 
-double workPerStep(const StateSpaceParameters& parameters) {
-  const double m = parameters.states();
-  const double d = parameters.width();
-  // A new pattern of missing cells costs d³.
-  return 200 + 20 * m * m * (m + d) + 10 * d * d * d;
-}
-
 template <int M>
 Task<Track> filterWith(const StateSpaceParameters& parameters, const Records& series) {
   const int m = parameters.states();
@@ -222,6 +243,13 @@ Task<Track> filterWith(const StateSpaceParameters& parameters, const Records& se
     co_await Checkpoint(work);
   }
   co_return track;
+}
+
+template <int M>
+FilterStep filterStepWith(const StateSpaceParameters& parameters, const Records& series) {
+  const auto totals = std::make_shared<Track>();
+  const auto kalman = std::make_shared<Kalman<M>>(parameters, series, *totals);
+  return [totals, kalman](Belief& belief, int row, bool taken) { return kalman->step(belief, row, taken); };
 }
 
 template <int M>
@@ -266,8 +294,19 @@ auto withStates(int states, const auto& body) {
 
 }  // namespace
 
+double workPerStep(const StateSpaceParameters& parameters) {
+  const double m = parameters.states();
+  const double d = parameters.width();
+  // A new pattern of missing cells costs d³.
+  return 200 + 20 * m * m * (m + d) + 10 * d * d * d;
+}
+
 Task<Track> filter(const StateSpaceParameters& parameters, const Records& series) {
   return withStates(parameters.states(), [&](auto m) { return filterWith<m>(parameters, series); });
+}
+
+FilterStep filterStep(const StateSpaceParameters& parameters, const Records& series) {
+  return withStates(parameters.states(), [&](auto m) { return filterStepWith<m>(parameters, series); });
 }
 
 Task<StateSpaceStatistics> smooth(const StateSpaceParameters& parameters, const Records& series,

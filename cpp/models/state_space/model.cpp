@@ -25,6 +25,18 @@ double StateSpaceModel::expectedObjective(const Statistics& statistics, const Pa
          statistics.sensor.expectedLogDensity(parameters.sensor);
 }
 
+double StateSpaceModel::conditioningError(const Statistics& statistics, const Parameters& parameters) {
+  constexpr double rounding = 16 * std::numeric_limits<double>::epsilon();
+  const Regression& process = parameters.process;
+  // States that nearly follow from one another get large coefficients of opposite signs, so that the terms of
+  // A P Aᵀ are far larger than the noise that is added to their sum.
+  const Vector terms = product(process.coefficients.cwiseAbs2(), process.covariance().diagonal());
+  const double perRow =
+      process.noise.logDensityError() + parameters.sensor.noise.logDensityError() +
+      rounding * terms.cwiseProduct(process.noisy).dot(process.noise.precision(0).diagonal());
+  return statistics.process.count * perRow + rounding * statistics.cancellation;
+}
+
 std::optional<StateSpaceParameters> StateSpaceModel::escape(const Statistics& statistics,
                                                             Parameters parameters) const {
   const bool processMoved = process.revive(statistics.process, parameters.process);

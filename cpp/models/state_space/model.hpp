@@ -24,6 +24,7 @@ struct StateSpaceModel {
   }
   /// Without the term of the first state, which is not learnt.
   [[nodiscard]] static double expectedObjective(const Statistics& statistics, const Parameters& parameters);
+  [[nodiscard]] static double conditioningError(const Statistics& statistics, const Parameters& parameters);
 
   [[nodiscard]] std::optional<Parameters> escape(const Statistics& statistics, Parameters parameters) const;
 
@@ -32,6 +33,7 @@ struct StateSpaceModel {
   [[nodiscard]] Vector gradient(const Statistics& statistics, const Parameters& parameters) const;
 };
 
-static_assert(Differentiable<StateSpaceModel> && Escapable<StateSpaceModel>);
+static_assert(Differentiable<StateSpaceModel> && Escapable<StateSpaceModel> &&
+              IllConditioned<StateSpaceModel>);
 
 }  // namespace mixwell

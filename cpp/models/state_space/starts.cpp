@@ -28,6 +28,14 @@ Matrix variances(const Vector& deviations, double share) {
   return (share * deviations.cwiseAbs2()).asDiagonal();
 }
 
+/// Two thirds of a Gaussian's values lie within about one standard deviation. Zeros are left out, since in a
+/// series of counts they may be nearly all.
+double typicalSquare(std::vector<double> deviations) {
+  std::erase(deviations, 0);
+  for (double& deviation : deviations) deviation *= deviation;
+  return quantile(std::move(deviations), 2.0 / 3);
+}
+
 struct Echo {
   double persistence = 0;
   /// The signal's share of the column's variance.
@@ -61,23 +69,49 @@ Task<Echo> strongestEcho(const Records& series, int column, double mean) {
 
 Task<SeriesScales> SeriesScales::of(const Records& series) {
   const int d = series.width;
-  SeriesScales scales{Vector::Zero(d), Vector::Zero(d), Vector::Zero(d)};
+  SeriesScales scales{Vector::Zero(d), Vector::Zero(d), Vector::Zero(d), Vector::Zero(d)};
   for (int c = 0; c < d; ++c) {
     double count = 0;
     double last = 0;
+    int lastRow = 0;
     for (int t = 0, rows = series.size(); t < rows; ++t) {
       const double value = series.row(t)[c];
       co_await Checkpoint(30);
       if (std::isnan(value)) continue;
       if (count > 0) scales.change[c] += (value - last) * (value - last);
+      if (count > 0 && (t - lastRow) % 2 == 0) ++scales.evenGaps[c];
       // Welford's update.
       const double deviation = value - scales.mean[c];
       scales.mean[c] += deviation / ++count;
       scales.variance[c] += deviation * (value - scales.mean[c]);
       last = value;
+      lastRow = t;
     }
     scales.variance[c] /= count;
     scales.change[c] /= count - 1;
+    scales.evenGaps[c] /= count - 1;
+  }
+  co_return scales;
+}
+
+Task<SeriesScales> SeriesScales::robust(const Records& series) {
+  const int d = series.width;
+  SeriesScales scales{Vector(d), Vector(d), Vector(d)};
+  for (int c = 0; c < d; ++c) {
+    std::vector<double> values;
+    std::vector<double> changes;
+    for (int t = 0, rows = series.size(); t < rows; ++t) {
+      const double value = series.row(t)[c];
+      co_await Checkpoint(30);
+      if (std::isnan(value)) continue;
+      if (!values.empty()) changes.push_back(value - values.back());
+      values.push_back(value);
+    }
+    scales.mean[c] = quantile(values, 0.5);
+    for (double& value : values) value -= scales.mean[c];
+    scales.change[c] = typicalSquare(std::move(changes));
+    // This keeps the correlation of neighbours, 1 − change / (2 variance), from falling below −1.
+    scales.variance[c] = std::max(typicalSquare(std::move(values)), scales.change[c] / 4);
   }
   co_return scales;
 }
@@ -136,6 +170,15 @@ Task<StateSpaceParameters> Blueprint::scanned(const Records& series) const {
     other.observationCovariance(c, c) = (1 - share) * variance;
   }
   co_return other.parameters();
+}
+
+std::optional<StateSpaceParameters> Blueprint::positiveTwin(StateSpaceParameters fitted,
+                                                            const SeriesScales& scales) {
+  auto persistences = fitted.process.coefficients.diagonal().array();
+  const auto doubtful = persistences < 0 && scales.evenGaps.array() > 0.5;
+  if (!doubtful.any()) return std::nullopt;
+  persistences = doubtful.select(-persistences, persistences);
+  return fitted;
 }
 
 StateSpaceParameters Blueprint::shaken(Seed seed) const {

@@ -13,8 +13,12 @@ struct SeriesScales {
   Vector variance;
   /// The mean square of the change from one observed value to the next.
   Vector change;
+  /// The share of the gaps between observed values that are an even number of rows.
+  Vector evenGaps;
 
   static Task<SeriesScales> of(const Records& series);
+  /// Scales from quantiles, which outliers do not inflate. No column may be constant.
+  static Task<SeriesScales> robust(const Records& series);
 };
 
 /// A model as the caller knows it. What is empty follows from the data.
@@ -41,6 +45,11 @@ struct Blueprint {
   /// For `ar1`: each column starts at the persistence that stands out most in it. A faint signal has
   /// several maxima, and the correlation of neighbours says little about which is the highest.
   [[nodiscard]] Task<StateSpaceParameters> scanned(const Records& series) const;
+  /// For `ar1`: `fitted`, with a positive persistence in each column whose gaps are mostly even; or nothing,
+  /// if they have one already. Across an even gap φ and −φ foretell the same, so the likelihood has twin
+  /// maxima.
+  [[nodiscard]] static std::optional<StateSpaceParameters> positiveTwin(StateSpaceParameters fitted,
+                                                                        const SeriesScales& scales);
   /// Those parameters, with each variance that is learnt scaled at random.
   [[nodiscard]] StateSpaceParameters shaken(Seed seed) const;
 };

@@ -22,6 +22,19 @@ double Ignorance::resolve(const double* loading, double* gain) {
   return variance;
 }
 
+Belief Belief::first(const StateSpaceParameters& parameters) {
+  const int m = parameters.states();
+  if (parameters.initialCovariance.size() > 0) return {parameters.initialMean, parameters.initialCovariance};
+  return {parameters.initialMean, Matrix::Zero(m, m), {Matrix::Identity(m, m), m}};
+}
+
+void Track::record(int row, const Belief& belief) {
+  beliefs.col(row) << belief.mean, belief.covariance.reshaped();
+  if (belief.ignorance.rank == 0) return;
+  ignorance.resize(row);
+  ignorance.push_back(belief.ignorance);
+}
+
 void Track::requireKnown() const {
   if (std::ssize(ignorance) < beliefs.cols()) return;
   fail("invalid-data",

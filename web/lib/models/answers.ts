@@ -12,6 +12,7 @@ export interface Shape {
   readonly width: number;
   readonly length: number;
   readonly logLikelihood: number;
+  readonly outliers: number[];
 }
 
 export const asMatrix: Collector<Matrix & { logLikelihood: number }> = ({ width, length, logLikelihood }) => {

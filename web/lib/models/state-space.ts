@@ -15,14 +15,14 @@ import { begin, solve, type Kind } from './solving.js';
 /** The core gives each row as a mean of `size` numbers, and then its covariance. */
 const asBeliefs =
   (size: number): Collector<Beliefs> =>
-  ({ width, length, logLikelihood }) => {
+  ({ width, length, logLikelihood, outliers }) => {
     const places = [placesFrom(0, size), placesFrom(size, size, size + 1), placesFrom(size, size * size)];
     const parts = places.map(
       (part) => new RowMajor(allocate(Float64Array, length, part.length), part.length),
     );
     const [means, variances, covariances] = parts;
     return {
-      result: { means, variances, covariances, logLikelihood },
+      result: { means, variances, covariances, logLikelihood, outliers },
       put: (chunk, first) =>
         parts.forEach(({ values }, part) => copyPlaces(chunk, width, places[part], values, first)),
     };

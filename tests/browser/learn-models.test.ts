@@ -8,7 +8,11 @@ const { geyserHmm, nile } = reference('others');
 
 test.each([
   ['hidden-states', geyserHmm.logLikelihood, '100% after a short one, and 22% after a long one'],
-  ['hidden-level', nile.logLikelihood, /\b(3[89]|4\d) for a step of the level, and 12\d for the noise/],
+  [
+    'hidden-level',
+    nile.logLikelihood,
+    `${Math.sqrt(nile.levelVariance).toFixed(1)} for a step of the level, and ${Math.sqrt(nile.observationVariance).toFixed(1)} for`,
+  ],
   ['hidden-values', undefined, /The slope is (0\.9|1\.0)\d\. The true slope is 1/],
 ])('the figure at %s steps by halves, and ends where its text says', async (id, highest, fit) => {
   const { page, errors } = await open(`#/learn/${id}`, {
@@ -34,7 +38,7 @@ test.each([
   await figure.getByRole('slider').press('End');
   await figure.getByText('Converged').waitFor();
   expect(await figure.getByRole('img').getAttribute('aria-label')).toMatch(fit);
-  if (highest) expect(highest - (await shown()).logLikelihood).toBeLessThan(0.1);
+  if (highest) expect(highest - (await shown()).logLikelihood).toBeLessThan(0.001);
   // The three figures share their markup.
   if (!highest) expect(await faultsOf(page)).toEqual([]);
   expect(errors).toEqual([]);

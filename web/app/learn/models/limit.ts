@@ -20,7 +20,7 @@ const doses = range(0.0625, 10, 0.125);
 const readings = doses.map((dose) => Math.max(0, truth.intercept + truth.slope * dose + noise()));
 
 export const limit: Subject<RegressionParameters, CensoredRegression> = {
-  start: () => startCensoredRegression(doses, readings, { lower: 0, tolerance: 0.1 }),
+  start: () => startCensoredRegression(doses, readings, { lower: 0, tolerance: 1e-3 }),
   unknown: readings,
   hidden: async (model) => [...(await model.impute(doses, readings))],
   fitted: ({ coefficients, sigma }) => [...coefficients, sigma],

@@ -3,6 +3,7 @@ import { csvParse } from 'd3-dsv';
 import { createFrame, drawAxes, withinFrame } from '../../../draw/axes.js';
 import { componentColor } from '../../../draw/color.js';
 import { drawDots } from '../../../draw/dots.js';
+import { formatNumber } from '../../../draw/format.js';
 import { drawBand, drawLine } from '../../../draw/line.js';
 import type { Point } from '../../../draw/surface.js';
 import { startStateSpace, type StateSpace, type StateSpaceParameters } from '../../../lib/models/index.js';
@@ -21,7 +22,8 @@ const start = {
 };
 
 export const nile: Subject<StateSpaceParameters, StateSpace> = {
-  start: () => startStateSpace(flows, { model: start, tolerance: 0.02 }),
+  // The likelihood is so flat at its top that a gain of 0.02 still moves a standard deviation by 2.
+  start: () => startStateSpace(flows, { model: start, tolerance: 1e-6 }),
   unknown: flows.flatMap(() => [mean(flows)!, 0]),
   async hidden(model) {
     const { means, variances } = await model.smooth(flows);
@@ -59,5 +61,6 @@ export const nile: Subject<StateSpaceParameters, StateSpace> = {
     });
   },
 
-  describe: ([drift, noise], text) => text('nileFit', { drift: Math.round(drift), noise: Math.round(noise) }),
+  describe: ([drift, noise], text) =>
+    text('nileFit', { drift: formatNumber(drift, 0.1), noise: formatNumber(noise, 0.1) }),
 };

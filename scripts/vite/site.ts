@@ -1,4 +1,4 @@
-// What the site has beside the app itself: embed.js, its icons, and all that makes it work offline.
+// What the site has beside the app itself: the scripts of shared tags, its icons, and all that makes it work offline.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin, PluginOption } from 'vite';
@@ -8,7 +8,12 @@ import { notices } from './notices.js';
 import { bundleScript, embedEntry } from './scripts.js';
 
 export function site(): PluginOption {
-  return [embedBesideIndex(), offline(), notices('file', ['workbox-core'])];
+  return [
+    scriptBesideIndex('embed.js', embedEntry),
+    scriptBesideIndex('race.js', join(root, 'web/app/share/race-script.ts')),
+    offline(),
+    notices('file', ['workbox-core']),
+  ];
 }
 
 /** Inlined, so that the single file has it too. */
@@ -20,19 +25,19 @@ export function favicon(): Plugin {
   };
 }
 
-function embedBesideIndex(): Plugin {
+function scriptBesideIndex(fileName: string, entry: string): Plugin {
   return {
-    name: 'mixwell:embed',
+    name: `mixwell:${fileName}`,
     configureServer(server) {
-      server.middlewares.use('/embed.js', (_, response, next) => {
-        bundleScript(embedEntry).then(
+      server.middlewares.use(`/${fileName}`, (_, response, next) => {
+        bundleScript(entry).then(
           ({ code }) => response.setHeader('Content-Type', 'text/javascript').end(code),
           next,
         );
       });
     },
     async generateBundle() {
-      this.emitFile({ type: 'asset', fileName: 'embed.js', source: (await bundleScript(embedEntry)).code });
+      this.emitFile({ type: 'asset', fileName, source: (await bundleScript(entry)).code });
     },
   };
 }

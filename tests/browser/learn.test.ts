@@ -5,7 +5,7 @@ import { readAddress, type Lesson } from '../../web/app/playground/address.js';
 import { readRoute } from '../../web/app/shell/routes.js';
 import { readSettings } from '../../web/element/settings/settings.js';
 import { read } from './element-support.js';
-import { faultsOf, site } from './site-support.js';
+import { faultsOf, save, site } from './site-support.js';
 
 const { open, visit, pages, address } = site();
 
@@ -99,6 +99,16 @@ test('part 2 shows what its text says', async () => {
   const [trapped, annealed] = await ends(page, 'annealing');
   expect(annealed.logLikelihood).toBeGreaterThan(trapped.logLikelihood + 50);
 
+  const passes = await demos(page, 'online').evaluate(async (demo: MixwellDemo) =>
+    (await demo.complete()).filter(({ phase }) => phase !== 'expect').map((step) => step.passes),
+  );
+  const shares = passes.slice(1).map((total, step) => total - passes[step]);
+  expect(await page.locator('#online ~ figure figcaption').first().innerText()).toMatch(
+    /first 48 steps.*an eighth/,
+  );
+  expect(shares.slice(0, 48)).toEqual(Array(48).fill(expect.closeTo(1 / 8, 2)));
+  expect(new Set(shares.slice(48).map(Math.round))).toEqual(new Set([1]));
+
   const [{ weights }] = await ends(page, 'variational');
   expect(weights.filter((weight) => weight > 0.01)).toHaveLength(2);
 
@@ -122,6 +132,59 @@ test("a figure's tag works on another page, and Back returns from the Playground
   const post = await visit(address('post.html'));
   await post.page.getByRole('cell', { name: '0.452' }).waitFor();
   expect(await read(post.page, 'state')).toMatchObject({ probe: '0.5' });
+});
+
+test('the tag of a pair has its labels and the steps on screen, and says what it needs to be published', async () => {
+  const { page } = await open('#/learn/acceleration', { permissions: ['clipboard-read', 'clipboard-write'] });
+  const figure = page.locator('#acceleration ~ figure').first();
+  await figure.scrollIntoViewIfNeeded();
+  await figure.getByLabel('Acceleration').selectOption('SQUAREM');
+  await demos(page, 'acceleration').evaluateAll((all: MixwellDemo[]) =>
+    Promise.all(all.map((demo, index) => demo.seek(2 + index))),
+  );
+  await figure.getByRole('button', { name: 'Copy tag' }).click();
+  await figure.getByText('Copied.').waitFor();
+  await figure.getByText('the tag works only here').waitFor();
+  expect((await save(page, 'Download embed.js')).toString()).toContain('mixwell-demo');
+  expect(await figure.getByRole('link', { name: 'Open in Playground' }).getAttribute('href')).toMatch(
+    /accelerate=squarem.*iteration=3/,
+  );
+
+  pages['post.html'] = await page.evaluate(() => navigator.clipboard.readText());
+  const post = (await visit(address('post.html'))).page;
+  expect(await post.locator('figcaption').allInnerTexts()).toEqual(['EM', 'Accelerated']);
+  expect([await read(post, 'state', 0), await read(post, 'state', 1)]).toMatchObject([
+    { iteration: '2' },
+    { iteration: '3', accelerate: 'squarem' },
+  ]);
+});
+
+test("the reader's place outlasts a reload, Back and Forward, and a heading's link works twice", async () => {
+  const { page } = await open('#/learn/annealing', { viewport: { width: 1440, height: 900 } });
+  const isAt = (id: string, top: number) =>
+    expect.poll(async () => (await page.locator(`#${id}`).boundingBox())!.y).toBeCloseTo(top, -1);
+  const loaded = () => page.waitForFunction(`document.querySelector('mixwell-model')?.playback?.ended`);
+  const link = page.getByRole('link', { name: 'Heavy tails' });
+  await isAt('annealing', 24);
+  await page.evaluate(() => scrollBy(0, 200));
+  await page.reload();
+  await loaded();
+  await isAt('annealing', -176);
+
+  await link.click();
+  await isAt('heavy-tails', 24);
+  await page.evaluate(() => scrollBy(0, 300));
+  await page.goBack();
+  await isAt('annealing', -176);
+  await page.goForward();
+  await isAt('heavy-tails', -276);
+
+  await page.getByRole('link', { name: 'Open in Playground' }).last().click();
+  await page.getByRole('button', { name: 'Share' }).waitFor();
+  await page.goBack();
+  await isAt('heavy-tails', -276);
+  await link.click();
+  await isAt('heavy-tails', 24);
 });
 
 test('the contents mark the section that is being read', async () => {

@@ -87,6 +87,52 @@ describe('the address', () => {
     expect(errors).toEqual([]);
   });
 
+  test('that is damaged stays, with its message, until a data set is chosen', async () => {
+    const { page } = await open('#/playgro');
+    await page.getByText('Converged').waitFor();
+    expect([await page.getByRole('alert').count(), page.url()]).toEqual([1, `${address('')}#/playgro`]);
+    for (const [hash, message] of damaged.toReversed()) {
+      await page.goto(address('') + hash);
+      await page.locator('.notice[role=alert]', { hasText: message }).waitFor();
+      await page.getByLabel('Data', { exact: true }).selectOption('blobs');
+      await expect.poll(() => page.getByRole('alert').count()).toBe(0);
+    }
+  });
+
+  test.each([
+    ['converges', 'dataset=faithful&means=2+60;+4+75'],
+    ['collapses', 'points=-1+0+1+2+3+4+12&means=1+7&regularization=0'],
+    ['uses up its iterations', 'dataset=slow&max-iterations=3'],
+  ])('keeps the last step of a run that %s', async (_, query) => {
+    const { page } = await open(`#/playground?${query}&speed=20&autoplay=&v=1`);
+    await page.waitForFunction(() => {
+      const figure = document.querySelector('mixwell-demo');
+      return figure?.snapshot?.iteration && !figure.playing;
+    });
+    const last = await read(page, 'snapshot');
+    await page.reload();
+    await page.getByRole('slider').waitFor();
+    expect([await read(page, 'snapshot'), await read(page, 'playing')]).toEqual([last, false]);
+  });
+
+  test.each([
+    ['Clear', (page: Page) => press(page, 'Clear')],
+    ['another data set', (page: Page) => page.getByLabel('Data', { exact: true }).press('ArrowDown')],
+  ])('keeps a painting for Back after %s', async (_, drop) => {
+    const { page } = await open('#/playground?dataset=faithful&half-steps=&tool=paint&v=1');
+    await page.getByRole('slider').waitFor();
+    await drag(page, await place(page, 'plot', 0.3, 0.2), await place(page, 'plot', 0.45, 0.25));
+    const painted = await read(page, 'state');
+    expect(painted).toHaveProperty('added');
+    await drop(page);
+    await expect.poll(() => read(page, 'state')).not.toHaveProperty('added');
+    const dropped = await read(page, 'state');
+    await page.goBack();
+    await expect.poll(() => read(page, 'state')).toEqual(painted);
+    await page.goForward();
+    await expect.poll(() => read(page, 'state')).toEqual(dropped);
+  });
+
   test('survives a visit to another page, and Back undoes a suggestion', async () => {
     const { page } = await open(paused);
     await page.getByLabel('k', { exact: true }).selectOption('4');
@@ -110,6 +156,37 @@ test('every step is saved as CSV', async () => {
   expect(Number(rows.at(-1)!.logLikelihood)).toBeCloseTo(faithfulMaximum, 1);
 });
 
+test('an empty sheet is not raced, saved or filmed, and says what it needs', async () => {
+  const { page } = await open('#/playground?points=&k=3&x-range=0+16&y-range=0+10&v=1');
+  const downloads: string[] = [];
+  page.on('download', (download) => downloads.push(download.suggestedFilename()));
+  await press(page, 'Share');
+  for (const name of ['GIF', 'PNG', 'SVG']) {
+    await press(page, new RegExp(`^${name}`));
+    await page.getByText(`mixwell.${name.toLowerCase()} could not be made. The sheet is empty.`).waitFor();
+  }
+  await press(page, 'Close');
+  await press(page, 'Race');
+  await page.getByRole('alert').getByText('First paint some points').waitFor();
+  expect(await page.getByLabel('Algorithm 1').count()).toBe(0);
+
+  // The message goes, but the plot does not move under the brush.
+  const spot = await place(page, 'plot', 0.5, 0.5);
+  await page.mouse.move(spot[0], spot[1]);
+  await page.mouse.down();
+  await expect.poll(() => page.url()).toContain('added=');
+  expect(await place(page, 'plot', 0.5, 0.5)).toEqual(spot);
+  await page.mouse.up();
+  await expect.poll(() => page.getByRole('alert').count()).toBe(0);
+
+  await page.goto(`${address('')}#/playground?points=1+2;+3+4&k=3&v=1`);
+  await press(page, 'Save steps as CSV');
+  await page.getByRole('alert').getByText('more points than components').waitFor();
+  await page.goto(`${address('')}#/playground?points=&race=em+hard&v=1`);
+  await page.getByRole('alert').getByText('The sheet is empty').waitFor();
+  expect(downloads).toEqual([]);
+});
+
 test('the lesson on half steps says what to press', async () => {
   const { page } = await open(paused);
   await page.getByRole('link', { name: 'Take half steps' }).click();
@@ -118,10 +195,8 @@ test('the lesson on half steps says what to press', async () => {
 
 describe('a race', () => {
   const lanes = (page: Page) =>
-    page
-      .locator('mixwell-race mixwell-demo')
-      .evaluateAll((all: MixwellDemo[]) => all.map((lane) => lane.snapshot!));
-  const standings = (page: Page) => page.locator('mixwell-race').getByRole('status').allTextContents();
+    page.locator('.lane mixwell-demo').evaluateAll((all: MixwellDemo[]) => all.map((lane) => lane.snapshot!));
+  const standings = (page: Page) => page.locator('.lane').getByRole('status').allTextContents();
 
   test('leaves one start, and acceleration reaches the same maximum in fewer passes', async () => {
     const { page, errors } = await open('#/playground?dataset=overlapping&means=-1+-1;+0+-1.5;+1+0&v=1');
@@ -157,6 +232,37 @@ describe('a race', () => {
     const { page } = await open(paused, { viewport: { width: 375, height: 600 } });
     await press(page, 'Race');
     await expect.poll(async () => (await page.getByLabel('Algorithm 1').boundingBox())?.y).toBeGreaterThan(0);
+    const { y, height } = (await page.getByRole('button', { name: 'Restart' }).boundingBox())!;
+    expect(y + height).toBeLessThan(600);
+  });
+
+  test('is won by the better fit though the other stops sooner, and stays at its end on a reload', async () => {
+    const { page } = await open('#/playground?dataset=overlapping&means=-1+-1;+0+-1.5;+1+0&race=hard+em&v=1');
+    const verdict = page.getByText(/wins:/);
+    await verdict.waitFor();
+    const [hard, soft] = await lanes(page);
+    const gap = (soft.logLikelihood - hard.logLikelihood).toFixed(2);
+    expect(await verdict.textContent()).toBe(
+      `EM wins: its log-likelihood is higher by ${gap}. Hard EM stopped sooner, at a worse fit.`,
+    );
+    await expect.poll(() => page.url()).toContain(`passes=${soft.passes}`);
+    await page.reload();
+    await verdict.waitFor();
+    expect(await lanes(page)).toEqual([hard, soft]);
+  });
+
+  test('offers no algorithm that the model rules out', async () => {
+    const { page } = await open('#/playground?dataset=faithful&family=t&race=em+hard&passes=0&v=1');
+    await page.getByLabel('Algorithm 1').waitFor();
+    const offered = await page.getByLabel('Algorithm 1').getByRole('option').allTextContents();
+    expect([offered.includes('Annealed'), offered.includes('Variational Bayes')]).toEqual([true, false]);
+  });
+
+  test('is not won by a collapse', async () => {
+    const { page } = await open(
+      '#/playground?points=-1+0+1+2+3+4+12&means=1+7&regularization=0&race=em+squarem&v=1',
+    );
+    await page.getByText('Neither wins').waitFor();
   });
 
   test('opens where its address stopped the clock, and plays on', async () => {
@@ -166,6 +272,17 @@ describe('a race', () => {
     await press(page, 'Play');
     await expect.poll(async () => (await lanes(page))[0].passes).toBeGreaterThan(12);
   });
+});
+
+test("on a small phone, the run's buttons come first after the masthead, on one screen with the plot", async () => {
+  const { page } = await open(paused, { viewport: { width: 375, height: 667 } });
+  await page.getByRole('slider').waitFor();
+  await page.getByLabel('Language').press('Tab');
+  expect(await page.locator('button:focus').getAttribute('aria-label')).toBe('Play');
+  for (const part of ['button:focus', 'canvas[data-view=plot]', '.status']) {
+    const { y, height } = (await page.locator(part).boundingBox())!;
+    expect([y > 0, y + height < 667], part).toEqual([true, true]);
+  }
 });
 
 test("the controls follow the browser's language, and then the reader's choice", async () => {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import type { Size } from '../../web/draw/surface.js';
@@ -118,11 +119,42 @@ test('a race is shared as both its lanes and their chart', async () => {
   await page.getByText('Pass 3').first().waitFor();
   await press(page, 'Share');
   expect(await field(page, 'Link')).toContain('race=em+squarem&passes=3');
-  expect((await field(page, 'Tag')).match(/<mixwell-demo/g)).toHaveLength(2);
   const svg = (await save(page, /^SVG/)).toString();
   expect(svg.match(/>SQUAREM</g)).toHaveLength(2);
   expect(svg).toContain('Passes over the data');
   // So many points are an image in each lane.
   expect(svg.match(/<image [^>]*href="data:image\/png;base64,/g)).toHaveLength(2);
   expect(errors).toEqual([]);
+});
+
+test('a race is still a race as a tag and as an HTML file', async () => {
+  const { page } = await open(
+    '#/playground?dataset=faithful&means=2+60;+4+75&race=hard+squarem&passes=2&v=1',
+  );
+  const standings = (page: Page) => page.locator('.lane').getByRole('status').allTextContents();
+  await page.getByText('Pass 2').first().waitFor();
+  const shown = await standings(page);
+  await press(page, 'Share');
+  const tag = await field(page, 'Tag');
+  const [embed, race, ...elements] = tag.split('\n');
+  pages['tag.html'] = tag;
+  pages['scripts-last.html'] = [...elements, race, embed, race].join('\n');
+  pages['file.html'] = (await save(page, /^HTML/)).toString();
+  const script = await save(page, /^race.js/);
+  expect(script.equals(readFileSync(join(built.site, 'race.js')))).toBe(true);
+  // It holds no second copy of the core.
+  expect(script.length).toBeLessThan(readFileSync(join(built.site, 'embed.js')).length / 2);
+
+  for (const name of ['tag.html', 'scripts-last.html', 'file.html']) {
+    const copy = await visit(address(name));
+    await expect.poll(() => standings(copy.page)).toEqual(shown);
+    expect(await copy.page.locator('.lane option:checked').allTextContents()).toEqual(['Hard EM', 'SQUAREM']);
+    await press(copy.page, 'Play');
+    await copy.page.getByText(/wins:/).waitFor();
+    expect(copy.errors).toEqual([]);
+    if (name === 'file.html') expect(copy.requests).toEqual([address(name)]);
+  }
+
+  pages['bad.html'] = tag.replace('hard squarem', 'hard');
+  await (await visit(address('bad.html'))).page.getByText('Name two algorithms').waitFor();
 });

@@ -2,15 +2,18 @@ import { csvParse } from 'd3-dsv';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { en } from '../../web/app/messages/en.js';
+import { textIn } from '../../web/app/messages/index.js';
 import { ja } from '../../web/app/messages/ja.js';
 import { ko } from '../../web/app/messages/ko.js';
 import { readAddress, usualControls, writeAddress } from '../../web/app/playground/address.js';
 import { contestants } from '../../web/app/playground/contestants.js';
 import { mostPasses, RaceClock, ticksUntil } from '../../web/app/playground/race-clock.js';
 import { stepsCsv } from '../../web/app/playground/steps.js';
+import { verdictOf } from '../../web/app/playground/verdict.js';
 import { planFilm } from '../../web/app/share/film.js';
 import { FilmPalette } from '../../web/app/share/palette.js';
 import { readRoute } from '../../web/app/shell/routes.js';
+import { algorithms } from '../../web/element/settings/settings.js';
 import type { Snapshot } from '../../web/lib/types/mixture.js';
 import saved from '../fixtures/addresses/version-1.json';
 
@@ -108,6 +111,31 @@ describe("a race's clock", () => {
     expect(ticks.at(-1)).toBe(mostPasses);
     expect(ticks.length).toBeLessThan(100);
   });
+});
+
+test('every algorithm can be raced', () => {
+  expect(contestants).toEqual(expect.arrayContaining([...algorithms]));
+});
+
+test.each([
+  [
+    [-100, 40],
+    [-103.5, 12],
+    'A wins: its log-likelihood is higher by 3.50. B stopped sooner, at a worse fit.',
+  ],
+  [[-100, 12], [-103.5, 40], 'A wins: its log-likelihood is higher by 3.50.'],
+  [[-100, 12], [-103.5, 12], 'A wins: its log-likelihood is higher by 3.50.'],
+  [[-100.01, 11.5], [-100, 40], 'A wins: it reached the same log-likelihood in 12 passes, and B took 40.'],
+  [[-100.01, 12], [-100, 12], 'It is a draw: the same log-likelihood, in as many passes.'],
+  [[-100, 12], undefined, 'A wins, since B broke down.'],
+  [undefined, undefined, 'Neither wins: both broke down.'],
+])('a race of %j against %j has one verdict, in either order', (a, b, verdict) => {
+  const results = Object.entries({ A: a, B: b }).map(([name, end]) => ({
+    name,
+    last: end && { logLikelihood: end[0], passes: end[1] },
+  }));
+  expect(verdictOf(results, textIn('en'))).toBe(verdict);
+  expect(verdictOf(results.toReversed(), textIn('en'))).toBe(verdict);
 });
 
 test('a film goes from the start to the end, never backwards, in a bounded number of frames', () => {

@@ -1,28 +1,40 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Attributes } from '../../element/index.js';
+import type { MixwellDemo } from '../../element/index.js';
 import { readSettings } from '../../element/settings/settings.js';
-import { playgroundHash, usualControls } from '../playground/address.js';
+import { download } from '../download.js';
+import { playgroundHash, usualControls, type Lesson } from '../playground/address.js';
+import { whenStopped } from '../playground/stopping.js';
 import { copyField } from '../share/copy.js';
-import { tagOf } from '../share/markup.js';
+import { isOnDevice, tagOf, tagOfPair } from '../share/markup.js';
+import { scriptFile } from '../share/scripts.js';
+import { fromStart } from '../share/subject.js';
 import { Part } from '../shell/page.js';
 
-const authored = ({ attributes }: Element): Attributes =>
-  Object.fromEntries([...attributes].map(({ name, value }) => [name, value.replace(/\s+/g, ' ').trim()]));
+/** The figure as it is on screen. As in Share, one that is playing will play from its start. */
+function lessonOf({ state, playing }: MixwellDemo): Lesson {
+  return playing ? fromStart({ figure: state }) : { figure: state };
+}
 
 /** Under a figure of the article: its tag to copy, and the way to the Playground. */
 export class FigureTools extends Part {
+  private readonly demos: readonly MixwellDemo[];
   private status?: 'copied' | 'notCopied';
-  private isOpen = false;
+  /** The tag, as it was last copied. */
+  private tag?: string;
 
-  constructor(private readonly figure: Element) {
+  constructor(figure: Element) {
     super();
+    this.demos = [...figure.querySelectorAll('mixwell-demo')];
+    for (const demo of this.demos) {
+      demo.addEventListener('change', () => this.requestUpdate());
+      whenStopped(demo, () => this.requestUpdate());
+    }
   }
 
   protected override render(): TemplateResult {
-    const { text, status } = this;
-    const figures = [...this.figure.querySelectorAll('mixwell-demo')].map(authored);
+    const { text, status, tag } = this;
     // Of a pair, the second is the one that the text is about.
-    const { tool, ...figure } = figures[figures.length - 1];
+    const { tool, ...figure } = lessonOf(this.demos[this.demos.length - 1]).figure;
     const offered = new Set([...usualControls.split(' '), ...readSettings(figure).controls]);
     return html`<div class="row">
         <button @click=${this.copy}>${text('copyTag')}</button>
@@ -31,11 +43,23 @@ export class FigureTools extends Part {
         >
         <span role="status">${status ? text(status) : nothing}</span>
       </div>
-      ${this.isOpen ? html`<textarea readonly rows="4" aria-label=${text('tag')} .value=${tagOf(figures, this.language)}></textarea>` : nothing}`;
+      ${tag ? this.renderTag(tag) : nothing}`;
+  }
+
+  private renderTag(tag: string): TemplateResult {
+    const { text } = this;
+    const save = async (): Promise<void> => download(await scriptFile('embed.js'), 'embed.js');
+    return html`<textarea readonly rows="4" aria-label=${text('tag')} .value=${tag}></textarea>
+      ${isOnDevice() ? html`<p>${text('tagOnlyHere')}</p>` : nothing}
+      <button @click=${save}>${text('saveScript')}</button>`;
   }
 
   private async copy(): Promise<void> {
-    this.isOpen = true;
+    const halves = this.demos.map((demo) => ({
+      label: demo.previousElementSibling?.innerHTML ?? '',
+      lesson: lessonOf(demo),
+    }));
+    this.tag = halves.length > 1 ? tagOfPair(halves, this.language) : tagOf(halves[0].lesson, this.language);
     this.requestUpdate();
     await this.updateComplete;
     this.status = await copyField(this.querySelector('textarea')!);

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { breathe } from '../../element/breathe.js';
 import { MixwellDemo } from '../../element/index.js';
 import { Part } from '../shell/page.js';
+import { Bookmark } from './bookmark.js';
 import { FigureTools } from './figure-tools.js';
 import './learn.css';
 import './models/figure.js';
@@ -21,8 +22,7 @@ class Learn extends Part {
   private readonly body = Object.assign(document.createElement('div'), { lang: 'en', className: 'prose' });
   /** The last heading that the reader has reached. */
   private current?: Element;
-  /** The heading that the address named, and where the window was left to show it. */
-  private target?: { readonly heading: Element; readonly scrolled: number };
+  private readonly bookmark = new Bookmark(this.body);
 
   constructor() {
     super();
@@ -41,10 +41,13 @@ class Learn extends Part {
     const heading = [...this.body.querySelectorAll<HTMLElement>('h2, h3')].find((one) => one.id === id);
     void this.updateComplete.then(() => {
       heading?.setAttribute('tabindex', '-1');
-      this.target = undefined;
-      if (heading) this.scrollToHeading(heading);
       heading?.focus({ preventScroll: true });
+      this.bookmark.open(heading);
     });
+  }
+
+  leave(): void {
+    this.bookmark.close();
   }
 
   protected override willUpdate(): void {
@@ -87,14 +90,7 @@ class Learn extends Part {
         await figure.ready;
       }
       await figure.updateComplete;
-      // A figure may outgrow its room, and Safari would let it push the heading away.
-      if (this.target?.scrolled === scrollY && !this.hidden) this.scrollToHeading(this.target.heading);
     }
-  }
-
-  private scrollToHeading(heading: Element): void {
-    heading.scrollIntoView();
-    this.target = { heading, scrolled: scrollY };
   }
 
   private followReader(): void {

@@ -24,6 +24,19 @@ export const en = {
   running: 'Pass {passes}: {value}',
   finished: 'Finished at pass {passes}: {value}',
   unfinished: 'Stopped at pass {passes}, unfinished: {value}',
+  raceRule: 'The higher log-likelihood wins. If the two end level, the fewer passes win.',
+  wonByHeight: '{winner} wins: its log-likelihood is higher by {gap}.',
+  wonThoughLater:
+    '{winner} wins: its log-likelihood is higher by {gap}. {loser} stopped sooner, at a worse fit.',
+  wonByPasses:
+    '{winner} wins: it reached the same log-likelihood in {fewer} passes, and {loser} took {more}.',
+  wonByFailure: '{winner} wins, since {loser} broke down.',
+  bothFailed: 'Neither wins: both broke down.',
+  drawn: 'It is a draw: the same log-likelihood, in as many passes.',
+  badRaceTag:
+    'This race cannot be shown. Name two algorithms, as in lanes="em hard", and give passes as a number.',
+  needsPoints: 'The sheet is empty. First paint some points, or choose a data set.',
+  needsMorePoints: 'A run needs more points than components. First paint some more, or choose a data set.',
 
   aboutOwn: 'Drag a centre or the edge of an ellipse, or paint points, and EM answers.',
   faithful: 'A geyser’s eruptions come in two kinds. Drag a centre, and watch EM find them again.',
@@ -59,7 +72,7 @@ export const en = {
   frame: 'Iframe',
   frameNote: 'For a page that allows frames.',
   onlyHere:
-    'This copy of Mixwell is on your device, so its address works only here. The files work anywhere. To use the tag, put embed.js on your own site.',
+    'This copy of Mixwell is on your device, so its address works only here. The files work anywhere. To use the tag, put its scripts on your own site, and give their addresses as src.',
   copy: 'Copy',
   copyNamed: 'Copy: {name}',
   copied: 'Copied.',
@@ -78,5 +91,8 @@ export const en = {
   contents: 'Contents',
   englishOnly: 'The article is in English. Its figures follow your language.',
   copyTag: 'Copy tag',
+  tagOnlyHere:
+    'This copy of Mixwell is on your device, so the tag works only here. To publish it, put embed.js on your own site, and give its address as the script’s src.',
+  saveScript: 'Download embed.js',
   openInPlayground: 'Open in Playground',
 };

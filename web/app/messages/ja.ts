@@ -25,6 +25,18 @@ export const ja = {
   running: '{passes} 回目: {value}',
   finished: '{passes} 回目で終了: {value}',
   unfinished: '{passes} 回目で収束せず停止: {value}',
+  raceRule: '対数尤度の高いほうが勝ちです。同じなら、走査回数の少ないほうが勝ちです。',
+  wonByHeight: '{winner} の勝ち: 対数尤度が {gap} 高くなりました。',
+  wonThoughLater:
+    '{winner} の勝ち: 対数尤度が {gap} 高くなりました。{loser} は先に止まりましたが、当てはまりは劣ります。',
+  wonByPasses: '{winner} の勝ち: 同じ対数尤度に {fewer} 回で到達し、{loser} は {more} 回かかりました。',
+  wonByFailure: '{winner} の勝ち: {loser} は途中で失敗しました。',
+  bothFailed: '勝者はいません。どちらも途中で失敗しました。',
+  drawn: '引き分け: 対数尤度も走査回数も同じです。',
+  badRaceTag:
+    'このレースは表示できません。lanes="em hard" のようにアルゴリズムを 2 つ指定し、passes は数値にしてください。',
+  needsPoints: '点がありません。先に点を描くか、データを選んでください。',
+  needsMorePoints: '実行には成分の数より多くの点が必要です。先に点を描き足すか、データを選んでください。',
 
   aboutOwn: '中心や楕円の縁をドラッグしたり点を描いたりすると、EM が応えます。',
   faithful: '間欠泉の噴出には 2 種類あります。中心をドラッグして、EM が見つけ直す様子を見てください。',
@@ -60,7 +72,7 @@ export const ja = {
   frame: 'iframe',
   frameNote: 'フレームを使えるページ向けです。',
   onlyHere:
-    'この Mixwell は端末上にあるため、アドレスはここでしか開けません。ファイルはどこでも使えます。タグを使うには embed.js を自分のサイトに置いてください。',
+    'この Mixwell は端末上にあるため、アドレスはここでしか開けません。ファイルはどこでも使えます。タグを使うにはスクリプトを自分のサイトに置き、そのアドレスを src に指定してください。',
   copy: 'コピー',
   copyNamed: 'コピー: {name}',
   copied: 'コピーしました。',
@@ -79,5 +91,8 @@ export const ja = {
   contents: '目次',
   englishOnly: '本文は英語です。図は選んだ言語で表示されます。',
   copyTag: 'タグをコピー',
+  tagOnlyHere:
+    'この Mixwell は端末上にあるため、タグはここでしか動きません。公開するには embed.js を自分のサイトに置き、そのアドレスをスクリプトの src に指定してください。',
+  saveScript: 'embed.js をダウンロード',
   openInPlayground: 'プレイグラウンドで開く',
 };

@@ -24,6 +24,18 @@ export const ko = {
   running: '{passes}회째: {value}',
   finished: '{passes}회째에 종료: {value}',
   unfinished: '{passes}회째에 수렴하지 않고 중단: {value}',
+  raceRule: '로그 가능도가 높은 쪽이 이깁니다. 같으면 훑은 횟수가 적은 쪽이 이깁니다.',
+  wonByHeight: '{winner} 승리: 로그 가능도가 {gap} 더 높습니다.',
+  wonThoughLater:
+    '{winner} 승리: 로그 가능도가 {gap} 더 높습니다. {loser} 쪽은 먼저 멈췄지만 적합이 더 나쁩니다.',
+  wonByPasses: '{winner} 승리: 같은 로그 가능도에 {fewer}회 만에 도달했고, {loser} 쪽은 {more}회 걸렸습니다.',
+  wonByFailure: '{winner} 승리: {loser} 쪽은 도중에 실패했습니다.',
+  bothFailed: '승자가 없습니다. 둘 다 도중에 실패했습니다.',
+  drawn: '무승부: 로그 가능도와 훑은 횟수가 모두 같습니다.',
+  badRaceTag:
+    '이 경주를 표시할 수 없습니다. lanes="em hard"처럼 알고리즘 두 개를 적고, passes는 숫자로 적으세요.',
+  needsPoints: '점이 하나도 없습니다. 먼저 점을 그리거나 데이터를 고르세요.',
+  needsMorePoints: '실행하려면 점이 성분보다 많아야 합니다. 먼저 점을 더 그리거나 데이터를 고르세요.',
 
   aboutOwn: '중심이나 타원의 가장자리를 끌거나 점을 그리면 EM이 반응합니다.',
   faithful: '간헐천의 분출은 두 종류입니다. 중심을 끌어 옮기고 EM이 다시 찾는 모습을 보세요.',
@@ -59,7 +71,7 @@ export const ko = {
   frame: 'iframe',
   frameNote: '프레임을 허용하는 페이지용입니다.',
   onlyHere:
-    '이 Mixwell은 내 기기에 있으므로 주소는 여기서만 열립니다. 파일은 어디서나 쓸 수 있습니다. 태그를 쓰려면 embed.js를 내 사이트에 올리세요.',
+    '이 Mixwell은 내 기기에 있으므로 주소는 여기서만 열립니다. 파일은 어디서나 쓸 수 있습니다. 태그를 쓰려면 스크립트를 내 사이트에 올리고 그 주소를 src에 적으세요.',
   copy: '복사',
   copyNamed: '복사: {name}',
   copied: '복사했습니다.',
@@ -78,5 +90,8 @@ export const ko = {
   contents: '목차',
   englishOnly: '본문은 영어이며, 그림은 선택한 언어를 따릅니다.',
   copyTag: '태그 복사',
+  tagOnlyHere:
+    '이 Mixwell은 내 기기에 있으므로 태그는 여기서만 동작합니다. 공개하려면 embed.js를 내 사이트에 올리고 그 주소를 스크립트의 src에 적으세요.',
+  saveScript: 'embed.js 다운로드',
   openInPlayground: '플레이그라운드에서 열기',
 };

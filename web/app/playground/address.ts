@@ -1,6 +1,6 @@
 // The Playground's state as the query of its address, in the format of docs/playground.md.
-import { attributeNames, toNumber, type Attributes } from '../../element/settings/attributes.js';
-import { isContestant, type Contest } from './contestants.js';
+import { attributeNames, type Attributes } from '../../element/settings/attributes.js';
+import { readContest, type Contest } from './contestants.js';
 
 /** All that the Playground shows. */
 export interface Lesson {
@@ -38,9 +38,6 @@ export function readAddress(query: string): Lesson | 'damaged' | 'newer' {
   }
   const figure = { controls: usualControls, ...attributes };
   if (race === undefined) return { figure };
-
-  const lanes = race.split(' ');
-  if (lanes.length !== 2 || !lanes.every(isContestant)) return 'damaged';
-  if (passes === undefined) return { figure, race: { lanes } };
-  return toNumber(passes) >= 0 ? { figure, race: { lanes, passes: toNumber(passes) } } : 'damaged';
+  const contest = readContest(race, passes);
+  return contest ? { figure, race: contest } : 'damaged';
 }

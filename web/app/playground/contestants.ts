@@ -1,9 +1,13 @@
-import type { Changes } from '../../element/settings/attributes.js';
-import { algorithms } from '../../element/settings/settings.js';
+import type { Changes, MixwellDemo } from '../../element/index.js';
+import { clashIn } from '../../element/settings/clashes.js';
+import type { FitOptions } from '../../lib/types/options.js';
 
 const accelerations = ['squarem', 'conjugate-gradient'] as const;
 
-export const contestants = [algorithms[0], ...accelerations, ...algorithms.slice(1)] as const;
+// prettier-ignore
+export const contestants = [
+  'em', ...accelerations, 'hard', 'annealed', 'online', 'variational', 'generalized', 'alpha',
+] as const;
 
 /** An algorithm, or a way to accelerate plain EM. */
 export type Contestant = (typeof contestants)[number];
@@ -15,10 +19,26 @@ export interface Contest {
   readonly passes?: number;
 }
 
-export const isContestant = (name: string): name is Contestant => contestants.some((known) => known === name);
+const isContestant = (name: string): name is Contestant => contestants.some((known) => known === name);
+
+/** A contest as an address or a tag writes it, unless it is badly written. */
+export function readContest(names: string, passes?: string): Contest | undefined {
+  const lanes = names.trim().split(/\s+/);
+  if (lanes.length !== 2 || !lanes.every(isContestant)) return undefined;
+  if (passes === undefined) return { lanes };
+  return /^\d+(\.\d+)?$/.test(passes) ? { lanes, passes: Number(passes) } : undefined;
+}
 
 /** The attributes that make the element run this contestant. */
 export const entryOf = (name: Contestant): Changes =>
   accelerations.some((method) => method === name)
     ? { algorithm: null, accelerate: name }
     : { algorithm: name, accelerate: null };
+
+/** Whether the library would run this contestant with a figure's model. */
+export function canRun(name: Contestant, { state, snapshot }: MixwellDemo): boolean {
+  const { family, covariance, fixed } = state;
+  // The figure runs as it is, so it matters here only whether anything is fixed.
+  const options = { family, covariance, fixed: fixed ? {} : undefined, ...entryOf(name) } as FitOptions;
+  return !snapshot || !clashIn(options, snapshot.means.length, snapshot.means[0].length);
+}

@@ -1,45 +1,52 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { datasetNames } from '../../element/data/datasets.js';
-import { Reader } from '../../element/settings/attributes.js';
+import { Reader, type Attributes } from '../../element/settings/attributes.js';
 import { readPalette } from '../../element/surroundings.js';
 import { download } from '../download.js';
 import { ShareDialog } from '../share/dialog.js';
 import { withMargin } from '../share/subject.js';
+import { AddressBar } from './address-bar.js';
 import { playgroundHash, writeAddress } from './address.js';
+import { lackOf } from './lack.js';
 import { suggestions } from './lessons.js';
 import './playground.css';
 import { Stage } from './stage.js';
 import { stepsCsv } from './steps.js';
 
-/** Browsers refuse a page that rewrites its address at every move of a drag. */
-const addressDelay = 200;
 const mostStepsSaved = 10_000;
+
+/** Whether a change drops points that were painted, erased or typed, as Clear or another data set does. */
+const dropsPainting = (before: Attributes, after: Attributes): boolean =>
+  (['points', 'added', 'erased'] as const).some((name) => before[name] && !after[name]);
 
 /** The front page. Its address follows whatever the reader does. */
 export class Playground extends Stage {
   /** The query that is on show, once there is one. */
   private query?: string;
-  private addressTimer?: number;
+  /** The figure's attributes in that query. */
+  private addressed: Attributes = {};
+  private readonly addressBar = new AddressBar();
   private readonly share = new ShareDialog();
 
   get hash(): string {
     return this.query ? `#/playground?${this.query}` : '#/playground';
   }
 
-  override visit(query: string): void {
-    if (query === this.query) return;
-    clearTimeout(this.addressTimer);
+  override visit(query: string | undefined): void {
+    this.addressBar.arrive();
+    if (query !== undefined && query === this.query) return;
     this.query = query;
     super.visit(query);
+    this.addressed = this.figure.state;
     scrollTo(0, 0);
   }
 
   protected override changed(): void {
-    this.query = writeAddress(this.lesson);
-    clearTimeout(this.addressTimer);
-    this.addressTimer = window.setTimeout(() => {
-      if (!this.hidden) history.replaceState(null, '', this.hash);
-    }, addressDelay);
+    const { lesson } = this;
+    this.query = writeAddress(lesson);
+    if (dropsPainting(this.addressed, lesson.figure)) this.addressBar.push(this.hash);
+    else this.addressBar.replace(this.hash);
+    this.addressed = lesson.figure;
     this.requestUpdate();
   }
 
@@ -49,17 +56,16 @@ export class Playground extends Stage {
     const lead = new Reader(this.figure.state).flag('half-steps') ? 'halvesLead' : (dataset ?? 'aboutOwn');
     this.share.language = this.language;
     return html`<header>
-        <div>
-          <h1>${text('title')}</h1>
-          <p class="hint">${text(race ? 'raceLead' : lead)}</p>
-        </div>
-        <div class="row">
-          ${race ? nothing : html`<button @click=${this.saveSteps}>${text('saveSteps')}</button>`}
-          <button @click=${this.toggleRace}>${text(race ? 'endRace' : 'race')}</button>
-          <button class="primary" @click=${this.openShare}>${text('share')}</button>
-        </div>
+        <h1>${text('title')}</h1>
+        <p class="hint">${text(race ? 'raceLead' : lead)}</p>
       </header>
-      ${this.renderStage()}${this.renderSuggestions()}${this.share}`;
+      ${this.renderStage()}
+      <div class="row">
+        ${race ? nothing : html`<button @click=${this.saveSteps}>${text('saveSteps')}</button>`}
+        <button @click=${this.toggleRace}>${text(race ? 'endRace' : 'race')}</button>
+        <button class="primary" @click=${this.openShare}>${text('share')}</button>
+      </div>
+      ${this.renderSuggestions()}${this.share}`;
   }
 
   private renderSuggestions(): TemplateResult {
@@ -79,26 +85,39 @@ export class Playground extends Stage {
     </section>`;
   }
 
-  private toggleRace(): void {
+  /** Whether the figure has a run. If not, the reader is told what it needs first. */
+  private async checkRun(): Promise<boolean> {
+    await this.figure.ready;
+    const lack = lackOf(this.figure);
+    if (!lack) return true;
+    this.tell(lack);
+    scrollTo(0, 0);
+    return false;
+  }
+
+  private async toggleRace(): Promise<void> {
+    if (!this.race && !(await this.checkRun())) return;
     this.setRace(this.race ? undefined : { lanes: ['em', 'conjugate-gradient'] });
-    this.changed();
+    this.readerActed();
     // On a phone, the button is below the picture.
     scrollTo(0, 0);
   }
 
   private async saveSteps(): Promise<void> {
+    if (!(await this.checkRun())) return;
     const steps = stepsCsv(await this.figure.complete(mostStepsSaved));
     download(new Blob([steps], { type: 'text/csv' }), 'mixwell-steps.csv');
   }
 
   /** Time stands still while Share is open, so that all it gives shows the same moment. */
   private async openShare(): Promise<void> {
+    await this.figure.ready;
     const shown = this.race ?? this.figure;
     const wasPlaying = shown.playing;
     shown.pause();
     const { lesson } = this;
     const picture = withMargin(shown, readPalette(shown).background);
-    await this.share.open({ picture, lesson, figures: this.race?.laneStates ?? [lesson.figure] }, wasPlaying);
+    await this.share.open({ picture, lesson, lack: lackOf(this.figure) }, wasPlaying);
     if (wasPlaying) shown.play();
   }
 }

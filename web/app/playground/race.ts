@@ -1,64 +1,63 @@
-import { html, unsafeCSS, type CSSResultGroup } from 'lit';
+import { html, nothing, unsafeCSS, type CSSResultGroup } from 'lit';
 import { drawConvergence, type ConvergenceChart } from '../../draw/convergence.js';
 import { formatNumber } from '../../draw/format.js';
 import { mix, type Pen, type Size, type Surface } from '../../draw/surface.js';
 import { drawText } from '../../draw/text.js';
-import { datasetNames } from '../../element/data/datasets.js';
 import { Figure } from '../../element/figure.js';
-import type { Attributes, Changes, MixwellDemo, PaintOptions } from '../../element/index.js';
+import type { MixwellDemo, PaintOptions } from '../../element/index.js';
 import { Playback } from '../../element/playback.js';
-import { applyChanges } from '../../element/settings/changes.js';
-import { writeParameters } from '../../element/settings/parameters.js';
-import { nextStart, readSettings } from '../../element/settings/settings.js';
 import { figureStyles } from '../../element/styles.js';
 import { scrubber, transport } from '../../element/transport.js';
-import { iconButton, menu, sizeOf } from '../../element/widgets.js';
+import { menu, sizeOf } from '../../element/widgets.js';
 import type { StepRecord } from '../../lib/types/mixture.js';
 import { textIn } from '../messages/index.js';
-import { contestants, entryOf, type Contest, type Contestant } from './contestants.js';
+import { canRun, contestants, entryOf, type Contest, type Contestant } from './contestants.js';
+import { lackOf, type Lack } from './lack.js';
 import { indexAt, RaceClock, ticksUntil } from './race-clock.js';
 import sheet from './race.css?inline';
+import { verdictOf } from './verdict.js';
 
 const properNames = { em: 'EM', squarem: 'SQUAREM', alpha: 'α-EM' } as const;
 const hasProperName = (name: string): name is keyof typeof properNames => name in properNames;
 
 /**
  * Two elements that leave the start of a third, on one clock of passes over the data. It sends `contest`
- * when the reader has changed that.
+ * when the reader has changed that. It is also bundled as race.js, so it imports nothing that holds the library.
  */
-export class Race extends Figure {
+export abstract class Race extends Figure {
   static override styles: CSSResultGroup = [figureStyles, unsafeCSS(sheet)];
+
+  /** It has the data, the model and the start. */
+  protected course?: MixwellDemo;
 
   private names: readonly Contestant[] = [];
   private lanes: MixwellDemo[] = [];
+  private readonly failedLanes = new WeakSet<MixwellDemo>();
+  private lack?: Lack;
   private clock = new RaceClock([]);
   private playback?: Playback<StepRecord>;
 
-  /** `course` has the data, the model and the start. */
-  constructor(private readonly course: MixwellDemo) {
-    super();
-  }
+  /** Controls that change the course. */
+  protected renderCourseControls?(course: MixwellDemo): unknown;
 
   get contest(): Contest {
     const { playback, names: lanes } = this;
     return !playback || playback.playing ? { lanes } : { lanes, passes: playback.snapshot.passes };
   }
 
-  /** The attributes that reproduce each lane as it stands. */
-  get laneStates(): Attributes[] {
-    return this.lanes.map((lane) => lane.state);
-  }
-
   get size(): Size {
     return sizeOf(this.stage);
   }
 
-  async begin({ lanes: names, passes }: Contest): Promise<void> {
-    this.playback?.close();
+  async begin(course: MixwellDemo, { lanes: names, passes }: Contest): Promise<void> {
+    this.close();
+    this.course = course;
     this.names = names;
-    await this.course.ready;
+    await course.ready;
     if (names !== this.names) return;
-    this.lanes = names.map((name) => this.createLane(name));
+    this.lack = lackOf(course);
+    if (this.lack) return this.requestUpdate();
+    this.lanes = names.map((name) => this.createLane(course, name));
     this.clock = new RaceClock(this.lanes);
     const playback: Playback<StepRecord> = new Playback(this.clock, () => this.requestUpdate(), {
       shown: () => this.moveLanes(),
@@ -125,8 +124,8 @@ export class Race extends Figure {
     await at(this.canvases[0], (surface) => drawConvergence(surface, this.chart(before, now, progress)));
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
+  /** Stops the clock for good. */
+  close(): void {
     this.playback?.close();
   }
 
@@ -135,24 +134,23 @@ export class Race extends Figure {
   }
 
   protected override renderFigure(): unknown {
-    const { playback, text, changed } = this;
-    const { dataset = '—' } = this.course.state;
-    const shuffle = (): void => alter(nextStart(readSettings(this.course.state)));
-    const alter = (changes: Changes): void => {
-      this.course.configure(changes);
-      this.restart(this.names);
-    };
-    const datasets = datasetNames.map((name) => [name, text(name)] as const);
-    return html`<div class="stage">
-        ${this.lanes.map((lane, index) => html`<div class="lane">${this.renderEntry(index)}${lane}</div>`)}
-        ${scrubber(playback, text, this.chart(), changed)}
-      </div>
-      <div class="controls">
+    const { course, lack, playback, text, changed } = this;
+    if (!course) return nothing;
+    const say = textIn(this.language);
+    const courseControls = this.renderCourseControls?.(course);
+    if (lack)
+      return html`<p class="failure" role="alert">${say(lack)}</p>
+        <div class="group">${courseControls}</div>`;
+    const verdict = this.verdict();
+    return html`<div class="controls">
         <div class="group">
-          ${transport(playback, text, ['play', 'step', 'restart'], changed)}
-          ${iconButton('shuffle', text, shuffle)}
+          ${transport(playback, text, ['play', 'step', 'restart'], changed)}${courseControls}
         </div>
-        ${menu(text('dataset'), dataset, datasets, (chosen) => alter({ dataset: chosen }))}
+        <p class="verdict" role="status">${verdict ? html`<b>${verdict}</b>` : say('raceRule')}</p>
+      </div>
+      <div class="stage">
+        ${this.lanes.map((lane, index) => html`<div class="lane">${this.renderEntry(course, index)}${lane}</div>`)}
+        ${scrubber(playback, text, this.chart(), changed)}
       </div>`;
   }
 
@@ -164,25 +162,35 @@ export class Race extends Figure {
     return this.renderRoot.querySelector('.stage') ?? this;
   }
 
-  private createLane(name: Contestant): MixwellDemo {
-    const { state, history } = this.course;
+  private createLane({ state, history }: MixwellDemo, name: Contestant): MixwellDemo {
     const lane = document.createElement('mixwell-demo');
-    lane.state = applyChanges(state, {
-      ...(history[0] && writeParameters(history[0])),
+    const [{ weights, means, covariances }] = history;
+    const start = Object.entries({ weights, means, covariances }).map(([key, value]) => [
+      key,
+      JSON.stringify(value),
+    ]);
+    lane.state = state;
+    lane.configure({
+      ...Object.fromEntries(start),
+      sds: null,
       ...entryOf(name),
       ...{ views: 'plot', controls: 'none', tool: 'none', probe: null },
       ...{ autoplay: null, loop: null, iteration: null, 'half-steps': null },
     });
+    lane.addEventListener('error', () => this.failedLanes.add(lane));
+    for (const type of ['step', 'error']) lane.addEventListener(type, () => this.requestUpdate());
     return lane;
   }
 
-  private renderEntry(index: number): unknown {
+  private renderEntry(course: MixwellDemo, index: number): unknown {
     const say = textIn(this.language);
-    const choices = contestants.map((name) => [name, this.label(name)] as const);
-    const choose = (name: string): void => this.restart(this.names.with(index, name as Contestant));
+    const choices = contestants
+      .filter((name) => name === this.names[index] || canRun(name, course))
+      .map((name) => [name, this.label(name)] as const);
+    const choose = (name: string): void => this.restart(course, this.names.with(index, name as Contestant));
     return html`<div class="entry">
       ${menu(say('lane', { number: index + 1 }), this.names[index], choices, choose)}
-      <p role="status" aria-live=${this.playback?.playing ? 'off' : 'polite'}>${this.standing(index)}</p>
+      <p role="status" aria-live=${this.playing ? 'off' : 'polite'}>${this.standing(index)}</p>
     </div>`;
   }
 
@@ -195,6 +203,19 @@ export class Race extends Figure {
       passes: Math.ceil(record.passes),
       value: formatNumber(record.logLikelihood, 0.01),
     });
+  }
+
+  /** There is none until both lanes show their last step, since only then does a lane report a collapse. */
+  private verdict(): string | undefined {
+    const { playback, lanes, clock } = this;
+    if (!playback?.atEnd) return undefined;
+    const records = lanes.map((_, index) => clock.histories[index][this.indexIn(index, playback.position)]);
+    if (lanes.some((lane, index) => lane.snapshot !== records[index])) return undefined;
+    const results = lanes.map((lane, index) => ({
+      name: this.label(this.names[index]),
+      last: this.failedLanes.has(lane) ? undefined : records[index],
+    }));
+    return verdictOf(results, textIn(this.language));
   }
 
   /** A lane's place in its own history, at a place in the clock's. */
@@ -249,13 +270,11 @@ export class Race extends Figure {
     return lane ? this.palette.accent : this.palette.text;
   }
 
-  private restart(lanes: readonly Contestant[]): void {
-    void this.begin({ lanes: [...lanes] }).then(this.changed);
+  protected restart(course: MixwellDemo, lanes = this.names): void {
+    void this.begin(course, { lanes: [...lanes] }).then(this.changed);
   }
 
   private readonly changed = (): void => {
     this.dispatchEvent(new Event('contest'));
   };
 }
-
-customElements.define('mixwell-race', Race);

@@ -4,11 +4,9 @@ import { download } from '../download.js';
 import { Part } from '../shell/page.js';
 import { copyField } from './copy.js';
 import './dialog.css';
-import { files } from './files.js';
+import { filesFor, type FileKind } from './files.js';
 import { frameOf, isOnDevice, linkTo, tagOf } from './markup.js';
 import { fromStart, type Subject } from './subject.js';
-
-type FileKey = keyof typeof files;
 
 /** Share: a link and two snippets to copy, and files to save. */
 export class ShareDialog extends Part {
@@ -36,7 +34,7 @@ export class ShareDialog extends Part {
   protected override render(): unknown {
     if (!this.subject) return nothing;
     const { text } = this;
-    const subject = this.replays ? fromStart(this.subject) : this.subject;
+    const subject = this.replays ? { ...this.subject, lesson: fromStart(this.subject.lesson) } : this.subject;
     const toggle = (): void => {
       this.replays = !this.replays;
       this.say('');
@@ -50,14 +48,12 @@ export class ShareDialog extends Part {
         ><input type="checkbox" .checked=${live(this.replays)} @change=${toggle} />${text('fromStart')}</label
       >
       ${this.renderSnippet('link', linkTo(subject.lesson))}
-      ${this.renderSnippet('tag', tagOf(subject.figures, this.language))}
+      ${this.renderSnippet('tag', tagOf(subject.lesson, this.language))}
       ${this.renderSnippet('frame', frameOf(subject.lesson, text('frameTitle')))}
       ${isOnDevice() ? html`<p class="hint">${text('onlyHere')}</p>` : nothing}
       <div>
         <h3>${text('files')}</h3>
-        <div class="files">
-          ${(Object.keys(files) as FileKey[]).map((key) => this.renderFile(key, subject))}
-        </div>
+        <div class="files">${filesFor(subject.lesson).map((kind) => this.renderFile(kind, subject))}</div>
       </div>
       <p role="status">${this.status}</p>
     </dialog>`;
@@ -76,16 +72,17 @@ export class ShareDialog extends Part {
     </div>`;
   }
 
-  private renderFile(key: FileKey, subject: Subject): TemplateResult {
-    return html`<button aria-disabled=${Boolean(this.making)} @click=${() => this.save(key, subject)}>
-      <b>${files[key].label}</b> <span class="hint">${this.text(key)}</span>
+  private renderFile(kind: FileKind, subject: Subject): TemplateResult {
+    return html`<button aria-disabled=${Boolean(this.making)} @click=${() => this.save(kind, subject)}>
+      <b>${kind.label}</b> <span class="hint">${this.text(kind.note)}</span>
     </button>`;
   }
 
-  private async save(key: FileKey, subject: Subject): Promise<void> {
+  private async save({ name, emptyFor, make }: FileKind, subject: Subject): Promise<void> {
     if (this.making) return;
     const { text, language } = this;
-    const { name, make } = files[key];
+    const { lack } = subject;
+    if (lack && emptyFor?.includes(lack)) return this.say(text('notMade', { name, reason: text(lack) }));
     const { signal } = (this.making = new AbortController());
     this.say(text('making', { name }));
     try {

@@ -1,6 +1,10 @@
 import { Reader } from '../../element/settings/attributes.js';
+import type { MessageKey } from '../messages/index.js';
+import type { Lesson } from '../playground/address.js';
+import type { Lack } from '../playground/lack.js';
 import { pageOf } from './markup.js';
 import { makePng } from './raster.js';
+import { scriptFile, scriptsFor, scriptText } from './scripts.js';
 import type { Subject } from './subject.js';
 
 interface Order extends Subject {
@@ -9,38 +13,59 @@ interface Order extends Subject {
   readonly signal: AbortSignal;
 }
 
-interface FileKind {
+export interface FileKind {
   readonly label: string;
+  readonly note: MessageKey;
   readonly name: string;
+  /** With one of these, the file would have nothing in it. */
+  readonly emptyFor?: readonly Lack[];
   make(order: Order): Promise<Blob>;
 }
 
-const embedSource = async (): Promise<string> => (await import('virtual:embed-source')).default;
-
-/** What Share can save, by the key of its message. The larger writers load when they are first needed. */
-export const files = {
-  gif: {
+/** The larger writers load when they are first needed. */
+const figureFiles: readonly FileKind[] = [
+  {
     label: 'GIF',
+    note: 'gif',
     name: 'mixwell.gif',
-    async make({ picture, figures: [figure], signal }) {
-      return (await import('./gif.js')).makeGif(picture, new Reader(figure).flag('half-steps'), signal);
+    emptyFor: ['needsPoints', 'needsMorePoints'],
+    async make({ picture, lesson: { figure, race }, signal }) {
+      const halfSteps = !race && new Reader(figure).flag('half-steps');
+      return (await import('./gif.js')).makeGif(picture, halfSteps, signal);
     },
   },
-  png: { label: 'PNG', name: 'mixwell.png', make: ({ picture }) => makePng(picture) },
-  svg: {
+  {
+    label: 'PNG',
+    note: 'png',
+    name: 'mixwell.png',
+    emptyFor: ['needsPoints'],
+    make: ({ picture }) => makePng(picture),
+  },
+  {
     label: 'SVG',
+    note: 'svg',
     name: 'mixwell.svg',
+    emptyFor: ['needsPoints'],
     make: async ({ picture, title }) => (await import('./svg.js')).makeSvg(picture, title),
   },
-  html: {
+  {
     label: 'HTML',
+    note: 'html',
     name: 'mixwell-figure.html',
-    make: async ({ figures, language, title }) =>
-      new Blob([pageOf(figures, language, title, await embedSource())], { type: 'text/html' }),
+    async make({ lesson, language, title }) {
+      const scripts = await Promise.all(scriptsFor(lesson).map(scriptText));
+      return new Blob([pageOf(lesson, language, title, scripts)], { type: 'text/html' });
+    },
   },
-  script: {
-    label: 'embed.js',
-    name: 'embed.js',
-    make: async () => new Blob([await embedSource()], { type: 'text/javascript' }),
-  },
-} satisfies Record<string, FileKind>;
+];
+
+/** What Share can save of a lesson. */
+export const filesFor = (lesson: Lesson): FileKind[] => [
+  ...figureFiles,
+  ...scriptsFor(lesson).map((name): FileKind => ({
+    label: name,
+    note: 'script',
+    name,
+    make: () => scriptFile(name),
+  })),
+];

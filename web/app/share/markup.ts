@@ -1,15 +1,16 @@
 // The links and HTML that Share hands out. They point only at the site that made them.
-import type { Attributes } from '../../element/index.js';
 import { playgroundHash, writeAddress, type Lesson } from '../playground/address.js';
+import { scriptsFor, type ScriptName } from './scripts.js';
 
 /** Whether nobody else can open this copy's address. */
 export const isOnDevice = (): boolean =>
   location.protocol === 'file:' || ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
 /** The browser does the escaping, in a document where nothing loads or runs. */
-function element(name: string, attributes: Readonly<Record<string, string>>): string {
+function element(name: string, attributes: Readonly<Record<string, string>>, ...children: string[]): string {
   const node = document.implementation.createHTMLDocument().createElement(name);
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  if (children.length) node.innerHTML = `\n${children.join('\n').replace(/^(?= *<)/gm, '  ')}\n`;
   return node.outerHTML;
 }
 
@@ -27,26 +28,44 @@ export const frameOf = (lesson: Lesson, title: string): string =>
     loading: 'lazy',
   });
 
-const elementsOf = (figures: readonly Attributes[], language: string): string =>
-  figures
-    .map((figure) => element('mixwell-demo', { ...figure, ...(language !== 'en' && { lang: language }) }))
-    .join('\n');
-
-/** The single file has no embed.js beside it, so its tag looks for one beside the author's page. */
-export function tagOf(figures: readonly Attributes[], language: string): string {
-  const src = import.meta.env.MODE === 'single' ? 'embed.js' : new URL('embed.js', location.href).href;
-  return `${element('script', { src })}\n${elementsOf(figures, language)}`;
+function elementOf({ figure, race }: Lesson, language: string): string {
+  const spoken: Record<string, string> = language === 'en' ? {} : { lang: language };
+  if (!race) return element('mixwell-demo', { ...figure, ...spoken });
+  const contest = {
+    lanes: race.lanes.join(' '),
+    ...(race.passes !== undefined && { passes: `${race.passes}` }),
+  };
+  return element('mixwell-race', { ...contest, ...spoken }, element('mixwell-demo', figure));
 }
 
-/** A whole page that needs nothing else. `script` is the text of embed.js. */
-export function pageOf(
-  figures: readonly Attributes[],
-  language: string,
-  title: string,
-  script: string,
-): string {
+/** The single file has no scripts beside it, so its tag looks for them beside the author's page. */
+function scriptOf(name: ScriptName): string {
+  const src = import.meta.env.MODE === 'single' ? name : new URL(name, location.href).href;
+  // embed.js holds only ASCII, and so reads the same in a page of any encoding.
+  return element('script', { src, ...(name !== 'embed.js' && { charset: 'utf-8' }) });
+}
+
+export const tagOf = (lesson: Lesson, language: string): string =>
+  [...scriptsFor(lesson).map(scriptOf), elementOf(lesson, language)].join('\n');
+
+/** Figures side by side, or one under another where the page is narrow. Each `label` is markup. */
+export function tagOfPair(halves: readonly { label: string; lesson: Lesson }[], language: string): string {
+  const figures = halves.map(({ label, lesson }) =>
+    element(
+      'figure',
+      { style: 'flex: 1 1 280px; margin: 0' },
+      `<figcaption><b>${label}</b></figcaption>`,
+      elementOf(lesson, language),
+    ),
+  );
+  return `${scriptOf('embed.js')}\n${element('div', { style: 'display: flex; flex-wrap: wrap; gap: 24px' }, ...figures)}`;
+}
+
+/** A whole page that needs nothing else. `scripts` are the texts of the lesson's scripts. */
+export function pageOf(lesson: Lesson, language: string, title: string, scripts: readonly string[]): string {
   // Inside a script, the HTML parser would act on these.
-  const inline = script.replace(/<(?=\/script|!--)/gi, '\\x3C');
+  const inline = (script: string): string =>
+    `<script>${script.replace(/<(?=\/script|!--)/gi, '\\x3C')}</script>`;
   return `<!doctype html>
 <html lang="${language}">
 <meta charset="utf-8">
@@ -54,13 +73,12 @@ export function pageOf(
 <meta name="color-scheme" content="light dark">
 <title>${title}</title>
 <style>
-main { display: flex; flex-wrap: wrap; gap: 24px; max-width: 1100px; margin: 24px auto; }
-mixwell-demo { flex: 1 1 280px; }
+main { max-width: 1100px; margin: 24px auto; }
 </style>
 <main>
-${elementsOf(figures, 'en')}
+${elementOf(lesson, 'en')}
 </main>
-<script>${inline}</script>
+${scripts.map(inline).join('\n')}
 </html>
 `;
 }

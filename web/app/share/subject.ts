@@ -1,6 +1,7 @@
-import type { Attributes, MixwellDemo } from '../../element/index.js';
+import type { MixwellDemo } from '../../element/index.js';
 import type { StepRecord } from '../../lib/types/mixture.js';
 import type { Lesson } from '../playground/address.js';
+import type { Lack } from '../playground/lack.js';
 
 /** What an image is made from: the element, or a race. */
 export interface Picture extends Pick<MixwellDemo, 'size' | 'paint'> {
@@ -30,15 +31,12 @@ export function withMargin(picture: Picture, background: string): Picture {
 export interface Subject {
   readonly picture: Picture;
   readonly lesson: Lesson;
-  /** The attributes of each element on show. */
-  readonly figures: readonly Attributes[];
+  /** Why there is no run, if there is none. */
+  readonly lack?: Lack;
 }
 
-const rewind = ({ iteration, ...attributes }: Attributes): Attributes => ({ ...attributes, autoplay: '' });
-
-/** The same subject, set to play from its start. */
-export const fromStart = ({ picture, lesson: { figure, race }, figures }: Subject): Subject => ({
-  picture,
-  lesson: { figure: rewind(figure), race: race && { lanes: race.lanes } },
-  figures: figures.map(rewind),
+/** The same lesson, set to play from its start. */
+export const fromStart = ({ figure: { iteration, ...figure }, race }: Lesson): Lesson => ({
+  figure: { ...figure, autoplay: '' },
+  race: race && { lanes: race.lanes },
 });

@@ -9,7 +9,7 @@ const links = ['playground', 'your-data', 'learn'] as const;
 /** The masthead, and the page that the address names. A page that is left is kept, with the reader's work. */
 export class App extends Part {
   private current: PageName = 'playground';
-  private problem?: 'noSuchPage' | 'notLoaded';
+  private isLoaded = true;
   private readonly opened = new Map<PageName, Page>();
   private readonly scrolled = new Map<PageName, number>();
 
@@ -19,6 +19,8 @@ export class App extends Part {
     // The browser would restore a page's place before that page is shown again.
     history.scrollRestoration = 'manual';
     addEventListener('hashchange', () => void this.navigate());
+    addEventListener('pagehide', () => this.opened.get(this.current)?.leave?.());
+    this.addEventListener('click', (event) => this.followAgain(event));
   }
 
   override connectedCallback(): void {
@@ -35,11 +37,11 @@ export class App extends Part {
   }
 
   protected override render(): TemplateResult {
-    const { text, problem } = this;
+    const { text } = this;
     const bare = this.current === 'figure';
     return html`${bare ? nothing : this.renderMasthead()}
       <main tabindex="-1">
-        ${problem ? html`<p class="notice" role="alert">${text(problem)}</p>` : nothing}
+        ${this.isLoaded ? nothing : html`<p class="notice" role="alert">${text('notLoaded')}</p>`}
         ${[...this.opened.values()]}
       </main>
       ${bare ? nothing : html`<footer>${text('footer')}</footer>`}`;
@@ -76,15 +78,25 @@ export class App extends Part {
     return (name !== this.current && this.opened.get(name)?.hash) || `#/${name}`;
   }
 
+  /** A browser tells nothing of a link to the address that it is already at. */
+  private followAgain(event: MouseEvent): void {
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (opensElsewhere || (event.target as Element).closest('a')?.href !== location.href) return;
+    event.preventDefault();
+    history.replaceState(null, '');
+    void this.navigate();
+  }
+
   private async navigate(): Promise<void> {
+    this.opened.get(this.current)?.leave?.();
     const { hash } = location;
     const route = readRoute(hash);
-    const { name, detail } = route ?? { name: 'playground', detail: '' };
+    const name = route?.name ?? 'playground';
     const arrives = this.opened.size > 0 && name !== this.current;
     const loaded = await pages[name].load().catch(() => undefined);
     if (hash !== location.hash) return;
 
-    this.problem = !loaded ? 'notLoaded' : route ? undefined : 'noSuchPage';
+    this.isLoaded = Boolean(loaded);
     this.scrolled.set(this.current, scrollY);
     this.current = name;
     if (loaded && !this.opened.has(name)) this.opened.set(name, document.createElement(pages[name].tag));
@@ -94,6 +106,6 @@ export class App extends Part {
       scrollTo(0, this.scrolled.get(name) ?? 0);
       this.querySelector('main')?.focus({ preventScroll: true });
     }
-    this.opened.get(name)?.visit?.(detail);
+    this.opened.get(name)?.visit?.(route?.detail);
   }
 }

@@ -21,6 +21,8 @@ export interface Page extends HTMLElement {
   language?: string;
   /** The hash that leads back to the page as the reader left it. */
   readonly hash?: string;
-  /** The reader has arrived. `detail` is what follows the page's name in the address. */
-  visit?(detail: string): void;
+  /** The reader has arrived. `detail` is what follows the page's name in the address, unless that names no page. */
+  visit?(detail: string | undefined): void;
+  /** The reader is leaving this address, and the page is still as it was. */
+  leave?(): void;
 }

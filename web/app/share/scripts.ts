@@ -1,0 +1,16 @@
+import type { Lesson } from '../playground/address.js';
+
+/** The scripts that a shared tag may need, by name. Their texts load when they are first asked for. */
+const sources = {
+  'embed.js': () => import('virtual:embed-source'),
+  'race.js': () => import('./race-script.ts?script'),
+};
+
+export type ScriptName = keyof typeof sources;
+
+export const scriptsFor = ({ race }: Lesson): ScriptName[] => (race ? ['embed.js', 'race.js'] : ['embed.js']);
+
+export const scriptText = async (name: ScriptName): Promise<string> => (await sources[name]()).default;
+
+export const scriptFile = async (name: ScriptName): Promise<Blob> =>
+  new Blob([await scriptText(name)], { type: 'text/javascript' });

@@ -7,8 +7,13 @@ import { vi } from 'vitest';
 import which from 'which';
 import { launchChromium } from './chromium.js';
 
+export type Point = readonly [x: number, y: number];
+
 export interface Tab {
   goto(url: string): Promise<unknown>;
+  reload(): Promise<unknown>;
+  /** Presses the mouse at the first point, and lifts it at the last. So one point is a click. */
+  drag(path: readonly Point[]): Promise<unknown>;
   /** The expression's value, awaited. */
   evaluate(expression: string): Promise<unknown>;
   close(): Promise<void>;
@@ -34,10 +39,22 @@ export const engines: Engine[] = [
   },
 ];
 
-async function firstTab(browser: { newPage(): Promise<Tab>; close(): Promise<void> }): Promise<Tab> {
+/** What Playwright's page and Puppeteer's have in common. */
+interface DrivenPage extends Omit<Tab, 'drag'> {
+  mouse: { move(x: number, y: number): Promise<void>; down(): Promise<void>; up(): Promise<void> };
+}
+
+async function firstTab(browser: { newPage(): Promise<DrivenPage>; close(): Promise<void> }): Promise<Tab> {
   const page = await browser.newPage();
   return {
     goto: (url) => page.goto(url),
+    reload: () => page.reload(),
+    async drag([first, ...rest]) {
+      await page.mouse.move(...first);
+      await page.mouse.down();
+      for (const point of rest) await page.mouse.move(...point);
+      await page.mouse.up();
+    },
     evaluate: (expression) => page.evaluate(expression),
     close: () => browser.close(),
   };
@@ -82,6 +99,17 @@ async function openWebKit(): Promise<Tab> {
     const session = `/session/${(await command('/session', { capabilities })).sessionId}`;
     return {
       goto: (url) => command(`${session}/url`, { url }),
+      reload: () => command(`${session}/refresh`, {}),
+      drag(path) {
+        const [first, ...rest] = path.map(([x, y]) => ({ type: 'pointerMove', x, y }));
+        const actions = [
+          first,
+          { type: 'pointerDown', button: 0 },
+          ...rest,
+          { type: 'pointerUp', button: 0 },
+        ];
+        return command(`${session}/actions`, { actions: [{ type: 'pointer', id: 'mouse', actions }] });
+      },
       evaluate: (expression) =>
         command(`${session}/execute/sync`, { script: `return ${expression}`, args: [] }),
       close: () => command(session, undefined, 'DELETE').finally(stop),

@@ -1,8 +1,9 @@
 // The site as an installed app: it works with no server, and picks up a new version.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import saved from '../fixtures/addresses/version-1.json';
 import { built, launchChromium, serve } from './support/index.js';
 
 let browser: Browser;
@@ -62,4 +63,42 @@ test('a new version takes over at the next load, but never under another open ta
   await expect.poll(lockHolders).toBe(1);
   await page.evaluate(() => location.reload());
   await expect.poll(isNew).toBe(1);
+});
+
+test('the released site updates to this one, at the same address, and leaves none of its files', async () => {
+  const released = (file: string) =>
+    readFileSync(new URL(`../fixtures/released-site/${file}.txt`, import.meta.url), 'utf8');
+  // The worker needs each file that it lists, but does not look inside.
+  const listed = [...released('sw.js').matchAll(/url:"((?:assets\/|embed).*?)"/g)].map(([, file]) => file);
+  const pages: Record<string, string> = Object.fromEntries([
+    ...listed.map((file) => [file, '/* released */']),
+    ...['index.html', 'register.js', 'sw.js', 'workbox-0bb07689.js'].map((file) => [file, released(file)]),
+  ]);
+  // A name under assets/ is a hash of the content, so one that this build has too is the same file.
+  for (const file of listed)
+    if (file.startsWith('assets/') && existsSync(join(built.site, file))) delete pages[file];
+  const server = await serve(built.site, { pages });
+  const page = await visit(`${server.url}index.html${saved[0].hash}`);
+  const releasedFiles = () =>
+    page.evaluate(async () => {
+      const cache = await caches.open((await caches.keys())[0]);
+      const texts = await Promise.all((await cache.matchAll()).map((response) => response.text()));
+      return texts.filter((text) => text === '/* released */').length;
+    });
+  expect(await releasedFiles()).toBeGreaterThan(0);
+
+  for (const file of Object.keys(pages)) delete pages[file];
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await expect
+    .poll(() => page.evaluate(async () => !!(await navigator.serviceWorker.ready).waiting))
+    .toBe(true);
+  await page.evaluate(() => location.reload());
+  await page.getByText(/Iteration 3.*−1111\.135/).waitFor({ timeout: 90_000 });
+  await expect.poll(releasedFiles).toBe(0);
+
+  await server.close();
+  await page.reload();
+  await page.getByText(/Iteration 3.*−1111\.135/).waitFor();
+  const script = await page.evaluate(async () => (await fetch('embed.js')).text());
+  expect(script === readFileSync(join(built.site, 'embed.js'), 'utf8')).toBe(true);
 });

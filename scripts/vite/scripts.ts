@@ -8,8 +8,8 @@ import { wasm, type Packing } from './wasm.js';
 
 export const embedEntry = join(root, 'web/element/embed.ts');
 
-/** The oldest browsers that have WebAssembly SIMD, and all else that Mixwell needs. */
-export const browsers = ['chrome111', 'firefox114', 'safari16.4'];
+/** The oldest browsers that have WebAssembly SIMD, and all else that Mixwell needs. Firefox was the last with `:has()`. */
+export const browsers = ['chrome111', 'firefox121', 'safari16.4'];
 
 /** What every build of the source needs. embed.js trades the relaxed build, and a moment's start-up, for size. */
 export function sourceConfig(packing: Packing): UserConfig {

@@ -79,7 +79,7 @@ describe('painting', () => {
     await press(page, 'Undo');
     expect(await points(page)).toEqual(second);
     await press(page, 'Clear');
-    await page.keyboard.press('Control+z');
+    await press(page, 'Undo');
     expect(await points(page)).toEqual(second);
     await press(page, 'Undo');
     expect(await points(page)).toEqual(first);

@@ -15,16 +15,16 @@ export function scoresFrame(size: Size, scores: readonly number[]): Frame {
   );
 }
 
-/** The lowest score is in the accent colour, and the k on screen has a ring. */
-export function drawScores(surface: Surface, scores: readonly number[], k: number): void {
+/** The lowest score is in the accent colour. The ring is at the k and the score of the run on screen. */
+export function drawScores(surface: Surface, scores: readonly number[], [k, score]: Point): void {
   const { text, accent, muted } = surface.palette;
-  const frame = scoresFrame(surface, scores);
+  const frame = scoresFrame(surface, [...scores, score]);
   const points = scores.map((score, index): Point => [frame.x(index + 1), frame.y(score)]);
   const best = leastIndex(scores);
   drawAxes(surface, frame);
   drawLine(surface, points, { color: muted, width: 1.5 });
   points.forEach((point, index) => {
     drawMarker(surface, point, index === best ? accent : muted, index === best ? 5.5 : 4);
-    if (index + 1 === k) drawDot(surface, point, 8, { color: text, width: 1.5 });
   });
+  if (Number.isFinite(score)) drawDot(surface, [frame.x(k), frame.y(score)], 8, { color: text, width: 1.5 });
 }

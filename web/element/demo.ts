@@ -1,11 +1,18 @@
-import { html, nothing } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import type { Pen, Size, Surface } from '../draw/surface.js';
 import type { Data } from '../lib/types/data.js';
 import type { Mixture, Snapshot } from '../lib/types/mixture.js';
+import { holdsRestOfPost } from './children.js';
 import { Figure } from './figure.js';
 import type { Playback } from './playback.js';
 import { Session, type Moment } from './session.js';
-import { attributeNames, type AttributeName, type Attributes, type Changes } from './settings/attributes.js';
+import {
+  attributeNames,
+  misspelling,
+  type AttributeName,
+  type Attributes,
+  type Changes,
+} from './settings/attributes.js';
 import { dependents, known } from './settings/changes.js';
 import { paintChart } from './views/charts.js';
 import { measureCharts, renderLayout, renderPlaceholder } from './views/layout.js';
@@ -47,6 +54,17 @@ export class MixwellDemo extends Figure {
   });
   private readonly touch: Touch = {};
   private hovered?: number;
+
+  private readonly readTag = (): void => {
+    this.session.setMisspelling(misspelling(this.getAttributeNames()));
+    this.requestUpdate();
+  };
+
+  constructor() {
+    super();
+    // The browser tells an element only of the attributes that it knows, and of no children.
+    new MutationObserver(this.readTag).observe(this, { attributes: true, childList: true });
+  }
 
   get data(): Data | undefined {
     return this.session.given.data;
@@ -164,6 +182,11 @@ export class MixwellDemo extends Figure {
     }
   }
 
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.readTag();
+  }
+
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     const attribute = name as AttributeName;
     // A tag's attributes are all there at the first call, and are judged together.
@@ -173,23 +196,23 @@ export class MixwellDemo extends Figure {
     this.session.replace(this.withAuthors(names), attribute === 'iteration');
   }
 
-  protected override firstUpdated(): void {
-    this.renderRoot
-      .querySelector<HTMLElement>('.figure')
-      ?.addEventListener('keydown', (event) => this.undoByKey(event));
-  }
-
   protected override visibilityChanged(): void {
     this.session.setVisible(this.onScreen);
   }
 
+  protected override render(): TemplateResult {
+    // The slot lies outside the figure, so that the children keep the page's styles.
+    return html`${super.render()}${!this.session.show || holdsRestOfPost(this) ? html`<slot></slot>` : nothing}`;
+  }
+
   protected override renderFigure(): unknown {
-    const { failure, settings } = this.session;
+    const { failure, settings, awaitedSource } = this.session;
     const view = this.view();
     this.hovered = view && pointUnderCursor(view);
-    const waiting = !failure && settings && !this.childElementCount;
+    const waiting = !failure && settings && (!this.childElementCount || holdsRestOfPost(this));
     return html`${failure ? html`<p class="failure" role="alert"><b>${view ? '' : this.text('failed')}</b> ${(failure as Error).message}</p>` : nothing}
-    ${view ? renderLayout(view, this.hovered) : html`<slot></slot>${waiting ? renderPlaceholder(settings) : nothing}`}`;
+    ${awaitedSource ? html`<p class="loading" aria-live="polite">${this.text('loading', { src: awaitedSource })}</p>` : nothing}
+    ${view ? renderLayout(view, this.hovered) : waiting ? renderPlaceholder(settings) : nothing}`;
   }
 
   protected override paintView(name: string, surface: Surface): void {
@@ -205,14 +228,6 @@ export class MixwellDemo extends Figure {
   private get charts(): ReturnType<typeof measureCharts> | undefined {
     const charts = this.renderRoot.querySelector<HTMLElement>('.charts');
     return charts ? measureCharts(charts) : undefined;
-  }
-
-  private undoByKey(event: KeyboardEvent): void {
-    // A text field has an undo of its own.
-    const typing = (event.composedPath()[0] as Element).matches('td input');
-    if (event.key !== 'z' || !(event.ctrlKey || event.metaKey) || event.shiftKey || typing) return;
-    event.preventDefault();
-    this.session.undo();
   }
 
   private view(moment = this.session.moment): View | undefined {

@@ -5,7 +5,7 @@ import { breathe } from './breathe.js';
 import { translator } from './i18n.js';
 import { messages, type Text } from './messages/index.js';
 import { figureStyles } from './styles.js';
-import { inheritedLanguage, readPalette } from './surroundings.js';
+import { inheritedLanguage, isFading, lineage, readPalette } from './surroundings.js';
 
 /** A canvas that waits for its first painting has `false`. */
 const painted = new WeakMap<HTMLCanvasElement, boolean>();
@@ -27,6 +27,7 @@ export abstract class Figure extends LitElement {
 
   private stale = true;
   private printing = false;
+  private colorCheck = 0;
   private firstPaintings = Promise.resolve();
   private stopWatching?: () => void;
 
@@ -45,12 +46,21 @@ export abstract class Figure extends LitElement {
     );
     const size = new ResizeObserver(this.refresh);
     const attributes = new MutationObserver(this.refresh);
+    const themes = new MutationObserver(this.followColors);
     const listening = new AbortController();
     const { signal } = listening;
     visibility.observe(this);
     size.observe(this);
     attributes.observe(this, { attributeFilter: ['lang', 'theme', 'style', 'class'] });
     attributes.observe(document.documentElement, { attributeFilter: ['lang'], subtree: true });
+    // A page may change its background alone, or fade it, and the sentinel hears of neither.
+    for (const ancestor of lineage(this)) {
+      themes.observe(ancestor, { attributes: true });
+      for (const type of ['transitionrun', 'animationend'])
+        ancestor.addEventListener(type, ({ target }) => target === ancestor && this.followColors(), {
+          signal,
+        });
+    }
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', this.refresh, { signal });
     // Zooming changes the pixel ratio without changing the element's size.
     addEventListener('resize', this.refresh, { signal });
@@ -59,7 +69,7 @@ export abstract class Figure extends LitElement {
     addEventListener('beforeprint', this.print, { signal });
     addEventListener('afterprint', this.refresh, { signal });
     this.stopWatching = () => {
-      for (const observer of [visibility, size, attributes]) observer.disconnect();
+      for (const observer of [visibility, size, attributes, themes]) observer.disconnect();
       listening.abort();
     };
     this.refresh();
@@ -135,7 +145,9 @@ export abstract class Figure extends LitElement {
     if (onScreen === this.onScreen) return;
     this.onScreen = onScreen;
     this.visibilityChanged?.();
-    if (onScreen) this.refresh();
+    if (!onScreen) return;
+    this.refresh();
+    this.followColors();
   }
 
   /** The browser prints as soon as this returns. */
@@ -144,6 +156,16 @@ export abstract class Figure extends LitElement {
     this.refresh();
     this.performUpdate();
     this.printing = false;
+  };
+
+  /** Looks at the page's colours in the next frame, and in each frame for as long as they fade. */
+  private readonly followColors = (): void => {
+    cancelAnimationFrame(this.colorCheck);
+    if (!this.onScreen) return;
+    this.colorCheck = requestAnimationFrame(() => {
+      if (JSON.stringify(readPalette(this)) !== JSON.stringify(this.palette)) this.refresh();
+      if (isFading(this)) this.followColors();
+    });
   };
 
   private readonly refresh = (): void => {

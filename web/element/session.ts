@@ -1,4 +1,5 @@
 import { timeOf } from '../draw/convergence.js';
+import { MixwellError } from '../lib/index.js';
 import type { Estimates, Snapshot } from '../lib/types/mixture.js';
 import type { Given } from './data/load.js';
 import { countRows } from './data/sheet.js';
@@ -44,6 +45,7 @@ export class Session {
   readonly undoStack = new UndoStack();
 
   given: Given = {};
+  private misspelling?: string;
   private visible = false;
   private stale = true;
   private seekDue = false;
@@ -78,6 +80,12 @@ export class Session {
     });
   }
 
+  /** The `src` that is not on screen yet. */
+  get awaitedSource(): string | undefined {
+    const { src } = this.attributes;
+    return this.building && src !== this.show?.settings.reader.attributes.src ? src : undefined;
+  }
+
   get moment(): Moment {
     const { playback, scenes, still } = this.show ?? {};
     if (!playback || !scenes) return { scene: still, progress: 1, position: 0, previous: 0 };
@@ -93,6 +101,13 @@ export class Session {
       this.undoStack.clear();
     this.given = given;
     this.update(attributes, seek);
+  }
+
+  /** While the tag has a misspelt attribute, this message is shown in place of the figure. */
+  setMisspelling(message?: string): void {
+    if (message === this.misspelling) return;
+    this.misspelling = message;
+    this.replace(this.attributes);
   }
 
   /** A reader's changes. Those that share a `gesture` are undone together. */
@@ -183,9 +198,10 @@ export class Session {
 
   private read(): Settings | undefined {
     try {
+      if (this.misspelling) throw new MixwellError('unknown-option', this.misspelling);
       this.settings = readSettings(this.attributes);
       // The placeholder follows the settings. A show stays as it is until the next is built.
-      if (!this.show) this.host.requestUpdate();
+      if (!this.show || this.awaitedSource) this.host.requestUpdate();
       return this.settings;
     } catch (error) {
       this.stale = false;

@@ -23,7 +23,7 @@ const themes = {
 };
 
 /** The element and its ancestors, through shadow roots. */
-function* lineage(element: Element): Generator<Element> {
+export function* lineage(element: Element): Generator<Element> {
   let node: Node | null = element;
   for (; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) {
     if (node.nodeType === Node.ELEMENT_NODE) yield node as Element;
@@ -32,6 +32,12 @@ function* lineage(element: Element): Generator<Element> {
 
 export const inheritedLanguage = (element: Element): string =>
   [...lineage(element)].find((ancestor) => ancestor.hasAttribute('lang'))?.getAttribute('lang') ?? '';
+
+/** Whether a colour of the page around the element is in the midst of a transition. */
+export const isFading = (element: Element): boolean =>
+  [...lineage(element)].some((ancestor) =>
+    ancestor.getAnimations().some((each) => /color$|^--/.test((each as CSSTransition).transitionProperty)),
+  );
 
 let swatch: CanvasRenderingContext2D | null = null;
 const measured = new Map<string, { lab: Triple; opaque: boolean }>();

@@ -1,4 +1,4 @@
-import { least } from 'd3-array';
+import { leastIndex } from 'd3-array';
 import { html, nothing, type TemplateResult } from 'lit';
 import { convergenceFrame, placeOf, timeOf, type ConvergenceChart } from '../draw/convergence.js';
 import { formatNumber } from '../draw/format.js';
@@ -82,7 +82,8 @@ export function scrubber(
   };
   const drag = dragHandler((event, canvas) => {
     const place = convergenceFrame(sizeOf(canvas), chart).x.invert(localPoint(event, canvas)[0]);
-    go(least(stops(), (state) => Math.abs(placeOf(chart, state) - place)));
+    const all = stops();
+    go(all[leastIndex(all, (state) => Math.abs(placeOf(chart, state) - place)) ?? 0]);
   });
   const press = (event: KeyboardEvent): void => {
     const all = stops();

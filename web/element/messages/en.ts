@@ -86,14 +86,15 @@ export const en = {
   afterExpect: 'E-step: the points are shared out anew, and the bound closes the gap.',
   afterMaximize: 'M-step: each component moves to fit its share of the points.',
   converged: 'Converged at iteration {iteration}.',
-  noStepLeft: 'No step is left. Restart to take the steps again.',
-  movedFixed: 'That value is fixed for EM, which will leave it where you put it.',
+  noStepLeft: 'No step is left. Restart to take them again.',
+  movedFixed: 'That value is fixed, so EM will not move it.',
   starved:
-    'Component {component} holds less than one point in all, too little to average. Move it nearer to the points, or restart.',
+    'Component {component} holds less than one point, too little to average. Move it nearer to the points.',
   collapsed:
     'A component has collapsed onto too few points. As its variance shrinks to 0, its density there grows without limit, and so does the likelihood. A floor on variances, or a prior, prevents it.',
   drawn: 'Draw {count} picked component {component}, of weight {weight}, and then {value} from it.',
   empty: 'Paint some points to begin.',
+  loading: 'Loading {src}…',
   tooFew: 'k = {k} needs {count} points or more.',
   failed: 'This figure cannot be shown.',
 };

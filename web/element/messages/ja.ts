@@ -89,14 +89,14 @@ export const ja: typeof en = {
   afterExpect: 'Eステップ：点を分担し直し、下界がギャップを埋めます。',
   afterMaximize: 'Mステップ：各成分が担当する点に合わせて動きます。',
   converged: '反復{iteration}で収束しました。',
-  noStepLeft: '残りのステップはありません。最初からやり直せます。',
-  movedFixed: '固定された値なので、EMは置いた場所から動かしません。',
-  starved:
-    '成分{component}の担当は1点に満たず、平均を取れません。点の近くへ動かすか、最初からやり直してください。',
+  noStepLeft: '最後のステップです。最初から始めましょう。',
+  movedFixed: '固定された値をEMは動かしません。',
+  starved: '成分{component}が担当する点が少なすぎます。点の近くに動かしましょう。',
   collapsed:
     '成分がごく少数の点に崩壊しました。分散が0に縮むと、そこでの密度も尤度も限りなく大きくなります。分散の下限か事前分布で防げます。',
   drawn: '{count}回目：重み{weight}の成分{component}を選び、そこから{value}を引きました。',
   empty: '点を描いて始めましょう。',
+  loading: '{src}を読み込み中…',
   tooFew: 'k = {k}には{count}個以上の点が必要です。',
   failed: 'この図は表示できません。',
 };

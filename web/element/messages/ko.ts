@@ -89,14 +89,14 @@ export const ko: typeof en = {
   afterExpect: 'E 단계: 점을 다시 나누어 맡고, 하한이 간격을 메웁니다.',
   afterMaximize: 'M 단계: 각 성분이 맡은 점에 맞게 움직입니다.',
   converged: '반복 {iteration}에서 수렴했습니다.',
-  noStepLeft: '남은 단계가 없습니다. 처음부터 다시 밟아 보세요.',
-  movedFixed: '고정된 값이므로 EM은 옮긴 자리에 그대로 둡니다.',
-  starved:
-    '성분 {component}의 몫이 점 하나도 안 되어 평균을 낼 수 없습니다. 점 가까이로 옮기거나 처음부터 시작하세요.',
+  noStepLeft: '마지막 단계입니다. 처음부터 다시 시작하세요.',
+  movedFixed: '고정된 값은 EM이 옮기지 않습니다.',
+  starved: '성분 {component}이(가) 맡은 점이 너무 적습니다. 점 가까이로 옮기세요.',
   collapsed:
     '한 성분이 너무 적은 점 위로 붕괴했습니다. 분산이 0으로 줄면 그곳의 밀도와 가능도가 한없이 커집니다. 분산의 최솟값이나 사전 분포로 막을 수 있습니다.',
   drawn: '{count}번째: 가중치 {weight}인 성분 {component}을(를) 고른 뒤 {value}을(를) 뽑았습니다.',
   empty: '점을 그려서 시작하세요.',
+  loading: '{src} 불러오는 중…',
   tooFew: 'k = {k}에는 점이 {count}개 이상 필요합니다.',
   failed: '이 그림을 표시할 수 없습니다.',
 };

@@ -1,19 +1,18 @@
 import { createMixture } from '../../lib/index.js';
 import type { Mixture, Snapshot } from '../../lib/types/mixture.js';
-import type { MixtureParameters } from '../../lib/types/options.js';
 import { datasets } from '../data/datasets.js';
 import { loadSheet, type Given } from '../data/load.js';
 import { applyPainting, readPainting } from '../data/painting.js';
 import { bare, countRows, type Sheet } from '../data/sheet.js';
 import type { Playback } from '../playback.js';
 import { sourceNames, startNames, truthNames, type AttributeName } from '../settings/attributes.js';
-import { clashIn } from '../settings/clashes.js';
 import { readParameters, withUnitSpread } from '../settings/parameters.js';
 import type { Settings } from '../settings/settings.js';
+import { checkAgainstData, checkCovariances } from './checks.js';
 import { createPlane } from './plane.js';
-import { ResumableRun, seededOptions } from './run.js';
+import { optionsFor, ResumableRun, seededOptions } from './run.js';
 import { createScene, Scenes, type Scene, type Setting } from './scene.js';
-import { studyRestarts, studyScores, type Study } from './studies.js';
+import { studyRestarts, studyScores, type Score, type Study } from './studies.js';
 
 /** All that one set of attributes puts on screen: a run, a still mixture, or points alone. */
 export interface Show extends Setting {
@@ -24,27 +23,7 @@ export interface Show extends Setting {
   readonly scenes?: Scenes;
   readonly still?: Scene;
   readonly restarts?: Study<number[]>;
-  readonly scores?: Study<number>;
-}
-
-function checkAgainstData(
-  { reader, k, probe, component, along, options }: Settings,
-  sheet: Sheet,
-  count: number,
-  init?: MixtureParameters,
-): void {
-  if (init && k !== undefined && k !== count)
-    reader.refuse('k', `means has ${count} rows. Remove k, or give ${k}`);
-  const clash = clashIn(options, count, sheet.width);
-  if (clash) {
-    const [name, other] = clash;
-    reader.refuse(name, `it cannot be used with ${reader.quote(other)}. Remove one`, 'incompatible-options');
-  }
-  if (options.fixed && !init) reader.refuse('fixed', 'give the means, and any other values, to keep');
-  if (probe && probe.length !== sheet.width)
-    reader.refuse('probe', `give ${sheet.width} numbers, one for each column`);
-  if (component >= count) reader.refuse('component', `choose a component from 1 to ${count}`);
-  if (along.component >= count) reader.refuse('along', `choose a component from 1 to ${count}`);
+  readonly scores?: Study<Score>;
 }
 
 /** Turns settings into a show, and redoes only the stages whose inputs have changed. One build at a time. */
@@ -55,7 +34,7 @@ export class Builder {
   constructor(private readonly play: (run: ResumableRun) => Playback<Snapshot>) {}
 
   async build(settings: Settings, given: Given): Promise<Show> {
-    const { reader, options, views, dataset } = settings;
+    const { reader, views, dataset } = settings;
     const { data, model } = given;
     const values = (...names: AttributeName[]): unknown[] => names.map((name) => reader.attributes[name]);
     const ownData = data ?? dataset ?? reader.attributes.src ?? (reader.attributes.points || undefined);
@@ -74,7 +53,13 @@ export class Builder {
     const init = model ? undefined : readParameters(reader, '', sheet.width);
     const k = model?.k ?? init?.means.length ?? settings.k ?? (dataset && !data ? datasets[dataset].k : 2);
     checkAgainstData(settings, sheet, k, init);
+    // The library is asked about the matrices only once it has refused something, so a drag pays nothing for it.
+    const explain = async (error: unknown): Promise<never> => {
+      await checkCovariances(reader, init);
+      throw error;
+    };
     const rows = bare(sheet);
+    const options = await optionsFor(settings, rows);
     const kind = JSON.stringify([options, k, settings.seed, settings.init]);
     // Too few points for a start of their own are drawn alone, as when painting begins.
     const runs = !model && count >= (init ? 1 : k + 1);
@@ -82,21 +67,23 @@ export class Builder {
     const { run, playback } = await this.stage('run', [runs, sheet, kind, JSON.stringify(init)], async () => {
       if (!runs) return {};
       const { latest } = this;
-      const run =
+      const starting =
         init && latest?.sheet === sheet && latest.kind === kind
-          ? await latest.run.moveTo(init)
-          : await ResumableRun.start(
+          ? latest.run.moveTo(init)
+          : ResumableRun.start(
               rows,
               init
                 ? { ...options, seed: settings.seed, init }
                 : await seededOptions(rows, options, settings.init, k, settings.seed),
             );
+      const run = await starting.catch(explain);
       return { run, playback: this.play(run) };
     });
     if (run !== this.latest?.run) this.latest?.run.rest(true);
     this.latest = run && { run, sheet, kind };
 
-    const mixture = model ?? (init && !run ? await createMixture(withUnitSpread(init)) : undefined);
+    const mixture =
+      model ?? (init && !run ? await createMixture(withUnitSpread(init)).catch(explain) : undefined);
     const inSight = mixture ?? (init && run?.snapshot);
     const planeInputs = [
       sheet,

@@ -1,11 +1,12 @@
 import { mix } from '../../draw/surface.js';
 import { fit, MixwellError, start } from '../../lib/index.js';
-import type { Run, Snapshot } from '../../lib/types/mixture.js';
+import type { Mixture, Run, Snapshot } from '../../lib/types/mixture.js';
 import type { FitOptions, MixtureParameters } from '../../lib/types/options.js';
-import type { Rows } from '../data/sheet.js';
+import { countRows, type Rows } from '../data/sheet.js';
 import type { Source } from '../playback.js';
 import { diagonal } from '../settings/parameters.js';
 import type { Settings } from '../settings/settings.js';
+import { extent } from './survey.js';
 
 export const isCollapse = (error: unknown): boolean =>
   error instanceof MixwellError && error.code === 'collapsed';
@@ -14,8 +15,59 @@ export const isCollapse = (error: unknown): boolean =>
 const looseShare = 0.4;
 
 /**
+ * The library's options for these rows. The library's own floor on variances is so low that, in one column, a
+ * component which rests on it looks like a collapse. So `regularization="gap"` keeps each standard deviation to at
+ * least half the average gap between neighbouring points.
+ */
+export async function optionsFor({ options, reader }: Settings, rows: Rows): Promise<FitOptions> {
+  if (reader.attributes.regularization !== 'gap' || rows.width > 1) return options;
+  const [low, high] = await extent(rows, 0);
+  const halfGap = (high - low) / (countRows(rows) - 1) / 2;
+  return halfGap ? { ...options, regularization: halfGap ** 2 } : options;
+}
+
+/** The highest maximum that the library finds. The search in embed.js makes no moves, so plain restarts are tried too. */
+export async function bestFit(
+  rows: Rows,
+  { covariance, family, noise, prior, signal }: FitOptions,
+  k: number,
+): Promise<Mixture> {
+  const options = { k, covariance, family, noise, prior, signal };
+  const [searched, restarted] = [await fit(rows, options), await fit(rows, { ...options, restarts: 20 })];
+  return restarted.bic < searched.bic ? restarted : searched;
+}
+
+/** One run to its end, just as the element would play it. */
+export async function finishRun(rows: Rows, options: FitOptions): Promise<Mixture> {
+  const run = await start(rows, options);
+  return run.finish().finally(() => run.dispose());
+}
+
+/** Runs that end within this much log-likelihood of each other have found the same maximum. */
+const sameMaximum = 0.05;
+
+/** The best fit, blended as far towards the covariance `wide` as still lets EM climb back to it. */
+async function startNearBest(
+  rows: Rows,
+  options: FitOptions,
+  k: number,
+  wide: number[][],
+): Promise<MixtureParameters> {
+  const best = await bestFit(rows, options, k);
+  for (const share of [1, 0.25, 0.05]) {
+    const covariances = best.covariances.map((matrix) =>
+      matrix.map((row, i) => row.map((entry, j) => mix(entry, wide[i][j], share))),
+    );
+    const init = { means: best.means, covariances };
+    const end = await finishRun(rows, { ...options, init }).catch(() => undefined);
+    if (end && end.logLikelihood > best.logLikelihood - sameMaximum) return init;
+  }
+  return best;
+}
+
+/**
  * The options of a run with no given start. The library's own start is often so good that nothing is seen to move,
- * so the other two begin with wide, upright components.
+ * so the others begin with wide, upright components.
  */
 export async function seededOptions(
   rows: Rows,
@@ -27,6 +79,7 @@ export async function seededOptions(
   if (init === 'kmeans') return { ...options, k, seed };
   const whole = await fit(rows, { k: 1, covariance: 'diag', noise: false });
   const spread = diagonal(whole.covariances[0].map((row, column) => row[column] / 2));
+  if (init === 'best') return { ...options, seed, init: await startNearBest(rows, options, k, spread) };
   let means: number[][];
   if (init === 'random') means = (await whole.sample(k, { seed })).toArray();
   else {

@@ -1,8 +1,8 @@
 import { mostComponents } from '../../draw/scores.js';
-import { fit, start } from '../../lib/index.js';
+import type { Mixture } from '../../lib/types/mixture.js';
 import type { FitOptions } from '../../lib/types/options.js';
 import { countRows, type Rows } from '../data/sheet.js';
-import { isCollapse } from './run.js';
+import { bestFit, finishRun, isCollapse } from './run.js';
 
 /** A series of fits beside the run on screen. It is computed one fit at a time, and only while watched. */
 export class Study<Result> {
@@ -48,22 +48,19 @@ export function studyRestarts(
   rows: Rows,
   optionsFor: (seed: number) => Promise<FitOptions>,
 ): Study<number[]> {
-  const climb = async (seed: number, signal: AbortSignal): Promise<number[]> => {
-    const run = await start(rows, { ...(await optionsFor(seed)), signal });
-    try {
-      return (await run.finish()).trace;
-    } finally {
-      run.dispose();
-    }
-  };
+  const climb = async (seed: number, signal: AbortSignal): Promise<number[]> =>
+    (await finishRun(rows, { ...(await optionsFor(seed)), signal })).trace;
   return new Study(seedCount, climb, []);
 }
 
-/** The best BIC that `fit` finds for each k. */
-export function studyScores(rows: Rows, { covariance, family, noise, prior }: FitOptions): Study<number> {
-  const score = async (index: number, signal: AbortSignal): Promise<number> => {
-    const model = await fit(rows, { k: index + 1, restarts: 20, covariance, family, noise, prior, signal });
-    return model.k === index + 1 ? model.bic : NaN;
+export type Score = Pick<Mixture, 'bic' | 'logLikelihood'>;
+
+/** The score of the best fit for each k. */
+export function studyScores(rows: Rows, options: FitOptions): Study<Score> {
+  const none = { bic: NaN, logLikelihood: NaN };
+  const score = async (index: number, signal: AbortSignal): Promise<Score> => {
+    const model = await bestFit(rows, { ...options, signal }, index + 1);
+    return model.k === index + 1 ? model : none;
   };
-  return new Study(Math.min(mostComponents, countRows(rows)), score, NaN);
+  return new Study(Math.min(mostComponents, countRows(rows)), score, none);
 }

@@ -1,4 +1,5 @@
 import { MixwellError } from '../../lib/index.js';
+import { intendedName } from './spelling.js';
 
 const words = <const Names extends readonly string[]>(...names: Names): Names => names;
 
@@ -22,6 +23,19 @@ export type AttributeName = (typeof attributeNames)[number];
 export type Attributes = { readonly [Name in AttributeName]?: string };
 /** `null` removes an attribute. */
 export type Changes = { readonly [Name in AttributeName]?: string | null };
+
+/**
+ * What to tell the author of a tag with these attributes, if one of them is misspelt. Any other unknown name may be
+ * the page's or a framework's, and so may one with such a prefix as `data-`, or with punctuation as in `:k`.
+ */
+export function misspelling(names: readonly string[]): string | undefined {
+  for (const name of names.filter((name) => /^(?!data-|aria-|v-)[a-z][\w-]*$/.test(name))) {
+    const intended = intendedName(name, attributeNames);
+    if (intended && intended !== name)
+      return `There is no attribute \`${name}\`. Did you mean \`${intended}\`?`;
+  }
+  return undefined;
+}
 
 export const splitList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
@@ -124,14 +138,25 @@ export class Reader {
 
   /** Columns given by name or by number, as indices. */
   columns(name: AttributeName, names: readonly string[]): number[] | undefined {
-    return this.read(name, (text) =>
-      (text.includes(',') || names.includes(text) ? text.split(',') : text.split(/\s+/)).map((word) => {
-        const index = names.includes(word.trim()) ? names.indexOf(word.trim()) : toNumber(word) - 1;
-        return index in names
-          ? index
-          : this.refuse(name, `there is no numeric column "${word.trim()}". Choose from ${names.join(', ')}`);
-      }),
-    );
+    const indexOf = (word: string): number =>
+      names.includes(word) ? names.indexOf(word) : toNumber(word) - 1;
+    return this.read(name, (text) => {
+      const spaced = text.split(/\s+/);
+      // Without commas, the text is a list only if it holds a column, and is not an attempt at a name with spaces.
+      const isList =
+        spaced.some((word) => indexOf(word) in names) && !intendedName(text, names)?.includes(' ');
+      return (isList && !text.includes(',') && !names.includes(text) ? spaced : text.split(/\s*,\s*/)).map(
+        (word) => {
+          if (indexOf(word) in names) return indexOf(word);
+          const intended = intendedName(word, names);
+          const guess = intended ? `Did you mean "${intended}"? ` : '';
+          return this.refuse(
+            name,
+            `there is no numeric column "${word}". ${guess}Choose from ${names.join(', ')}`,
+          );
+        },
+      );
+    });
   }
 }
 

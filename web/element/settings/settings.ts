@@ -50,8 +50,8 @@ export interface Settings {
   readonly seed: number;
   /** The library's options, but for `k` and `init`. */
   readonly options: FitOptions;
-  readonly init: 'loose' | 'kmeans' | 'random';
-  /** The `init` of a new start. Loose starts differ too little from seed to seed. */
+  readonly init: 'loose' | 'kmeans' | 'random' | 'best';
+  /** The `init` of a new start. Loose and best starts differ too little from seed to seed. */
   readonly restartInit: 'kmeans' | 'random';
   readonly speed: number;
   readonly iteration: number;
@@ -74,9 +74,9 @@ function readOptions(reader: Reader): FitOptions {
   const options: FitOptions = {
     covariance: reader.choice('covariance', [...structures, ...structureCodes, 'E', 'V'] as const),
     algorithm: reader.choice('algorithm', algorithms),
-    alpha: reader.number('alpha'),
+    alpha: reader.number('alpha', -1, 1),
     family: reader.choice('family', ['gaussian', 't']),
-    regularization: regularization === 'auto' ? undefined : reader.number('regularization', 0),
+    regularization: ['auto', 'gap'].includes(regularization) ? undefined : reader.number('regularization', 0),
     accelerate: method === 'squarem' || method === 'conjugate-gradient' ? method : reader.flag('accelerate'),
     tolerance: reader.number('tolerance', 0),
     maxIterations: reader.integer('max-iterations', 0),
@@ -84,6 +84,8 @@ function readOptions(reader: Reader): FitOptions {
     prior: reader.flag('prior') || undefined,
     fixed: readFixed(reader),
   };
+  if (options.alpha !== undefined && options.algorithm !== 'alpha')
+    reader.refuse('alpha', 'give algorithm="alpha" too', 'incompatible-options');
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
@@ -104,7 +106,7 @@ export function readSettings(attributes: Attributes): Settings {
   if (rival) reader.refuse(rival, `give either this or ${source}`);
   reader.choice('theme', ['auto', 'light', 'dark']);
   const seed = reader.integer('seed', 0, 2 ** 32 - 1) ?? 0;
-  const init = reader.choice('init', ['loose', 'kmeans', 'random']) ?? 'loose';
+  const init = reader.choice('init', ['loose', 'kmeans', 'random', 'best']) ?? 'loose';
   return {
     reader,
     dataset: reader.choice('dataset', datasetNames),
@@ -114,7 +116,7 @@ export function readSettings(attributes: Attributes): Settings {
     seed,
     options: readOptions(reader),
     init,
-    restartInit: init === 'loose' ? 'random' : init,
+    restartInit: init === 'kmeans' ? init : 'random',
     speed: reader.number('speed', 0.01, 1000) ?? 1,
     iteration: attributes.iteration === 'last' ? Infinity : (reader.number('iteration', 0, 100_000) ?? 0),
     views: reader.list('views', viewNames) ?? ['plot', 'convergence', 'status', 'credit'],

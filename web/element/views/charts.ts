@@ -137,15 +137,25 @@ export function profileOf({
   };
 }
 
+/** The lowest BIC known for each k, and the k and the BIC at which the run on screen ends. */
+export function scoresOf({ show: { scores, playback, k } }: View): [lowest: number[], run: Point] {
+  const results = scores?.results ?? [];
+  const { bic = NaN, logLikelihood = NaN } = results.at(k - 1) ?? {};
+  const end = playback?.ended ? playback.history[playback.history.length - 1].logLikelihood : logLikelihood;
+  // Both have the same charge for parameters, so they differ only in −2ℓ.
+  const own = bic + 2 * (logLikelihood - end);
+  return [results.map((score, index) => (index === k - 1 ? Math.min(bic, own) : score.bic)), [k, own]];
+}
+
 /** Paints one of the figure's canvases. `marked` is a point to ring. */
 export function paintChart(name: string, surface: Surface, view: View, marked?: number): void {
   const { show, text } = view;
   if (name === 'plot') drawPlot(surface, plotOf(view, marked));
   else if (name === 'convergence') drawConvergence(surface, convergenceOf(view));
-  else if (name === 'bic') drawScores(surface, show.scores?.results ?? [], show.k);
+  else if (name === 'bic') drawScores(surface, ...scoresOf(view));
   else if (name === 'restarts') {
-    const { reader, init, seed } = show.settings;
-    const chosen = reader.attributes.means || init === 'loose' ? -1 : seed;
+    const { reader, init, restartInit, seed } = show.settings;
+    const chosen = reader.attributes.means || init !== restartInit ? -1 : seed;
     const objective = text(show.playback?.snapshot.objective ?? 'logLikelihood');
     drawClimbs(surface, show.restarts?.results ?? [], chosen, [text('iteration'), objective]);
   } else {

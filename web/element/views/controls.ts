@@ -143,7 +143,7 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
     noise: flag('noise'),
     prior: flag('prior'),
     'half-steps': flag('half-steps'),
-    guard: () => checkbox(text('guard'), guarded, set({ regularization: guarded ? '0' : null })),
+    guard: () => checkbox(text('guard'), guarded, set({ regularization: guarded ? '0' : 'gap' })),
     contours: () => (show.plane.flat ? nothing : shows('contours')()),
     table: shows('table'),
     bic: shows('bic'),

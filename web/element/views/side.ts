@@ -7,9 +7,11 @@ import { mostComponents, scoresFrame } from '../../draw/scores.js';
 import { clamp, type Point, type Range, type Size } from '../../draw/surface.js';
 import { withValue } from '../scene/profile.js';
 import { seedCount } from '../scene/studies.js';
+import { startNames } from '../settings/attributes.js';
+import { resetting } from '../settings/changes.js';
 import { scrubber } from '../transport.js';
 import { dragHandler, localPoint, sizeOf, sliderTarget } from '../widgets.js';
-import { convergenceOf, profileOf } from './charts.js';
+import { convergenceOf, profileOf, scoresOf } from './charts.js';
 import { startFrom } from './edits.js';
 import { estimatesOf, type View } from './view.js';
 
@@ -104,20 +106,26 @@ function restartsSlider({ show, session, text }: View): Slider | undefined {
   );
 }
 
-function scoresSlider({ show, session, text }: View): Slider | undefined {
-  const scores = show.scores?.results;
+function scoresSlider(view: View): Slider | undefined {
+  const { show, session, text } = view;
+  const [scores, run] = scoresOf(view);
   const playable = show.settings.controls.includes('play');
   return (
-    scores && {
+    show.scores && {
       name: 'bic',
       label: text('bic'),
       value: show.k,
-      valueText: withScore(show.k, scores[show.k - 1]),
+      valueText: withScore(...run),
       range: [1, mostComponents],
       step: 1,
-      valueAt: ([x], size) => Math.round(scoresFrame(size, scores).x.invert(x)),
+      valueAt: ([x], size) => Math.round(scoresFrame(size, [...scores, run[1]]).x.invert(x)),
       choose: (k) =>
-        session.configure({ k: `${k}`, ...(playable ? { autoplay: '' } : { iteration: 'last' }) }),
+        session.configure({
+          ...resetting([...startNames, 'fixed']),
+          k: `${k}`,
+          init: 'best',
+          ...(playable ? { autoplay: '' } : { iteration: 'last' }),
+        }),
     }
   );
 }

@@ -40,7 +40,7 @@ export class MixwellDemo extends Figure {
     return [...super.observedAttributes, ...attributeNames];
   }
 
-  private readonly session = new Session({
+  readonly #session = new Session({
     requestUpdate: () => this.requestUpdate(),
     announce: (type, detail) => {
       // A bubbling `error` would reach the window, and look like an uncaught exception.
@@ -52,40 +52,40 @@ export class MixwellDemo extends Figure {
       else void this.updateComplete.then(() => setTimeout(send));
     },
   });
-  private readonly touch: Touch = {};
-  private hovered?: number;
+  readonly #touch: Touch = {};
+  #hovered?: number;
 
-  private readonly readTag = (): void => {
-    this.session.setMisspelling(misspelling(this.getAttributeNames()));
+  readonly #readTag = (): void => {
+    this.#session.setMisspelling(misspelling(this.getAttributeNames()));
     this.requestUpdate();
   };
 
   constructor() {
     super();
     // The browser tells an element only of the attributes that it knows, and of no children.
-    new MutationObserver(this.readTag).observe(this, { attributes: true, childList: true });
+    new MutationObserver(this.#readTag).observe(this, { attributes: true, childList: true });
   }
 
   get data(): Data | undefined {
-    return this.session.given.data;
+    return this.#session.given.data;
   }
 
   set data(data: Data | undefined) {
     if (data !== this.data)
-      this.session.replace(this.withAuthors(dependents('columns')), false, { data, model: this.model });
+      this.#session.replace(this.#withAuthors(dependents('columns')), false, { data, model: this.model });
   }
 
   get model(): Mixture | undefined {
-    return this.session.given.model;
+    return this.#session.given.model;
   }
 
   set model(model: Mixture | undefined) {
     if (model !== this.model)
-      this.session.replace(this.session.attributes, false, { data: this.data, model });
+      this.#session.replace(this.#session.attributes, false, { data: this.data, model });
   }
 
   get state(): Attributes {
-    return this.session.state;
+    return this.#session.state;
   }
 
   set state(state: Changes) {
@@ -95,59 +95,59 @@ export class MixwellDemo extends Figure {
       if (value === undefined) this.removeAttribute(name);
       else this.setAttribute(name, value);
     }
-    this.session.replace(attributes, true);
+    this.#session.replace(attributes, true);
   }
 
   get snapshot(): Snapshot | undefined {
-    return this.session.show?.playback?.snapshot;
+    return this.#session.show?.playback?.snapshot;
   }
 
   get history(): readonly Snapshot[] {
-    return [...(this.session.show?.playback?.history ?? [])];
+    return [...(this.#session.show?.playback?.history ?? [])];
   }
 
   get playing(): boolean {
-    return this.session.show?.playback?.playing ?? false;
+    return this.#session.show?.playback?.playing ?? false;
   }
 
   get ready(): Promise<void> {
-    return this.session.settle().then(async () => {
+    return this.#session.settle().then(async () => {
       await this.updateComplete;
     });
   }
 
   get size(): Size {
-    const { width, height } = this.charts ?? sizeOf(this);
+    const { width, height } = this.#charts ?? sizeOf(this);
     return { width, height };
   }
 
   configure(changes: Changes): void {
-    this.session.configure(changes);
+    this.#session.configure(changes);
   }
 
   play(): void {
-    void this.drive((playback) => playback.play());
+    void this.#drive((playback) => playback.play());
   }
 
   pause(): void {
-    this.session.show?.playback?.pause();
-    void this.drive((playback) => playback.pause());
+    this.#session.show?.playback?.pause();
+    void this.#drive((playback) => playback.pause());
   }
 
   step(): Promise<Snapshot | undefined> {
-    return this.drive((playback) => playback.step());
+    return this.#drive((playback) => playback.step());
   }
 
   expect(): Promise<Snapshot | undefined> {
-    return this.drive((playback) => playback.expect());
+    return this.#drive((playback) => playback.expect());
   }
 
   maximize(): Promise<Snapshot | undefined> {
-    return this.drive((playback) => playback.maximize());
+    return this.#drive((playback) => playback.maximize());
   }
 
   seek(iteration: number): Promise<Snapshot | undefined> {
-    return this.drive((playback) => {
+    return this.#drive((playback) => {
       playback.pause();
       playback.halfSteps ||= iteration % 1 > 0;
       return playback.seek(iteration);
@@ -159,17 +159,18 @@ export class MixwellDemo extends Figure {
   }
 
   async complete(limit = 500): Promise<readonly Snapshot[]> {
-    await this.session.settle();
-    await this.session.show?.playback?.complete(limit);
-    await this.session.study();
+    await this.#session.settle();
+    await this.#session.show?.playback?.complete(limit);
+    await this.#session.study();
     return this.history;
   }
 
   /** Paints the charts, laid out as on screen, into the rectangle from (0, 0) to `size`. */
   async paint(pen: Pen, options: PaintOptions = {}): Promise<void> {
     await this.ready;
-    const view = this.view(await this.momentAt(options));
-    const { palette, charts } = this;
+    const view = this.#view(await this.#momentAt(options));
+    const { palette } = this;
+    const charts = this.#charts;
     if (!view || !charts) return;
     const { pixelRatio = 2 } = options;
     pen.fillStyle = palette.background;
@@ -184,60 +185,61 @@ export class MixwellDemo extends Figure {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.readTag();
+    this.#readTag();
   }
 
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     const attribute = name as AttributeName;
     // A tag's attributes are all there at the first call, and are judged together.
     const opening = !this.hasUpdated;
-    if ((opening || value === old) && value === (this.session.attributes[attribute] ?? null)) return;
+    if ((opening || value === old) && value === (this.#session.attributes[attribute] ?? null)) return;
     const names = opening ? attributeNames : [attribute, ...dependents(attribute)];
-    this.session.replace(this.withAuthors(names), attribute === 'iteration');
+    this.#session.replace(this.#withAuthors(names), attribute === 'iteration');
   }
 
   protected override visibilityChanged(): void {
-    this.session.setVisible(this.onScreen);
+    this.#session.setVisible(this.onScreen);
   }
 
   protected override render(): TemplateResult {
     // The slot lies outside the figure, so that the children keep the page's styles.
-    return html`${super.render()}${!this.session.show || holdsRestOfPost(this) ? html`<slot></slot>` : nothing}`;
+    return html`${super.render()}${!this.#session.show || holdsRestOfPost(this) ? html`<slot></slot>` : nothing}`;
   }
 
   protected override renderFigure(): unknown {
-    const { failure, settings, awaitedSource } = this.session;
-    const view = this.view();
-    this.hovered = view && pointUnderCursor(view);
+    const { failure, settings, awaitedSource } = this.#session;
+    const view = this.#view();
+    this.#hovered = view && pointUnderCursor(view);
     const waiting = !failure && settings && (!this.childElementCount || holdsRestOfPost(this));
     return html`${failure ? html`<p class="failure" role="alert"><b>${view ? '' : this.text('failed')}</b> ${(failure as Error).message}</p>` : nothing}
     ${awaitedSource ? html`<p class="loading" aria-live="polite">${this.text('loading', { src: awaitedSource })}</p>` : nothing}
-    ${view ? renderLayout(view, this.hovered) : waiting ? renderPlaceholder(settings) : nothing}`;
+    ${view ? renderLayout(view, this.#hovered) : waiting ? renderPlaceholder(settings) : nothing}`;
   }
 
   protected override paintView(name: string, surface: Surface): void {
-    const view = this.view();
-    if (view) paintChart(name, surface, view, this.hovered);
+    const view = this.#view();
+    if (view) paintChart(name, surface, view, this.#hovered);
     const { width, height } = surface;
-    if (name !== 'plot' || (this.touch.size?.width === width && this.touch.size.height === height)) return;
+    if (name !== 'plot' || (this.#touch.size?.width === width && this.#touch.size.height === height)) return;
     // The handles are placed by this size.
-    this.touch.size = { width, height };
+    this.#touch.size = { width, height };
     requestAnimationFrame(() => this.requestUpdate());
   }
 
-  private get charts(): ReturnType<typeof measureCharts> | undefined {
+  get #charts(): ReturnType<typeof measureCharts> | undefined {
     const charts = this.renderRoot.querySelector<HTMLElement>('.charts');
     return charts ? measureCharts(charts) : undefined;
   }
 
-  private view(moment = this.session.moment): View | undefined {
-    const { session, touch, text, palette } = this;
+  #view(moment = this.#session.moment): View | undefined {
+    const { text, palette } = this;
+    const session = this.#session;
     return (
       session.show && {
         session,
         show: session.show,
         moment,
-        touch,
+        touch: this.#touch,
         text,
         palette,
         redraw: () => this.requestUpdate(),
@@ -246,25 +248,25 @@ export class MixwellDemo extends Figure {
   }
 
   /** The attributes in force, with these put back to the element's own. */
-  private withAuthors(names: readonly AttributeName[]): Attributes {
+  #withAuthors(names: readonly AttributeName[]): Attributes {
     return known({
-      ...this.session.attributes,
+      ...this.#session.attributes,
       ...Object.fromEntries(names.map((name) => [name, this.getAttribute(name)])),
     });
   }
 
-  private async drive(act: (playback: Playback<Snapshot>) => unknown): Promise<Snapshot | undefined> {
-    await this.session.settle();
-    const playback = this.session.show?.playback;
+  async #drive(act: (playback: Playback<Snapshot>) => unknown): Promise<Snapshot | undefined> {
+    await this.#session.settle();
+    const playback = this.#session.show?.playback;
     if (!playback) return undefined;
     await act(playback);
-    this.session.notePlayback();
+    this.#session.notePlayback();
     return playback.snapshot;
   }
 
-  private async momentAt({ iteration, from = iteration, progress = 1 }: PaintOptions): Promise<Moment> {
-    const { playback, scenes } = this.session.show ?? {};
-    if (!playback || !scenes || iteration === undefined) return this.session.moment;
+  async #momentAt({ iteration, from = iteration, progress = 1 }: PaintOptions): Promise<Moment> {
+    const { playback, scenes } = this.#session.show ?? {};
+    if (!playback || !scenes || iteration === undefined) return this.#session.moment;
     const [previous, position] = [await playback.find(from ?? iteration), await playback.find(iteration)];
     return {
       previous,

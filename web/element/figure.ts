@@ -25,11 +25,11 @@ export abstract class Figure extends LitElement {
   protected language = '';
   protected text: Text = translator(messages, '');
 
-  private stale = true;
-  private printing = false;
-  private colorCheck = 0;
-  private firstPaintings = Promise.resolve();
-  private stopWatching?: () => void;
+  #stale = true;
+  #printing = false;
+  #colorCheck = 0;
+  #firstPaintings = Promise.resolve();
+  #stopWatching?: () => void;
 
   protected abstract renderFigure(): unknown;
   protected abstract paintView(name: string, surface: Surface): void;
@@ -40,13 +40,13 @@ export abstract class Figure extends LitElement {
     super.connectedCallback();
     const visibility = new IntersectionObserver(
       (entries) => {
-        this.setOnScreen(entries[entries.length - 1].isIntersecting);
+        this.#setOnScreen(entries[entries.length - 1].isIntersecting);
       },
       { rootMargin: '100px' },
     );
-    const size = new ResizeObserver(this.refresh);
-    const attributes = new MutationObserver(this.refresh);
-    const themes = new MutationObserver(this.followColors);
+    const size = new ResizeObserver(this.#refresh);
+    const attributes = new MutationObserver(this.#refresh);
+    const themes = new MutationObserver(this.#followColors);
     const listening = new AbortController();
     const { signal } = listening;
     visibility.observe(this);
@@ -57,33 +57,33 @@ export abstract class Figure extends LitElement {
     for (const ancestor of lineage(this)) {
       themes.observe(ancestor, { attributes: true });
       for (const type of ['transitionrun', 'animationend'])
-        ancestor.addEventListener(type, ({ target }) => target === ancestor && this.followColors(), {
+        ancestor.addEventListener(type, ({ target }) => target === ancestor && this.#followColors(), {
           signal,
         });
     }
-    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', this.refresh, { signal });
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', this.#refresh, { signal });
     // Zooming changes the pixel ratio without changing the element's size.
-    addEventListener('resize', this.refresh, { signal });
+    addEventListener('resize', this.#refresh, { signal });
     // Only Chromium tells of the moment when the page has the paper's width and colours.
-    matchMedia('print').addEventListener('change', this.print, { signal });
-    addEventListener('beforeprint', this.print, { signal });
-    addEventListener('afterprint', this.refresh, { signal });
-    this.stopWatching = () => {
+    matchMedia('print').addEventListener('change', this.#print, { signal });
+    addEventListener('beforeprint', this.#print, { signal });
+    addEventListener('afterprint', this.#refresh, { signal });
+    this.#stopWatching = () => {
       for (const observer of [visibility, size, attributes, themes]) observer.disconnect();
       listening.abort();
     };
-    this.refresh();
+    this.#refresh();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.stopWatching?.();
-    this.setOnScreen(false);
+    this.#stopWatching?.();
+    this.#setOnScreen(false);
   }
 
   protected override willUpdate(): void {
-    if (!this.stale) return;
-    this.stale = false;
+    if (!this.#stale) return;
+    this.#stale = false;
     const palette = readPalette(this);
     // Marks cache by the palette's identity.
     if (JSON.stringify(palette) !== JSON.stringify(this.palette)) this.palette = palette;
@@ -93,7 +93,7 @@ export abstract class Figure extends LitElement {
 
   protected override render(): TemplateResult {
     // The sentinel's colour transition ends whenever the page changes its theme, by whatever means.
-    return html`<i class="sentinel" @transitionend=${this.refresh}></i>
+    return html`<i class="sentinel" @transitionend=${this.#refresh}></i>
       <div class="figure">${this.renderFigure()}</div>`;
   }
 
@@ -104,12 +104,12 @@ export abstract class Figure extends LitElement {
       style?.setProperty(`--${name}`, palette[name]);
     }
     style?.setProperty('color-scheme', palette.dark ? 'dark' : 'light');
-    if (this.onScreen || this.printing) for (const canvas of this.canvases) this.paintInTurn(canvas);
+    if (this.onScreen || this.#printing) for (const canvas of this.canvases) this.#paintInTurn(canvas);
   }
 
   protected override async getUpdateComplete(): Promise<boolean> {
     const result = await super.getUpdateComplete();
-    await this.firstPaintings;
+    await this.#firstPaintings;
     return result;
   }
 
@@ -118,17 +118,17 @@ export abstract class Figure extends LitElement {
   }
 
   /** A first painting is slow, with its layout and fonts, so it waits for a task of its own. */
-  private paintInTurn(canvas: HTMLCanvasElement): void {
-    if (this.printing || painted.get(canvas)) return this.paintCanvas(canvas);
+  #paintInTurn(canvas: HTMLCanvasElement): void {
+    if (this.#printing || painted.get(canvas)) return this.#paintCanvas(canvas);
     if (painted.has(canvas)) return;
     painted.set(canvas, false);
-    this.firstPaintings = this.firstPaintings.then(breathe).then(() => {
+    this.#firstPaintings = this.#firstPaintings.then(breathe).then(() => {
       painted.set(canvas, true);
-      this.paintCanvas(canvas);
+      this.#paintCanvas(canvas);
     });
   }
 
-  private paintCanvas(canvas: HTMLCanvasElement): void {
+  #paintCanvas(canvas: HTMLCanvasElement): void {
     const { clientWidth: width, clientHeight: height } = canvas;
     const pen = canvas.getContext('2d');
     if (!pen || !width || !height) return;
@@ -141,35 +141,35 @@ export abstract class Figure extends LitElement {
     this.paintView(canvas.dataset.view ?? '', { pen, width, height, pixelRatio, palette: this.palette });
   }
 
-  private setOnScreen(onScreen: boolean): void {
+  #setOnScreen(onScreen: boolean): void {
     if (onScreen === this.onScreen) return;
     this.onScreen = onScreen;
     this.visibilityChanged?.();
     if (!onScreen) return;
-    this.refresh();
-    this.followColors();
+    this.#refresh();
+    this.#followColors();
   }
 
   /** The browser prints as soon as this returns. */
-  private readonly print = (): void => {
-    this.printing = true;
-    this.refresh();
+  readonly #print = (): void => {
+    this.#printing = true;
+    this.#refresh();
     this.performUpdate();
-    this.printing = false;
+    this.#printing = false;
   };
 
   /** Looks at the page's colours in the next frame, and in each frame for as long as they fade. */
-  private readonly followColors = (): void => {
-    cancelAnimationFrame(this.colorCheck);
+  readonly #followColors = (): void => {
+    cancelAnimationFrame(this.#colorCheck);
     if (!this.onScreen) return;
-    this.colorCheck = requestAnimationFrame(() => {
-      if (JSON.stringify(readPalette(this)) !== JSON.stringify(this.palette)) this.refresh();
-      if (isFading(this)) this.followColors();
+    this.#colorCheck = requestAnimationFrame(() => {
+      if (JSON.stringify(readPalette(this)) !== JSON.stringify(this.palette)) this.#refresh();
+      if (isFading(this)) this.#followColors();
     });
   };
 
-  private readonly refresh = (): void => {
-    this.stale = true;
+  readonly #refresh = (): void => {
+    this.#stale = true;
     this.requestUpdate();
   };
 }

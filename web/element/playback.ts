@@ -38,14 +38,14 @@ export class Playback<State extends StepRecord> {
   /** Why the history ends, if not by converging. */
   failure?: unknown;
 
-  private wanted = false;
-  private held = false;
-  private exhausted = false;
-  private closed = false;
-  private running = false;
-  private moves = 0;
-  private computing: Promise<unknown> = Promise.resolve();
-  private stepping: Promise<unknown> = Promise.resolve();
+  #wanted = false;
+  #held = false;
+  #exhausted = false;
+  #closed = false;
+  #running = false;
+  #moves = 0;
+  #computing: Promise<unknown> = Promise.resolve();
+  #stepping: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly source: Source<State>,
@@ -60,12 +60,12 @@ export class Playback<State extends StepRecord> {
   }
 
   get playing(): boolean {
-    return this.wanted;
+    return this.#wanted;
   }
 
   /** Whether the history is whole. */
   get ended(): boolean {
-    return this.exhausted || this.history[this.history.length - 1].converged;
+    return this.#exhausted || this.history[this.history.length - 1].converged;
   }
 
   get atEnd(): boolean {
@@ -84,36 +84,36 @@ export class Playback<State extends StepRecord> {
 
   /** Holds the clock, as when off screen, without changing `playing`. */
   set suspended(held: boolean) {
-    this.held = held;
-    void this.run();
+    this.#held = held;
+    void this.#run();
   }
 
   /** At the end, it plays again from the start. */
   play(): void {
-    this.wanted = true;
+    this.#wanted = true;
     this.onChange();
-    void this.run();
+    void this.#run();
   }
 
   pause(): void {
-    this.wanted = false;
+    this.#wanted = false;
     this.onChange();
   }
 
   /** Stops for good. */
   close(): void {
-    this.closed = true;
+    this.#closed = true;
   }
 
   /** To the end of the next M-step. */
   step(): Promise<State> {
-    return this.inTurn(() => this.nextMaximize);
+    return this.#inTurn(() => this.#nextMaximize);
   }
 
   /** The next E-step, unless it has just been taken. */
   expect(): Promise<State> {
     this.halfSteps = true;
-    return this.inTurn(() => this.nextMaximize - 1);
+    return this.#inTurn(() => this.#nextMaximize - 1);
   }
 
   maximize(): Promise<State> {
@@ -123,9 +123,9 @@ export class Playback<State extends StepRecord> {
 
   /** Jumps to the snapshot nearest to an iteration, where 2.5 is an E-step. The latest call wins. */
   async seek(iteration: number): Promise<State> {
-    const move = ++this.moves;
+    const move = ++this.#moves;
     const index = await this.find(iteration);
-    if (move === this.moves) await this.show(index, 0);
+    if (move === this.#moves) await this.#show(index, 0);
     return this.snapshot;
   }
 
@@ -138,72 +138,72 @@ export class Playback<State extends StepRecord> {
 
   /** Computes the history as far as an iteration, or to its end, without moving. */
   async complete(iteration: number): Promise<readonly State[]> {
-    await this.extend(() => this.history[this.history.length - 1].iteration < iteration);
+    await this.#extend(() => this.history[this.history.length - 1].iteration < iteration);
     return this.history;
   }
 
-  private get nextMaximize(): number {
+  get #nextMaximize(): number {
     return this.position + 2 - (this.position % 2);
   }
 
   /** Steps by hand are taken one after another, however fast they are asked for. */
-  private inTurn(target: () => number): Promise<State> {
+  #inTurn(target: () => number): Promise<State> {
     this.pause();
-    const turn = this.stepping.then(async () => {
+    const turn = this.#stepping.then(async () => {
       const index = target();
-      await this.extend(() => this.history.length <= index);
-      await this.show(index, longestGlide);
+      await this.#extend(() => this.history.length <= index);
+      await this.#show(index, longestGlide);
       return this.snapshot;
     });
-    this.stepping = turn;
+    this.#stepping = turn;
     return turn;
   }
 
-  private extend(needed: () => boolean): Promise<unknown> {
+  #extend(needed: () => boolean): Promise<unknown> {
     if (!needed()) return Promise.resolve();
-    this.computing = this.computing.then(async () => {
+    this.#computing = this.#computing.then(async () => {
       try {
-        while (!this.closed && !this.ended && needed()) {
+        while (!this.#closed && !this.ended && needed()) {
           const expected = await this.source.expect();
           const maximized = await this.source.maximize();
           // A run that has used up its iterations stands still.
-          this.exhausted = maximized.iteration <= this.history[this.history.length - 1].iteration;
-          if (!this.exhausted) this.history.push(expected, maximized);
+          this.#exhausted = maximized.iteration <= this.history[this.history.length - 1].iteration;
+          if (!this.#exhausted) this.history.push(expected, maximized);
         }
       } catch (error) {
-        this.exhausted = true;
-        this.fail(error);
+        this.#exhausted = true;
+        this.#fail(error);
       }
     });
-    return this.computing;
+    return this.#computing;
   }
 
-  private fail(error: unknown): void {
-    if (this.closed) return;
+  #fail(error: unknown): void {
+    if (this.#closed) return;
     this.failure = error;
     this.onChange();
   }
 
-  private async show(target: number, glide: number): Promise<void> {
+  async #show(target: number, glide: number): Promise<void> {
     const index = Math.min(target, this.history.length - 1);
-    const move = ++this.moves;
+    const move = ++this.#moves;
     await this.hooks.prepare?.(index).catch((error: unknown) => {
-      this.fail(error);
+      this.#fail(error);
     });
-    if (move !== this.moves || this.closed || index === this.position) return;
-    const still = !glide || this.held || matchMedia('(prefers-reduced-motion: reduce)').matches;
+    if (move !== this.#moves || this.#closed || index === this.position) return;
+    const still = !glide || this.#held || matchMedia('(prefers-reduced-motion: reduce)').matches;
     this.previous = this.position;
     this.position = index;
     this.reached = Math.max(this.reached, index);
     this.progress = still ? 1 : 0;
     this.onChange();
     this.hooks.shown?.(this.snapshot);
-    if (!still) void this.glide(index, glide);
+    if (!still) void this.#glide(index, glide);
   }
 
-  private async glide(index: number, duration: number): Promise<void> {
+  async #glide(index: number, duration: number): Promise<void> {
     const began = performance.now();
-    while (this.position === index && this.progress < 1 && !this.closed) {
+    while (this.position === index && this.progress < 1 && !this.#closed) {
       await nextFrame();
       if (this.position !== index) return;
       const share = clamp((performance.now() - began) / duration, 0, 1);
@@ -213,16 +213,16 @@ export class Playback<State extends StepRecord> {
   }
 
   /** Each step is computed while the one before it glides. */
-  private async run(): Promise<void> {
-    if (this.running) return;
-    this.running = true;
-    const active = (): boolean => this.wanted && !this.held && !this.closed;
+  async #run(): Promise<void> {
+    if (this.#running) return;
+    this.#running = true;
+    const active = (): boolean => this.#wanted && !this.#held && !this.#closed;
     let due = 0;
     let first = true;
     while (active()) {
       const from = this.position;
-      const index = this.halfSteps ? from + 1 : this.nextMaximize;
-      await this.extend(() => this.history.length <= index);
+      const index = this.halfSteps ? from + 1 : this.#nextMaximize;
+      await this.#extend(() => this.history.length <= index);
       const again = this.atEnd;
       if (again && !first && !this.loop) {
         this.pause();
@@ -237,9 +237,9 @@ export class Playback<State extends StepRecord> {
       const period = 1000 / (stepsPerSecond * this.speed);
       const glide = again || this.speed >= fastestGlidingSpeed ? 0 : Math.min(period, 2 * longestGlide);
       due = performance.now() + period - 8;
-      await this.show(again ? 0 : index, glide);
+      await this.#show(again ? 0 : index, glide);
       first = false;
     }
-    this.running = false;
+    this.#running = false;
   }
 }

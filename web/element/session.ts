@@ -45,24 +45,24 @@ export class Session {
   readonly undoStack = new UndoStack();
 
   given: Given = {};
-  private misspelling?: string;
-  private visible = false;
-  private stale = true;
-  private seekDue = false;
-  private building?: Promise<void>;
-  private fetching = new AbortController();
+  #misspelling?: string;
+  #visible = false;
+  #stale = true;
+  #seekDue = false;
+  #building?: Promise<void>;
+  #fetching = new AbortController();
   /** The show whose scenes playback asks for. It is ahead of `show` while a build opens. */
-  private incoming?: Show;
-  private lastScene?: Scene;
-  private reported?: unknown;
+  #incoming?: Show;
+  #lastScene?: Scene;
+  #reported?: unknown;
   /** The attributes of `show`, while only a reader's changes have come since. A change that fails goes back to them. */
-  private fallback?: Attributes;
-  private changeDue = false;
-  private readonly builder = new Builder((run) => {
+  #fallback?: Attributes;
+  #changeDue = false;
+  readonly #builder = new Builder((run) => {
     // A run that has been replaced may still be finishing a step.
-    const playback: Playback<Snapshot> = new Playback(run, () => this.playbackChanged(), {
-      prepare: async (index) => this.incoming?.playback === playback && this.incoming.scenes?.get(index),
-      shown: (snapshot) => this.show?.playback === playback && this.shown(snapshot),
+    const playback: Playback<Snapshot> = new Playback(run, () => this.#playbackChanged(), {
+      prepare: async (index) => this.#incoming?.playback === playback && this.#incoming.scenes?.get(index),
+      shown: (snapshot) => this.show?.playback === playback && this.#shown(snapshot),
     });
     return playback;
   });
@@ -71,7 +71,7 @@ export class Session {
 
   /** The attributes that reproduce the screen. */
   get state(): Attributes {
-    const playback = this.stale || this.building ? undefined : this.show?.playback;
+    const playback = this.#stale || this.#building ? undefined : this.show?.playback;
     if (!playback) return { ...this.attributes };
     return known({
       ...this.attributes,
@@ -83,30 +83,30 @@ export class Session {
   /** The `src` that is not on screen yet. */
   get awaitedSource(): string | undefined {
     const { src } = this.attributes;
-    return this.building && src !== this.show?.settings.reader.attributes.src ? src : undefined;
+    return this.#building && src !== this.show?.settings.reader.attributes.src ? src : undefined;
   }
 
   get moment(): Moment {
     const { playback, scenes, still } = this.show ?? {};
     if (!playback || !scenes) return { scene: still, progress: 1, position: 0, previous: 0 };
     const { position, previous, progress } = playback;
-    this.lastScene = scenes.peek(position) ?? this.lastScene;
-    return { scene: this.lastScene, from: scenes.peek(previous), progress, position, previous };
+    this.#lastScene = scenes.peek(position) ?? this.#lastScene;
+    return { scene: this.#lastScene, from: scenes.peek(previous), progress, position, previous };
   }
 
   /** The author's attributes or data. */
   replace(attributes: Attributes, seek = false, given = this.given): void {
-    this.fallback = undefined;
+    this.#fallback = undefined;
     if (given.data !== this.given.data || differIn(pointNames, this.attributes, attributes))
       this.undoStack.clear();
     this.given = given;
-    this.update(attributes, seek);
+    this.#update(attributes, seek);
   }
 
   /** While the tag has a misspelt attribute, this message is shown in place of the figure. */
   setMisspelling(message?: string): void {
-    if (message === this.misspelling) return;
-    this.misspelling = message;
+    if (message === this.#misspelling) return;
+    this.#misspelling = message;
     this.replace(this.attributes);
   }
 
@@ -114,13 +114,13 @@ export class Session {
   configure(changes: Changes, gesture?: object): void {
     const attributes = applyChanges(this.attributes, changes);
     this.undoStack.record(this.state, attributes, gesture);
-    this.change(attributes, 'iteration' in changes);
+    this.#change(attributes, 'iteration' in changes);
   }
 
   /** Takes back the reader's latest change to the points. */
   undo(): void {
     const changes = this.undoStack.pop();
-    if (changes) this.change(known({ ...this.attributes, ...changes }), true);
+    if (changes) this.#change(known({ ...this.attributes, ...changes }), true);
   }
 
   /** Goes back to the start as it was before the reader moved it. A figure that opened on its first E-step does so again. */
@@ -128,7 +128,7 @@ export class Session {
     const from = this.moved?.from ?? this.attributes;
     const iteration = Number(from.iteration) < 1 ? from.iteration : null;
     const start = resetting([...startNames, ...viewport, 'k'], from);
-    this.change(known({ ...this.state, ...start, iteration }), true);
+    this.#change(known({ ...this.state, ...start, iteration }), true);
   }
 
   /** Records what the reader has done to playback, so that it outlasts the run. */
@@ -146,19 +146,19 @@ export class Session {
 
   /** Resolves once the latest change is on screen, or has failed. */
   settle(): Promise<void> {
-    if (this.stale) this.building ??= this.build();
-    return this.building ?? Promise.resolve();
+    if (this.#stale) this.#building ??= this.#build();
+    return this.#building ?? Promise.resolve();
   }
 
   setVisible(visible: boolean): void {
-    this.visible = visible;
+    this.#visible = visible;
     if (visible) void this.settle();
-    this.pace();
+    this.#pace();
   }
 
   hold(held: boolean): void {
     this.held = held;
-    this.pace();
+    this.#pace();
   }
 
   /** Computes the fits of the `restarts` and `bic` views, until they are whole or stopped. */
@@ -166,84 +166,84 @@ export class Session {
     const resumed = [this.show?.restarts, this.show?.scores].map(async (study) =>
       study?.resume(() => this.host.requestUpdate()),
     );
-    await Promise.all(resumed).catch((error: unknown) => this.report(error));
+    await Promise.all(resumed).catch((error: unknown) => this.#report(error));
   }
 
-  private stopStudies(): void {
+  #stopStudies(): void {
     this.show?.restarts?.stop();
     this.show?.scores?.stop();
   }
 
-  private change(attributes: Attributes, seek: boolean): void {
-    this.changeDue = true;
-    this.update(attributes, seek);
-    if (!this.visible) void this.settle();
+  #change(attributes: Attributes, seek: boolean): void {
+    this.#changeDue = true;
+    this.#update(attributes, seek);
+    if (!this.#visible) void this.settle();
   }
 
-  private update(attributes: Attributes, seek: boolean): void {
+  #update(attributes: Attributes, seek: boolean): void {
     if (differIn([...startNames, ...pointNames], this.attributes, attributes)) this.moved = undefined;
     if (attributes.src !== this.attributes.src) {
-      this.fetching.abort();
-      this.fetching = new AbortController();
+      this.#fetching.abort();
+      this.#fetching = new AbortController();
     }
     this.attributes = attributes;
-    this.stale = true;
-    this.seekDue ||= seek;
+    this.#stale = true;
+    this.#seekDue ||= seek;
     // Attributes set together are read together. Even off screen, a bad one is reported at once.
     queueMicrotask(() => {
-      if (this.visible) void this.settle();
-      else if (this.stale && this.attributes === attributes) this.read();
+      if (this.#visible) void this.settle();
+      else if (this.#stale && this.attributes === attributes) this.#read();
     });
   }
 
-  private read(): Settings | undefined {
+  #read(): Settings | undefined {
     try {
-      if (this.misspelling) throw new MixwellError('unknown-option', this.misspelling);
+      if (this.#misspelling) throw new MixwellError('unknown-option', this.#misspelling);
       this.settings = readSettings(this.attributes);
       // The placeholder follows the settings. A show stays as it is until the next is built.
       if (!this.show || this.awaitedSource) this.host.requestUpdate();
       return this.settings;
     } catch (error) {
-      this.stale = false;
-      this.fail(error);
+      this.#stale = false;
+      this.#fail(error);
       return undefined;
     }
   }
 
   /** Changes that come faster than they can be built are skipped, all but the last. */
-  private async build(): Promise<void> {
+  async #build(): Promise<void> {
     await Promise.resolve();
-    while (this.stale) {
-      this.stale = false;
-      const settings = this.read();
+    while (this.#stale) {
+      this.#stale = false;
+      const settings = this.#read();
       try {
         if (settings)
-          await this.open(
-            await this.builder.build(settings, { ...this.given, signal: this.fetching.signal }),
+          await this.#open(
+            await this.#builder.build(settings, { ...this.given, signal: this.#fetching.signal }),
           );
       } catch (error) {
-        if (!this.stale) this.fail(error);
+        if (!this.#stale) this.#fail(error);
       }
-      this.pace();
+      this.#pace();
     }
-    this.building = undefined;
+    this.#building = undefined;
     this.draft = undefined;
     this.host.requestUpdate();
-    if (this.changeDue) this.host.announce('change', this.state);
-    this.changeDue = false;
+    if (this.#changeDue) this.host.announce('change', this.state);
+    this.#changeDue = false;
   }
 
-  private async open(show: Show): Promise<void> {
+  async #open(show: Show): Promise<void> {
     const { playback, settings } = show;
     const old = this.show;
     const fresh = playback !== old?.playback;
     if (fresh) old?.playback?.pause();
-    this.incoming = show;
+    this.#incoming = show;
     let scene: Scene | undefined;
     if (playback) {
       const { iteration, speed, reader } = settings;
-      const seek = fresh || this.seekDue;
-      this.seekDue = false;
+      const seek = fresh || this.#seekDue;
+      this.#seekDue = false;
       const halfSteps = reader.flag('half-steps') || (seek && iteration % 1 > 0);
       Object.assign(playback, { speed, halfSteps, loop: reader.flag('loop') });
       if (seek) await playback.seek(iteration);
@@ -257,23 +257,23 @@ export class Session {
       if (old?.[study] !== show[study]) old?.[study]?.stop();
     if (show.base !== old?.base) this.draft = undefined;
     this.show = show;
-    this.lastScene = scene;
+    this.#lastScene = scene;
     this.failure = undefined;
-    this.fallback = this.stale && !this.changeDue ? undefined : settings.reader.attributes;
+    this.#fallback = this.#stale && !this.#changeDue ? undefined : settings.reader.attributes;
     if (fresh && playback?.snapshot.converged) this.host.announce('converged', playback.snapshot);
-    this.playbackChanged();
+    this.#playbackChanged();
   }
 
-  private fail(error: unknown): void {
+  #fail(error: unknown): void {
     this.failure = error;
-    this.incoming = this.show;
-    if (this.fallback) {
-      this.attributes = this.fallback;
+    this.#incoming = this.show;
+    if (this.#fallback) {
+      this.attributes = this.#fallback;
       this.settings = this.show?.settings;
     } else {
       this.show?.playback?.pause();
-      this.stopStudies();
-      this.builder.forgetRun();
+      this.#stopStudies();
+      this.#builder.forgetRun();
       this.show = undefined;
     }
     this.host.requestUpdate();
@@ -281,42 +281,42 @@ export class Session {
   }
 
   /** Starts and stops everything that costs time, as the element is seen, hidden or touched. */
-  private pace(): void {
+  #pace(): void {
     const { show, host } = this;
-    const active = this.visible && !this.held;
-    this.builder.rest(!this.visible);
+    const active = this.#visible && !this.held;
+    this.#builder.rest(!this.#visible);
     if (show?.playback) show.playback.suspended = !active;
     if (active) void this.study();
-    else this.stopStudies();
-    this.lookAhead();
+    else this.#stopStudies();
+    this.#lookAhead();
     host.requestUpdate();
   }
 
-  private lookAhead(): void {
+  #lookAhead(): void {
     const { playback, sheet } = this.show ?? {};
-    if (!playback || !sheet || !this.visible || this.held || countRows(sheet) > mostRowsAhead) return;
+    if (!playback || !sheet || !this.#visible || this.held || countRows(sheet) > mostRowsAhead) return;
     const { history, snapshot } = playback;
     if (history[history.length - 1].iteration > snapshot.iteration + 1) return;
     const horizon = 2 * snapshot.iteration + (playback.halfSteps ? 10 : 30);
     void playback.complete(horizon).then(() => this.host.requestUpdate());
   }
 
-  private shown(snapshot: Snapshot): void {
+  #shown(snapshot: Snapshot): void {
     this.host.announce('step', snapshot);
     if (snapshot.converged) this.host.announce('converged', snapshot);
-    this.lookAhead();
+    this.#lookAhead();
   }
 
-  private playbackChanged(): void {
+  #playbackChanged(): void {
     const { failure, atEnd } = this.show?.playback ?? {};
     // A collapse is part of the story, so it waits until the screen has got there.
-    if (failure && (atEnd || !isCollapse(failure))) this.report(failure);
+    if (failure && (atEnd || !isCollapse(failure))) this.#report(failure);
     this.host.requestUpdate();
   }
 
-  private report(error: unknown): void {
-    if (error === this.reported) return;
-    this.reported = error;
+  #report(error: unknown): void {
+    if (error === this.#reported) return;
+    this.#reported = error;
     if (!isCollapse(error)) this.failure = error;
     this.host.announce('error', error);
     this.host.requestUpdate();

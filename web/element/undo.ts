@@ -11,11 +11,11 @@ const isBuiltIn = ({ dataset, added, erased }: Attributes): boolean => !!dataset
 
 /** The states from before each change that a reader has made to the points. */
 export class UndoStack {
-  private states: Attributes[] = [];
-  private gesture?: object;
+  #states: Attributes[] = [];
+  #gesture?: object;
 
   get isEmpty(): boolean {
-    return !this.states.length;
+    return !this.#states.length;
   }
 
   /**
@@ -23,19 +23,19 @@ export class UndoStack {
    * so it is left out, and one Undo comes back from a walk through the menu.
    */
   record(before: Attributes, after: Attributes, gesture: object = {}): void {
-    if (!differIn(pointNames, before, after) || gesture === this.gesture) return;
+    if (!differIn(pointNames, before, after) || gesture === this.#gesture) return;
     if (isBuiltIn(before) && isBuiltIn(after)) return;
-    this.gesture = gesture;
-    this.states.push(before);
+    this.#gesture = gesture;
+    this.#states.push(before);
   }
 
   /** The changes that undo the latest one. */
   pop(): Changes | undefined {
-    const state = this.states.pop();
+    const state = this.#states.pop();
     return state && resetting(restoredNames, state);
   }
 
   clear(): void {
-    this.states = [];
+    this.#states = [];
   }
 }

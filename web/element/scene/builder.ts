@@ -28,8 +28,8 @@ export interface Show extends Setting {
 
 /** Turns settings into a show, and redoes only the stages whose inputs have changed. One build at a time. */
 export class Builder {
-  private readonly stages = new Map<string, { inputs: readonly unknown[]; value: unknown }>();
-  private latest?: { run: ResumableRun; sheet: Sheet; kind: string };
+  readonly #stages = new Map<string, { inputs: readonly unknown[]; value: unknown }>();
+  #latest?: { run: ResumableRun; sheet: Sheet; kind: string };
 
   constructor(private readonly play: (run: ResumableRun) => Playback<Snapshot>) {}
 
@@ -40,12 +40,12 @@ export class Builder {
     const ownData = data ?? dataset ?? reader.attributes.src ?? (reader.attributes.points || undefined);
     const drawn = dataset ? 'truth' in datasets[dataset] : settings.sample;
     const truth = ownData ? [] : reader.attributes['sample-means'] ? truthNames : startNames;
-    const base = await this.stage(
+    const base = await this.#stage(
       'base',
       [data, model, drawn && settings.sampleSeed, ...values(...sourceNames, ...truth)],
       () => loadSheet(settings, given),
     );
-    const sheet = await this.stage('sheet', [base, ...values('added', 'erased')], () =>
+    const sheet = await this.#stage('sheet', [base, ...values('added', 'erased')], () =>
       applyPainting(base, readPainting(reader, base)),
     );
 
@@ -64,9 +64,9 @@ export class Builder {
     // Too few points for a start of their own are drawn alone, as when painting begins.
     const runs = !model && count >= (init ? 1 : k + 1);
 
-    const { run, playback } = await this.stage('run', [runs, sheet, kind, JSON.stringify(init)], async () => {
+    const { run, playback } = await this.#stage('run', [runs, sheet, kind, JSON.stringify(init)], async () => {
       if (!runs) return {};
-      const { latest } = this;
+      const latest = this.#latest;
       const starting =
         init && latest?.sheet === sheet && latest.kind === kind
           ? latest.run.moveTo(init)
@@ -79,8 +79,8 @@ export class Builder {
       const run = await starting.catch(explain);
       return { run, playback: this.play(run) };
     });
-    if (run !== this.latest?.run) this.latest?.run.rest(true);
-    this.latest = run && { run, sheet, kind };
+    if (run !== this.#latest?.run) this.#latest?.run.rest(true);
+    this.#latest = run && { run, sheet, kind };
 
     const mixture =
       model ?? (init && !run ? await createMixture(withUnitSpread(init)).catch(explain) : undefined);
@@ -91,7 +91,7 @@ export class Builder {
       views.includes('origins'),
       ...values('axes', 'x-range', 'y-range'),
     ];
-    const plane = await this.stage('plane', planeInputs, () =>
+    const plane = await this.#stage('plane', planeInputs, () =>
       createPlane(settings, { base, sheet, model, given: inSight }),
     );
 
@@ -106,33 +106,33 @@ export class Builder {
       scenes: playback && new Scenes(setting, playback.history),
       still: mixture && (await createScene(setting, mixture)),
       restarts: studied('restarts')
-        ? await this.stage('restarts', [sheet, k, settings.restartInit, JSON.stringify(options)], () =>
+        ? await this.#stage('restarts', [sheet, k, settings.restartInit, JSON.stringify(options)], () =>
             studyRestarts(rows, (seed) => seededOptions(rows, options, settings.restartInit, k, seed)),
           )
         : undefined,
       scores: studied('bic')
-        ? await this.stage('bic', [sheet, JSON.stringify(options)], () => studyScores(rows, options))
+        ? await this.#stage('bic', [sheet, JSON.stringify(options)], () => studyScores(rows, options))
         : undefined,
     };
   }
 
   /** Lets the latest run free its memory, or keep it. */
   rest(resting: boolean): void {
-    this.latest?.run.rest(resting);
+    this.#latest?.run.rest(resting);
   }
 
   /** After a failure, the next build starts a run of its own. */
   forgetRun(): void {
     this.rest(true);
-    this.stages.delete('run');
+    this.#stages.delete('run');
   }
 
-  private async stage<Value>(
+  async #stage<Value>(
     name: string,
     inputs: readonly unknown[],
     compute: () => Value | Promise<Value>,
   ): Promise<Value> {
-    const known = this.stages.get(name);
+    const known = this.#stages.get(name);
     if (
       known?.inputs.length === inputs.length &&
       known.inputs.every((input, index) => input === inputs[index])
@@ -140,7 +140,7 @@ export class Builder {
       return known.value as Value;
     }
     const value = await compute();
-    this.stages.set(name, { inputs, value });
+    this.#stages.set(name, { inputs, value });
     return value;
   }
 }

@@ -101,31 +101,34 @@ async function advance(run: Run, half: 'expect' | 'maximize'): Promise<Snapshot>
 
 /** A run that can give its memory back while nobody watches. Runs are deterministic, so it resumes by replaying. */
 export class ResumableRun implements Source<Snapshot> {
-  private live?: Promise<Run>;
-  private taken: ('expect' | 'maximize')[] = [];
-  private calls = 0;
-  private resting = false;
+  #live?: Promise<Run>;
+  #taken: ('expect' | 'maximize')[] = [];
+  #calls = 0;
+  #resting = false;
 
   private constructor(
     private readonly rows: Rows,
     private readonly options: FitOptions,
     readonly snapshot: Snapshot,
-  ) {}
+    live: Promise<Run>,
+  ) {
+    this.#live = live;
+  }
 
   static async start(rows: Rows, options: FitOptions): Promise<ResumableRun> {
     const run = await start(rows, options);
-    return Object.assign(new ResumableRun(rows, options, run.snapshot), { live: Promise.resolve(run) });
+    return new ResumableRun(rows, options, run.snapshot, Promise.resolve(run));
   }
 
   /** Another start on the same data and options, which takes over this one's copy of the data if it is idle. */
   async moveTo(init: MixtureParameters): Promise<ResumableRun> {
     const options = { ...this.options, init };
-    const live = this.calls ? undefined : this.live;
+    const live = this.#calls ? undefined : this.#live;
     if (!live) return ResumableRun.start(this.rows, options);
-    this.live = undefined;
+    this.#live = undefined;
     const run = await live;
     try {
-      return Object.assign(new ResumableRun(this.rows, options, await run.moveTo(init)), { live });
+      return new ResumableRun(this.rows, options, await run.moveTo(init), live);
     } catch (error) {
       run.dispose();
       throw error;
@@ -133,50 +136,50 @@ export class ResumableRun implements Source<Snapshot> {
   }
 
   expect(): Promise<Snapshot> {
-    return this.take('expect');
+    return this.#take('expect');
   }
 
   maximize(): Promise<Snapshot> {
-    return this.take('maximize');
+    return this.#take('maximize');
   }
 
   evaluate(...request: Parameters<Run['evaluate']>): ReturnType<Run['evaluate']> {
-    return this.use((run) => run.evaluate(...request));
+    return this.#use((run) => run.evaluate(...request));
   }
 
   /** While it rests, the run is freed whenever it has been left alone for a moment. */
   rest(resting: boolean): void {
-    this.resting = resting;
-    if (resting) setTimeout(() => this.freeIfIdle());
+    this.#resting = resting;
+    if (resting) setTimeout(() => this.#freeIfIdle());
   }
 
-  private freeIfIdle(): void {
-    if (!this.resting || this.calls) return;
-    void this.live?.then((run) => run.dispose(), Boolean);
-    this.live = undefined;
+  #freeIfIdle(): void {
+    if (!this.#resting || this.#calls) return;
+    void this.#live?.then((run) => run.dispose(), Boolean);
+    this.#live = undefined;
   }
 
-  private take(half: 'expect' | 'maximize'): Promise<Snapshot> {
-    return this.use(async (run) => {
+  #take(half: 'expect' | 'maximize'): Promise<Snapshot> {
+    return this.#use(async (run) => {
       const snapshot = await advance(run, half);
-      this.taken.push(half);
+      this.#taken.push(half);
       return snapshot;
     });
   }
 
-  private async use<Result>(call: (run: Run) => Promise<Result>): Promise<Result> {
-    this.calls++;
+  async #use<Result>(call: (run: Run) => Promise<Result>): Promise<Result> {
+    this.#calls++;
     try {
-      return await call(await (this.live ??= this.replay()));
+      return await call(await (this.#live ??= this.#replay()));
     } finally {
-      this.calls--;
-      this.rest(this.resting);
+      this.#calls--;
+      this.rest(this.#resting);
     }
   }
 
-  private async replay(): Promise<Run> {
+  async #replay(): Promise<Run> {
     const run = await start(this.rows, this.options);
-    for (const half of this.taken) await advance(run, half);
+    for (const half of this.#taken) await advance(run, half);
     return run;
   }
 }

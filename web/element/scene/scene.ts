@@ -116,7 +116,7 @@ const scenesKept = 6;
 
 /** The scenes of a run's history, made on demand. The few last used are kept. */
 export class Scenes {
-  private readonly kept = new Map<number, { readonly promise: Promise<Scene>; scene?: Scene }>();
+  readonly #kept = new Map<number, { readonly promise: Promise<Scene>; scene?: Scene }>();
 
   constructor(
     private readonly setting: Setting,
@@ -124,20 +124,20 @@ export class Scenes {
   ) {}
 
   get(index: number): Promise<Scene> {
-    const entry = this.kept.get(index) ?? { promise: this.create(index) };
-    this.kept.delete(index);
-    this.kept.set(index, entry);
-    if (this.kept.size > scenesKept) this.kept.delete([...this.kept.keys()][0]);
+    const entry = this.#kept.get(index) ?? { promise: this.#create(index) };
+    this.#kept.delete(index);
+    this.#kept.set(index, entry);
+    if (this.#kept.size > scenesKept) this.#kept.delete([...this.#kept.keys()][0]);
     return entry.promise.then((scene) => (entry.scene = scene));
   }
 
   /** The scene, if it is at hand. */
   peek(index: number): Scene | undefined {
-    return this.kept.get(index)?.scene;
+    return this.#kept.get(index)?.scene;
   }
 
   /** Only an E-step changes the responsibilities, so an M-step's scene keeps those of the E-step before it. */
-  private async create(index: number): Promise<Scene> {
+  async #create(index: number): Promise<Scene> {
     const [mixture, assigning] = await Promise.all([
       createMixture(this.history[index]),
       this.history[index].phase === 'maximize' ? createMixture(this.history[index - 1]) : undefined,

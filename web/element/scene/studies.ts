@@ -7,8 +7,8 @@ import { bestFit, finishRun, isCollapse } from './run.js';
 /** A series of fits beside the run on screen. It is computed one fit at a time, and only while watched. */
 export class Study<Result> {
   readonly results: Result[] = [];
-  private working?: AbortController;
-  private work?: Promise<void>;
+  #working?: AbortController;
+  #work?: Promise<void>;
 
   constructor(
     private readonly count: number,
@@ -19,16 +19,16 @@ export class Study<Result> {
 
   /** Resolves when it is whole, or has been stopped. */
   resume(onResult: () => void): Promise<void> {
-    return (this.work ??= this.run(onResult));
+    return (this.#work ??= this.#run(onResult));
   }
 
   stop(): void {
-    this.working?.abort();
-    this.work = undefined;
+    this.#working?.abort();
+    this.#work = undefined;
   }
 
-  private async run(onResult: () => void): Promise<void> {
-    const { signal } = (this.working = new AbortController());
+  async #run(onResult: () => void): Promise<void> {
+    const { signal } = (this.#working = new AbortController());
     while (this.results.length < this.count) {
       const result = await this.compute(this.results.length, signal).catch((error: unknown) => {
         if (signal.aborted || isCollapse(error)) return this.blank;

@@ -60,17 +60,17 @@ export class Reader {
     throw new MixwellError(code, `${this.quote(name)}: ${remedy}.`);
   }
 
-  private read<Value>(name: AttributeName, parse: (text: string) => Value): Value | undefined {
+  #read<Value>(name: AttributeName, parse: (text: string) => Value): Value | undefined {
     const text = this.attributes[name];
     return text === undefined ? undefined : parse(text.trim());
   }
 
   flag(name: AttributeName): boolean {
-    return this.read(name, (text) => text !== 'false') ?? false;
+    return this.#read(name, (text) => text !== 'false') ?? false;
   }
 
   number(name: AttributeName, low = -Infinity, high = Infinity, kind = 'number'): number | undefined {
-    return this.read(name, (text) => {
+    return this.#read(name, (text) => {
       const value = toNumber(text);
       if (value >= low && value <= high && (kind === 'number' || Number.isInteger(value))) return value;
       const bounds =
@@ -83,7 +83,7 @@ export class Reader {
     return this.number(name, low, high, 'whole number');
   }
 
-  private among<Choice extends string>(
+  #among<Choice extends string>(
     name: AttributeName,
     word: string,
     choices: readonly Choice[],
@@ -95,18 +95,18 @@ export class Reader {
   }
 
   choice<Choice extends string>(name: AttributeName, choices: readonly Choice[]): Choice | undefined {
-    return this.read(name, (text) => this.among(name, text, choices));
+    return this.#read(name, (text) => this.#among(name, text, choices));
   }
 
   list<Choice extends string>(name: AttributeName, choices: readonly Choice[]): Choice[] | undefined {
-    return this.read(name, (text) =>
-      text === 'none' ? [] : splitList(text).map((word) => this.among(name, word, choices)),
+    return this.#read(name, (text) =>
+      text === 'none' ? [] : splitList(text).map((word) => this.#among(name, word, choices)),
     );
   }
 
   /** Rows of equal length, ended by `;` or a line break. JSON's brackets are read too. */
   rows(name: AttributeName): number[][] | undefined {
-    return this.read(name, (text) => {
+    return this.#read(name, (text) => {
       const rowEnd = text.startsWith('[[[') ? /\]\s*\]/ : text.includes(';') ? ';' : /[\]\n]/;
       const lines = text.split(rowEnd).map((line) => splitList(line.replace(/[[\]]/g, ' ')));
       return lines
@@ -140,7 +140,7 @@ export class Reader {
   columns(name: AttributeName, names: readonly string[]): number[] | undefined {
     const indexOf = (word: string): number =>
       names.includes(word) ? names.indexOf(word) : toNumber(word) - 1;
-    return this.read(name, (text) => {
+    return this.#read(name, (text) => {
       const spaced = text.split(/\s+/);
       // Without commas, the text is a list only if it holds a column, and is not an attempt at a name with spaces.
       const isList =

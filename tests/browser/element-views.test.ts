@@ -146,6 +146,25 @@ test('a k or a seed can be chosen on its chart', async () => {
   expect(await read(page, 'state')).toMatchObject({ k: '1', seed: '1' });
 });
 
+test('the ring on the BIC chart is that of the run, even at a local maximum', async () => {
+  const stuck =
+    'dataset="stretched" covariance="spherical" means="-2 2; 0 0; 2 -2" sds="1 1 1" iteration="last"';
+  const { page } = await open(demo(`${stuck} views="bic" controls=""`));
+  const chart = page.getByRole('slider', { name: 'BIC' });
+  /** The BIC of the run, once the ring agrees with it. Each component has four parameters, less one weight in all. */
+  async function ringed(k: number) {
+    const { logLikelihood } = (await call(page, 'complete')).at(-1);
+    const bic = -2 * logLikelihood + (4 * k - 1) * Math.log(450);
+    await expect.poll(() => chart.getAttribute('aria-valuetext')).toBe(`${k}, ${bic.toFixed(1)}`);
+    return bic;
+  }
+  const local = await ringed(3);
+  await chart.press('ArrowRight');
+  await ringed(4);
+  await chart.press('ArrowLeft');
+  expect(await ringed(3)).toBeLessThan(local - 1);
+});
+
 test('four columns get a choice of pair or principal axes', async () => {
   const { page } = await open(demo('dataset="iris" iteration="2" views="plot contours"'));
   const before = await read(page, 'snapshot');
@@ -248,9 +267,15 @@ test('a bad attribute or a failed src shows, sends error, and can be mended', as
     ['dataset="faithful" k="<b>"', /k="<b>": give a whole number/],
     ['dataset="faithful" means="1 2 3"', /give 2 numbers for each mean/],
     ['dataset="faithful" columns="depth"', /no numeric column "depth"/],
+    ['datset="faithful"', /`datset`. Did you mean `dataset`\?/],
+    ['dataset="humps" means="0 1" fixed="means:3"', /fixed="means:3": choose a component from 1 to 2/],
+    ['dataset="humps" means="0 1" fixed="sds"', /fixed="sds": give/],
+    ['dataset="blobs" means="0 0; 1 1" covariances="1 0 0 1; 1 2 2 1"', /covariances=".*": matrix 2 must/],
+    ['dataset="blobs" family="t" algorithm="variational"', /family="t": .* with algorithm="variational"/],
     ['src="absent.csv"', /absent.csv.*404/],
   ] as const;
   const { page } = await open(faults.map(([attributes]) => demo(attributes)).join(''));
+  for (const index of faults.keys()) await read(page, 'state', index);
   await expect.poll(async () => (await events(page, 'error')).length).toBe(faults.length);
   for (const [index, [, message]] of faults.entries()) {
     expect(await page.getByRole('alert').nth(index).innerText()).toMatch(message);
@@ -258,6 +283,10 @@ test('a bad attribute or a failed src shows, sends error, and can be mended', as
   await call(page, 'setAttribute', 'dataset', 'faithful');
   expect((await read(page, 'snapshot')).iteration).toBe(0);
   expect(await page.getByRole('alert').count()).toBe(faults.length - 1);
+  await call(page, 'setAttribute', 'auto-play', '');
+  await page.getByText('Did you mean `autoplay`?').waitFor();
+  await call(page, 'removeAttribute', 'auto-play');
+  expect((await read(page, 'snapshot')).iteration).toBe(0);
 });
 
 test('it follows the language and the colours of the page as they change', async () => {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cp, mkdtemp, writeFile } from 'node:fs/promises';
+import { cp, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -20,6 +20,12 @@ export async function run(cwd: string, program: string, ...parameters: string[])
   return promisify(execFile)(program, parameters, { cwd, env, maxBuffer: Infinity }).catch((error) => {
     throw new Error(`${error.message}\n${error.stdout}`);
   });
+}
+
+/** The first block of code after a heading in bold, in the manual's page on embedding. */
+export async function recipe(heading: string) {
+  const manual = await readFile(join(root, 'docs/embedding.md'), 'utf8');
+  return manual.split(`**${heading}**`)[1].split(/^```.*\n/m)[1];
 }
 
 /** A user's project outside the checkout, with nothing installed yet. */

@@ -6,9 +6,10 @@ import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import webpack from 'webpack';
 import { root } from '../../scripts/shell.js';
+import { reachesMaximum } from '../browser/element-support.js';
 import { maxima } from '../browser/support/faithful.js';
 import { launchChromium, serve, watch } from '../browser/support/index.js';
-import { createProject, jobResult, run } from './install.js';
+import { createProject, jobResult, recipe, run } from './install.js';
 
 let project: string;
 let tarball: string;
@@ -43,19 +44,23 @@ async function lend(...names: string[]) {
 const writePage = (folder: string, body: string) =>
   writeFile(join(project, folder, 'index.html'), `<!doctype html><meta charset="utf-8"><body>${body}`);
 
-async function expectPageToWork(folder: string) {
-  await copyFile(join(project, 'faithful.csv'), join(project, folder, 'faithful.csv'));
+async function visit(folder: string) {
   const server = await serve(join(project, folder));
-  const page = await browser.newPage();
+  const page = await browser.newPage({ viewport: { width: 800, height: 1200 } });
+  onTestFinished(() => page.close().then(server.close));
   const { errors } = watch(page);
   await page.goto(server.url);
+  return { page, errors };
+}
+
+async function expectPageToWork(folder: string) {
+  await copyFile(join(project, 'faithful.csv'), join(project, folder, 'faithful.csv'));
+  const { page, errors } = await visit(folder);
   expect(await page.evaluate('window.outcome')).toMatchObject([
     jobResult,
     { logLikelihood: maxima.twoGaussians },
   ]);
   expect(errors).toEqual([]);
-  await page.close();
-  await server.close();
 }
 
 test('Node runs the job, and exits by itself', async () => {
@@ -91,6 +96,43 @@ test('Vite bundles a React page', async () => {
   await writePage('.', '<script type="module" src="./react.jsx"></script>');
   await tool('vite', 'build', '--base', './');
   await expectPageToWork('dist');
+});
+
+test("the manual's React recipe is rendered on a server, and hydrated", async () => {
+  await lend('react', 'react-dom');
+  await writeFile(join(project, 'Clusters.jsx'), await recipe('React'));
+  await tool('vite', 'build', '--ssr', 'hydrated.jsx', '--outDir', 'server');
+  const markup = (await run(project, process.execPath, 'server/hydrated.js')).stdout.trim();
+  expect(markup).toMatch(/^<mixwell-demo /);
+  await writePage('.', `<main>${markup}</main><script type="module" src="./hydrated.jsx"></script>`);
+  await tool('vite', 'build', '--base', './');
+
+  const { page, errors } = await visit('dist');
+  const { means } = await page.evaluate<{ means: number[][] }>('window.outcome');
+  expect(means.flat().sort((a, b) => a - b)).toEqual([0, 100, 200].map((mean) => expect.closeTo(mean, 3)));
+  expect(errors).toEqual([]);
+});
+
+test("Eleventy builds a Markdown post with the manual's recipe, and with a tag that closes itself", async () => {
+  await mkdir(join(project, 'blog'));
+  const post = [
+    '# A post',
+    // The test's server has the site under a sub-path.
+    (await recipe('A Markdown site')).replaceAll('src="/', 'src="'),
+    '<mixwell-demo dataset="galaxies" iteration="last" views="status" />',
+    'The **last** words.',
+  ];
+  await writeFile(join(project, 'blog/index.md'), post.join('\n\n'));
+  await tool('eleventy', '--input', 'blog', '--output', 'site');
+  await copyFile(join(project, 'node_modules/mixwell/dist/embed.js'), join(project, 'site/embed.js'));
+  await copyFile(join(root, 'docs/demo.gif'), join(project, 'site/em.gif'));
+
+  const { page, errors } = await visit('site');
+  await reachesMaximum(page);
+  await page.getByRole('status').nth(1).waitFor();
+  expect(await page.getByAltText('EM fits').isVisible()).toBe(false);
+  expect(await page.locator('strong', { hasText: 'last' }).isVisible()).toBe(true);
+  expect(errors).toEqual([]);
 });
 
 test('webpack bundles a plain page', async () => {

@@ -123,7 +123,10 @@ export class Session {
     if (changes) this.#change(known({ ...this.attributes, ...changes }), true);
   }
 
-  /** Goes back to the start as it was before the reader moved it. A figure that opened on its first E-step does so again. */
+  /**
+   * Goes back to the start as it was before the reader moved it. A figure that opened on its first E-step does so
+   * again.
+   */
   restoreStart(): void {
     const from = this.moved?.from ?? this.attributes;
     const iteration = Number(from.iteration) < 1 ? from.iteration : null;

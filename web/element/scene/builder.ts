@@ -64,21 +64,25 @@ export class Builder {
     // Too few points for a start of their own are drawn alone, as when painting begins.
     const runs = !model && count >= (init ? 1 : k + 1);
 
-    const { run, playback } = await this.#stage('run', [runs, sheet, kind, JSON.stringify(init)], async () => {
-      if (!runs) return {};
-      const latest = this.#latest;
-      const starting =
-        init && latest?.sheet === sheet && latest.kind === kind
-          ? latest.run.moveTo(init)
-          : ResumableRun.start(
-              rows,
-              init
-                ? { ...options, seed: settings.seed, init }
-                : await seededOptions(rows, options, settings.init, k, settings.seed),
-            );
-      const run = await starting.catch(explain);
-      return { run, playback: this.play(run) };
-    });
+    const { run, playback } = await this.#stage(
+      'run',
+      [runs, sheet, kind, JSON.stringify(init)],
+      async () => {
+        if (!runs) return {};
+        const latest = this.#latest;
+        const starting =
+          init && latest?.sheet === sheet && latest.kind === kind
+            ? latest.run.moveTo(init)
+            : ResumableRun.start(
+                rows,
+                init
+                  ? { ...options, seed: settings.seed, init }
+                  : await seededOptions(rows, options, settings.init, k, settings.seed),
+              );
+        const run = await starting.catch(explain);
+        return { run, playback: this.play(run) };
+      },
+    );
     if (run !== this.#latest?.run) this.#latest?.run.rest(true);
     this.#latest = run && { run, sheet, kind };
 

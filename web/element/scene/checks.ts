@@ -19,10 +19,9 @@ export function checkAgainstData(
     const [name, other] = clash;
     reader.refuse(name, `it cannot be used with ${reader.quote(other)}. Remove one`, 'incompatible-options');
   }
-  const { fixed, covariance } = options;
+  const { fixed } = options;
   if (fixed && (!init || (fixed.covariances && !init.covariances)))
     reader.refuse('fixed', 'give the means, and any other values, to keep');
-  if (covariance?.length === 1 && sheet.width > 1) reader.refuse('covariance', 'that code is for one column');
   if (probe && probe.length !== sheet.width)
     reader.refuse('probe', `give ${sheet.width} numbers, one for each column`);
   const named = {

@@ -45,6 +45,8 @@ export async function finishRun(rows: Rows, options: FitOptions): Promise<Mixtur
 
 /** Runs that end within this much log-likelihood of each other have found the same maximum. */
 const sameMaximum = 0.05;
+/** A run of more iterations than this is too long to watch. */
+const longestWatched = 500;
 
 /** The best fit, blended as far towards the covariance `wide` as still lets EM climb back to it. */
 async function startNearBest(
@@ -59,7 +61,9 @@ async function startNearBest(
       matrix.map((row, i) => row.map((entry, j) => mix(entry, wide[i][j], share))),
     );
     const init = { means: best.means, covariances };
-    const end = await finishRun(rows, { ...options, init }).catch(() => undefined);
+    const end = await finishRun(rows, { maxIterations: longestWatched, ...options, init }).catch(
+      () => undefined,
+    );
     if (end && end.logLikelihood > best.logLikelihood - sameMaximum) return init;
   }
   return best;

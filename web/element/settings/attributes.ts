@@ -83,11 +83,7 @@ export class Reader {
     return this.number(name, low, high, 'whole number');
   }
 
-  #among<Choice extends string>(
-    name: AttributeName,
-    word: string,
-    choices: readonly Choice[],
-  ): Choice {
+  #among<Choice extends string>(name: AttributeName, word: string, choices: readonly Choice[]): Choice {
     return (
       choices.find((choice) => choice === word) ??
       this.refuse(name, `"${word}" is unknown. Choose from ${choices.join(', ')}`)
@@ -140,22 +136,22 @@ export class Reader {
   columns(name: AttributeName, names: readonly string[]): number[] | undefined {
     const indexOf = (word: string): number =>
       names.includes(word) ? names.indexOf(word) : toNumber(word) - 1;
+    const exists = (word: string): boolean => indexOf(word) in names;
     return this.#read(name, (text) => {
-      const spaced = text.split(/\s+/);
-      // Without commas, the text is a list only if it holds a column, and is not an attempt at a name with spaces.
-      const isList =
-        spaced.some((word) => indexOf(word) in names) && !intendedName(text, names)?.includes(' ');
-      return (isList && !text.includes(',') && !names.includes(text) ? spaced : text.split(/\s*,\s*/)).map(
-        (word) => {
-          if (indexOf(word) in names) return indexOf(word);
-          const intended = intendedName(word, names);
-          const guess = intended ? `Did you mean "${intended}"? ` : '';
-          return this.refuse(
-            name,
-            `there is no numeric column "${word}". ${guess}Choose from ${names.join(', ')}`,
-          );
-        },
-      );
+      const words = text.split(/\s+/);
+      // Spaces part the names, unless the text is one name with spaces, or looks like an attempt at one.
+      const isOneName = words.every(exists)
+        ? names.includes(text)
+        : !words.some(exists) || intendedName(text, names)?.includes(' ');
+      return (isOneName || text.includes(',') ? text.split(/\s*,\s*/) : words).map((word) => {
+        if (exists(word)) return indexOf(word);
+        const intended = intendedName(word, names);
+        const guess = intended ? `Did you mean "${intended}"? ` : '';
+        return this.refuse(
+          name,
+          `there is no numeric column "${word}". ${guess}Choose from ${names.join(', ')}`,
+        );
+      });
     });
   }
 }

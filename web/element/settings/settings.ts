@@ -84,8 +84,6 @@ function readOptions(reader: Reader): FitOptions {
     prior: reader.flag('prior') || undefined,
     fixed: readFixed(reader),
   };
-  if (options.alpha !== undefined && options.algorithm !== 'alpha')
-    reader.refuse('alpha', 'give algorithm="alpha" too', 'incompatible-options');
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 

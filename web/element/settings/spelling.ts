@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-const lettersOf = (word: string): string => [...word].sort().join('');
+const lettersOf = (word: string): string => [...word.toLowerCase()].sort().join('');
 
 /**
  * The name that `word` seems to be a slip for: one that is an edit away, or two if it is long, or has the same letters

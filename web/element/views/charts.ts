@@ -137,14 +137,14 @@ export function profileOf({
   };
 }
 
-/** The lowest BIC known for each k, and the k and the BIC at which the run on screen ends. */
+/** The lowest BIC known for each k, and the k and the BIC of the run on screen, as far as that has been computed. */
 export function scoresOf({ show: { scores, playback, k } }: View): [lowest: number[], run: Point] {
   const results = scores?.results ?? [];
   const { bic = NaN, logLikelihood = NaN } = results.at(k - 1) ?? {};
-  const end = playback?.ended ? playback.history[playback.history.length - 1].logLikelihood : logLikelihood;
+  const end = playback?.history.at(-1)?.logLikelihood ?? NaN;
   // Both have the same charge for parameters, so they differ only in −2ℓ.
   const own = bic + 2 * (logLikelihood - end);
-  return [results.map((score, index) => (index === k - 1 ? Math.min(bic, own) : score.bic)), [k, own]];
+  return [results.map((score, index) => (index === k - 1 ? (own < bic ? own : bic) : score.bic)), [k, own]];
 }
 
 /** Paints one of the figure's canvases. `marked` is a point to ring. */

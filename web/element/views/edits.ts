@@ -125,7 +125,7 @@ function paintAlone({ session, show }: View, added: Painting['added']): Changes 
   if (session.given.data)
     return writePainting({ added, erased: new Uint8Array(countRows(show.base)).fill(1) });
   const painted = writePainting({ added, erased: new Uint8Array() });
-  if (session.attributes.points === '') return painted;
+  if (session.attributes.points === '' && !countRows(show.base)) return painted;
   const columns = show.sheet.width > 1 ? null : '1';
   return { ...resetting(dependents('points')), points: '', columns, k: `${show.k}`, ...painted };
 }
@@ -136,7 +136,7 @@ function repaint(view: View, painting: Painting, changes: Changes = {}): void {
   const estimates = estimatesOf(view);
   const carriesOn = estimates && (painting.erased.includes(0) || view.session.attributes.fixed);
   const start = carriesOn ? { ...writeParameters(estimates), ...pinnedRanges(view) } : noStart;
-  const erasesLast = painting.erased.length && !painting.erased.includes(0);
+  const erasesLast = paintingOf(view).erased.includes(0) && !painting.erased.includes(0);
   const points = erasesLast
     ? { ...paintAlone(view, painting.added), ...pinnedRanges(view, true) }
     : writePainting(painting);

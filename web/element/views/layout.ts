@@ -1,4 +1,3 @@
-import { max } from 'd3-array';
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Point, Size } from '../../draw/surface.js';
 import { datasets } from '../data/datasets.js';
@@ -64,6 +63,6 @@ export function measureCharts(charts: HTMLElement): Size & { places: [HTMLCanvas
     const down = Math.round((top - origin.top) * scale) - (top > statusTop ? skipped : 0);
     return [canvas, [Math.round((left - origin.left) * scale), down]];
   });
-  const height = max(places, ([canvas, [, down]]) => down + canvas.clientHeight) ?? charts.clientHeight;
+  const height = Math.max(...places.map(([canvas, [, down]]) => down + canvas.clientHeight), 0);
   return { width: charts.clientWidth, height, places };
 }

@@ -1,4 +1,4 @@
-import { max, range } from 'd3-array';
+import { range } from 'd3-array';
 import { html, nothing, type TemplateResult } from 'lit';
 import { componentColor } from '../../draw/color.js';
 import { formatDigits, formatNumber } from '../../draw/format.js';
@@ -52,7 +52,10 @@ function fieldsOf({ show: { sheet }, text }: View, estimates: Estimates): Field[
     valueOf(estimates, { kind: 'sd', component, column });
   // A column's numbers end on one digit, but for those of a component too narrow to show at it.
   const resolution = (component: number, column: number): number =>
-    Math.min((max(estimates.weights, (_, each) => sd(each, column)) ?? 1) / 100, sd(component, column) / 5);
+    Math.min(
+      Math.max(...estimates.weights.map((_, each) => sd(each, column))) / 100,
+      sd(component, column) / 5,
+    );
   const field = (
     kind: Parameter['kind'] & ('weight' | 'mean' | 'sd'),
     limits: Field['limits'],

@@ -1,69 +1,29 @@
-// The Your data page, in the single file, opened from disk with the network off.
-import { readFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import axe from 'axe-core';
+// The Your data page, from a file to its results.
 import Papa from 'papaparse';
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { customers } from '../fixtures/tables/customers.js';
-import { built, launchChromium, watch } from './support/index.js';
+import {
+  button,
+  choose,
+  download,
+  drop,
+  fixture,
+  parse,
+  paste,
+  settled,
+  table,
+  useChromium,
+  violations,
+  visit,
+} from './your-data-support.js';
 
-let browser: Browser;
-beforeAll(async () => void (browser = await launchChromium()));
-afterAll(() => browser.close());
-
-const fixture = (path: string) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url));
-const parse = (text: string) => Papa.parse<string[]>(text, { skipEmptyLines: true }).data;
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
-const table = (page: Page, name: string) => page.getByRole('group', { name, exact: true });
-const settled = (page: Page, state = 'done') =>
-  page.locator(`mixwell-your-data[data-state=${state}]`).waitFor();
-
-/** Every test ends by checking that nothing was asked for, and that nothing went wrong. */
-async function visit(options = {}): Promise<Page> {
-  const context = await browser.newContext({ offline: true, reducedMotion: 'reduce', ...options });
-  context.setDefaultTimeout(90_000);
-  const page = await context.newPage();
-  const { errors, requests } = watch(page);
-  const address = pathToFileURL(built.singleFile).href;
-  onTestFinished(async () => {
-    await context.close();
-    expect({ errors, requests }).toEqual({ errors: [], requests: [address] });
-  });
-  await page.goto(`${address}#/your-data`);
-  await settled(page, 'empty');
-  return page;
-}
-
-async function choose(page: Page, name: string, content: string | Buffer, label = 'Choose a table') {
-  await page.getByLabel(label).setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
-}
-
-async function download(page: Page, name: string): Promise<string> {
-  const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return readFileSync(await file.path(), 'utf8');
-}
-
-async function violations(page: Page): Promise<unknown> {
-  await page.evaluate(axe.source);
-  return page.evaluate(
-    'axe.run().then(({ violations }) => violations.map(({ id, nodes }) => [id, nodes[0].html]))',
-  );
-}
+useChromium();
 
 test('a dropped table comes back with every cell, and with the groups that it was drawn from', async () => {
   const page = await visit();
   expect(await button(page, 'Download results').isDisabled()).toBe(true);
   const [header, ...rows] = customers(300);
-  const dataTransfer = await page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], 'customers.csv'));
-      return transfer;
-    },
-    Papa.unparse([header, ...rows]),
-  );
-  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await drop(page, { 'customers.csv': Papa.unparse([header, ...rows]) });
   await settled(page);
   const used = await table(page, 'Columns and model').locator('label:has(:checked)').allInnerTexts();
   expect(used).toEqual(['age', 'income', 'basket', 'balance', 'trend']);
@@ -148,14 +108,7 @@ test('the example can be steered, named and saved, and the model labels another 
 
 test('pasted cells fit a dark phone, and the columns, a transform and k can be changed', async () => {
   const page = await visit({ colorScheme: 'dark', viewport: { width: 320, height: 700 } });
-  await page.evaluate(
-    (text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData('text/plain', text);
-      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-    },
-    String(fixture('data/airquality.csv')).replaceAll(',', '\t'),
-  );
+  await paste(page, String(fixture('data/airquality.csv')).replaceAll(',', '\t'));
   await settled(page);
   expect(await violations(page)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
@@ -194,7 +147,7 @@ test('a file that cannot be read says why, and loses nothing', async () => {
   await page.getByText('This table has no column of numbers').waitFor();
   await choose(page, 'people.xlsx', fixture('tables/people.xlsx'));
   await page.getByLabel('Sheet').selectOption('Other');
-  await page.getByText('people.xlsx: 2 rows').waitFor();
+  await page.getByText('people.xlsx, sheet “Other”: 2 rows').waitFor();
   await choose(page, 'people.parquet', fixture('tables/people.zstd.parquet'));
   await page.getByText('people.parquet: 3 rows').waitFor();
 });

@@ -5,10 +5,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { asReadBy, selectColumns } from '../../web/app/your-data/model-input.js';
 import { programFor } from '../../web/app/your-data/programs/index.js';
-import { TableStore } from '../../web/app/your-data/worker/store.js';
-import { fit } from '../../web/lib/index.js';
+import { fit, load } from '../../web/lib/index.js';
 import { customers } from '../fixtures/tables/customers.js';
+import { shoppers } from '../fixtures/tables/shoppers.js';
+import { datasetOf } from './your-data-support.js';
 
 const languages = [
   // A system's pandas belongs to its own Python, which may not be the first on the path.
@@ -71,6 +73,18 @@ const cases = [
     text: JSON.stringify(Papa.parse(fixture('data/airquality.csv').trim(), { header: true }).data),
     options: { k: 3, family: 't' },
   },
+  {
+    name: 'a saved model of version 1, and cells that it cannot use',
+    text: Papa.unparse(
+      shoppers({ seed: 2, growth: 1.8 }).map(({ age, spend, visits }, row) => ({
+        AGE: row % 4 === 1 ? 'unknown' : String(age).replace('.', ','),
+        spend: { 3: 0, 7: -2 }[row] ?? spend,
+        visits,
+      })),
+      { delimiter: '\t' },
+    ),
+    saved: fixture('saved/your-data-1.json'),
+  },
 ];
 
 for (const { language, commands, probe, show } of languages) {
@@ -79,11 +93,12 @@ for (const { language, commands, probe, show } of languages) {
     console.warn(`NOT TESTED: the ${language} program. It needs: ${commands[0]} ${probe.join(' ')}`);
 
   describe.skipIf(!command)(language, () => {
-    test.each(cases)('$name', async ({ text, options, encoding = 'utf-8', isPasted }) => {
+    test.each(cases)('$name', async ({ text, options, saved, encoding = 'utf-8', isPasted }) => {
       const bytes = Buffer.from(text, encoding as BufferEncoding);
-      const store = new TableStore();
-      const { numbers, recipe } = await store.open(bytes, { encoding }, isPasted);
-      const model = await fit(numbers, { ...options, workers: 0 } as never);
+      const dataset = await datasetOf(bytes, { encoding }, isPasted);
+      const model = await (saved ? load(saved) : fit(dataset.numbers, { ...options, workers: 0 } as never));
+      const { store, recipe, ...read } = await asReadBy(dataset, model);
+      const numbers = selectColumns(read.numbers, model.columns);
       const { values: probabilities, width } = await model.predictProba(numbers);
       const logDensity = await model.logDensity(numbers);
       store.assign({ k: model.k, probabilities, width, logDensity, outlierScore: logDensity });
@@ -99,7 +114,7 @@ for (const { language, commands, probe, show } of languages) {
       };
       const results = new Uint8Array(await store.resultsFile([]).arrayBuffer());
       writeFileSync(join(folder, inputs.tableFile), recipe.readsResults ? results : bytes);
-      writeFileSync(join(folder, inputs.modelFile), JSON.stringify(model));
+      writeFileSync(join(folder, inputs.modelFile), saved ?? JSON.stringify(model));
       writeFileSync(join(folder, 'program'), `${programFor(language, inputs)}${show}\n`);
       const env = { ...process.env, LC_ALL: 'C' };
       const { stdout, stderr } = spawnSync(command!, ['program'], { cwd: folder, env, encoding: 'utf8' });

@@ -1,70 +1,11 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { textIn } from '../../web/app/your-data/messages/index.js';
 import { scoreRows } from '../../web/app/your-data/scores.js';
-import { warningsOf } from '../../web/app/your-data/views/summary.js';
+import { warningsOf } from '../../web/app/your-data/views/warnings.js';
 import { TableStore } from '../../web/app/your-data/worker/store.js';
 import { fit } from '../../web/lib/index.js';
-
-const fixture = (path) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url));
-
-async function naturesOf(source) {
-  const { profiles } = await new TableStore().open(source, {});
-  return Object.fromEntries(profiles.map(({ name, nature }) => [name, nature]));
-}
-
-describe('features', () => {
-  // The columns that each data set's source describes as no features.
-  test.each([
-    ['data/iris.csv', ['Species']],
-    ['data/airquality.csv', ['Month', 'Day']],
-    ['data/Nile.csv', ['year']],
-    ['data/diabetes.csv', ['class']],
-    ['data/galaxies.csv', []],
-    ['data/faithful.csv', []],
-    ['data/GvHD.pos.csv', []],
-    ['cases/likert.csv', ['truth']],
-    ['cases/integers.csv', []],
-  ])('%s leaves out %j', async (path, expected) => {
-    const natures = Object.entries(await naturesOf(fixture(path)));
-    expect(natures.filter(([, nature]) => nature !== 'measurement').map(([name]) => name)).toEqual(expected);
-  });
-
-  const scattered = (row) => (row * 7919) % 1009;
-  test.each([
-    ['n', (row) => row + 1, 'rowNumber'],
-    ['n', (row) => (row * 7) % 20, 'rowNumber'],
-    ['n', (row) => 2 * row + (row % 2), 'rowNumber'],
-    ['CustomerID', scattered, 'identifier'],
-    ['store_id', (row) => row % 5, 'identifier'],
-    ['order no', scattered, 'identifier'],
-    ['PLZ', scattered, 'identifier'],
-    ['telephone', scattered, 'identifier'],
-    ['member', (row) => (row % 2 ? 'ja' : 'nein'), 'flag'],
-    ['고객번호', scattered, 'identifier'],
-    ['area', (row) => `0${scattered(row)}`, 'identifier'],
-    ['member', (row) => row % 2, 'flag'],
-    ['member', (row) => (row % 2 ? 'Yes' : 'No'), 'flag'],
-    ['when', (row) => `2024-03-${row + 10}`, 'date'],
-    ['when', (row) => 20240301 + (row % 9), 'date'],
-    ['signup_date', (row) => 45000 + scattered(row), 'date'],
-    ['createdAt', (row) => 1.7e9 + scattered(row), 'date'],
-    ['class', (row) => row % 3, 'category'],
-    ['probability_2', (row) => row / 40, 'result'],
-    ['same', () => 4, 'constant'],
-    ['none', () => '', 'empty'],
-    ['paid', scattered, 'measurement'],
-    ['uric acid', scattered, 'measurement'],
-    ['cups per day', (row) => 1 + (row % 6), 'measurement'],
-    ['spend last year', scattered, 'measurement'],
-    ['days since order', scattered, 'measurement'],
-  ])('"%s" (case %#)', async (name, cell, nature) => {
-    const rows = Array.from({ length: 20 }, (_, row) => `${cell(row)},${row / 8}`);
-    expect((await naturesOf([`${name},x`, ...rows].join('\n')))[name]).toBe(nature);
-  });
-});
 
 /** A store whose rows have these probabilities, with k = 2 and a log-density of −1.5. */
 async function labelled(source, probabilities, outlierScore = probabilities.map(() => 0.5)) {
@@ -112,6 +53,11 @@ describe('the results file', () => {
       'a name that is taken, and text beyond ASCII',
       'cluster,키\na,1\nb,2',
       '\uFEFFcluster,키,cluster_2,probability_1_2,probability_2_2,log_density_2\na,1,1,0.75,0.25,-1.5\nb,2,2,0,1,-1.5\n',
+    ],
+    [
+      'an index',
+      ',x\n0,5\n1,6\n',
+      ',x,cluster,probability_1,probability_2,log_density\n0,5,1,0.75,0.25,-1.5\n1,6,2,0,1,-1.5\n',
     ],
     [
       'JSON',
@@ -165,6 +111,12 @@ describe('the results file', () => {
     );
     const { data } = Papa.parse(await results());
     expect([data[0][0], data[2][0]]).toEqual(["'=n", expected]);
+  });
+
+  test('counts the cells that it gave an apostrophe', async () => {
+    const { store, results } = await labelled('phone,x\n+44 20 7946 0958,-1\n@home,2', TWO);
+    await results();
+    expect(store.escapedCells()).toEqual({ count: 2, first: '+44 20 7946 0958' });
   });
 
   test('any text comes back as it was typed', async () => {

@@ -1,42 +1,17 @@
-import { transfer } from 'comlink';
 import { createMixture, fit } from '../../lib/index.js';
 import type { Candidate, Mixture } from '../../lib/types/mixture.js';
-import type { CovarianceCode, FitOptions, Transform } from '../../lib/types/options.js';
-import { type Dataset, type Source, countBlankRows, openDataset, selectColumns } from './dataset.js';
-import { type OpenedModel, isModelFile, readModelFile } from './model-file.js';
-import { type Intervals, type Profiles, intervalsOf, profilesOf } from './profiles.js';
-import { scoreRows } from './scores.js';
-import type { CrossTable, Findings } from './worker/assignment.js';
-
-export interface Settings {
-  readonly columns: readonly string[];
-  readonly transform: Readonly<Record<string, Transform>> | 'auto';
-  readonly k: number | 'auto';
-  readonly covariance: CovarianceCode | 'auto';
-}
-
-/** A finished model, and what it says of the table. */
-export interface Outcome {
-  readonly model: Mixture;
-  readonly findings: Findings;
-  readonly profiles: Profiles;
-  /** How many rows have no value in any of the model's columns. */
-  readonly blankRows: number;
-  /** The names that the user has given, by cluster. */
-  readonly names: readonly string[];
-  readonly crossTable?: CrossTable;
-  readonly intervals?: Intervals;
-}
+import type { CovarianceCode } from '../../lib/types/options.js';
+import { type Dataset, type Source, openDataset } from './dataset.js';
+import { isModelFile, readModelFile } from './model-file.js';
+import { asReadBy, selectColumns } from './model-input.js';
+import { type Outcome, outcomeOf } from './outcome.js';
+import { intervalsOf } from './profiles.js';
+import { Refusal } from './refusal.js';
+import { type Search, type Settings, type Work, WorkHistory, automaticSettings } from './work.js';
 
 export interface Task {
   readonly kind: 'reading' | 'fitting' | 'labelling' | 'resampling' | 'writing';
   readonly fraction?: number;
-}
-
-/** The search behind the BIC table. Its models share their columns and transforms, so their scores compare. */
-export interface Search {
-  readonly candidates: readonly Candidate[];
-  readonly transform: Mixture['transform'];
 }
 
 /** Milliseconds between updates of the progress bar, and of the plot. Both take time from the fit. */
@@ -49,15 +24,13 @@ const COLUMNS_AT_ONCE = 60;
 
 /** The page's state, and every change to it. One task runs at a time: a new one cancels the last. */
 export class Analysis {
-  /** The latest file, even if it could not be read. */
-  source?: Source;
+  readonly history = new WorkHistory();
+  /** The latest files, even if they could not be read. */
+  sources: readonly Source[] = [];
+  /** The work's dataset, as the model reads it. */
   dataset?: Dataset;
-  settings: Settings = { columns: [], transform: 'auto', k: 'auto', covariance: 'auto' };
-  /** A saved model, which labels tables in place of a fit. */
-  opened?: OpenedModel;
   /** The best model so far, and then the final one. */
   model?: Mixture;
-  search?: Search;
   outcome?: Outcome;
   /** The table's previous outcome, which holds its place on the page during a new fit. */
   outdated?: Outcome;
@@ -66,8 +39,6 @@ export class Analysis {
   /** How many columns the settings list. Thousands at once would hold the page for seconds. */
   listedColumns = COLUMNS_AT_ONCE;
 
-  /** The position of the column that the user has chosen for the cross-table. */
-  private crossColumn?: number;
   private running?: AbortController;
   private readonly onChange: () => void;
 
@@ -75,73 +46,74 @@ export class Analysis {
     this.onChange = onChange;
   }
 
-  /** Reads a table and clusters it, or opens a saved model. What is on screen stays until the file has been read. */
-  open(source: Source): Promise<void> {
-    this.source = source;
+  get work(): Work {
+    return this.history.present;
+  }
+
+  /** Opens a table, a saved model, or one of each. What is on screen stays until all have been read. */
+  open(...sources: Source[]): Promise<void> {
+    this.sources = sources;
     return this.perform('reading', async (signal) => {
-      if (await isModelFile(source.file)) return this.takeModel(source.file, signal);
-      // The engine loads while the file is read. If it cannot, the fit will say why.
-      createMixture({ means: [[0]], covariances: [[[1]]] }).catch(() => undefined);
-      const dataset = await openDataset(source, signal);
-      this.dataset?.close();
-      this.dataset = dataset;
-      this.outcome = this.outdated = this.crossColumn = undefined;
-      this.listedColumns = COLUMNS_AT_ONCE;
-      this.resetSettings(dataset);
-      await this.cluster(dataset, signal);
-    });
-  }
-
-  change(changes: Partial<Settings>): Promise<void> {
-    const { columns, transform } = { ...this.settings, ...changes };
-    // One column has structures of its own.
-    const structureLapses = (columns.length === 1) !== (this.settings.columns.length === 1);
-    this.settings = {
-      ...this.settings,
-      ...changes,
-      ...(structureLapses && { covariance: 'auto' }),
-      transform:
-        transform === 'auto'
-          ? transform
-          : Object.fromEntries(Object.entries(transform).filter(([name]) => columns.includes(name))),
-    };
-    return this.withDataset('fitting', (dataset, signal) => this.cluster(dataset, signal));
-  }
-
-  /** Fits one model of the BIC table to the end, and keeps the table. */
-  choose(k: number, covariance: CovarianceCode): Promise<void> {
-    const { search } = this;
-    if (!search) return Promise.resolve();
-    this.settings = { ...this.settings, k, covariance };
-    return this.withDataset('fitting', async (dataset, signal) => {
-      this.retireOutcome();
-      const isSame = (other: Candidate): boolean => other.k === k && other.covariance === covariance;
-      const model = await this.fit(dataset, { transform: search.transform }, signal);
-      const { logLikelihood, parameterCount, bic, aic, icl, noise, converged } = model;
-      const scored = { k, covariance, logLikelihood, parameterCount, bic, aic, icl, noise, converged };
-      this.search = {
-        ...search,
-        candidates: [...search.candidates.filter((other) => !isSame(other)), scored],
-      };
-      await this.label(dataset, model, [], signal);
-    });
-  }
-
-  /** Takes the best model of a cancelled search as final. */
-  accept(): Promise<void> {
-    return this.withDataset('labelling', async (dataset, signal) => {
-      if (this.model) await this.label(dataset, this.model, [], signal);
+      const isModel = await Promise.all(sources.map(({ file }) => isModelFile(file)));
+      const [models, tables] = [true, false].map((kind) => sources.filter((_, at) => isModel[at] === kind));
+      if (models.length > 1 || tables.length > 1)
+        throw new Refusal('tooManyFiles', { count: sources.length });
+      await this.take(models.at(0)?.file, tables.at(0), signal);
     });
   }
 
   openModel(file: File): Promise<void> {
-    return this.perform('labelling', (signal) => this.takeModel(file, signal));
+    return this.perform('reading', (signal) => this.take(file, undefined, signal));
   }
 
   closeModel(): Promise<void> {
-    this.opened = undefined;
-    this.onChange();
-    return this.change({});
+    return this.step({ opened: undefined });
+  }
+
+  change(changes: Partial<Settings>): Promise<void> {
+    const { settings } = this.work;
+    const { columns, transform } = { ...settings, ...changes };
+    // One column has structures of its own.
+    const structureLapses = (columns.length === 1) !== (settings.columns.length === 1);
+    return this.step({
+      search: undefined,
+      fitted: undefined,
+      settings: {
+        ...settings,
+        ...changes,
+        ...(structureLapses && { covariance: 'auto' }),
+        transform:
+          transform === 'auto'
+            ? transform
+            : Object.fromEntries(Object.entries(transform).filter(([name]) => columns.includes(name))),
+      },
+    });
+  }
+
+  /** Fits one model of the BIC table to the end, and keeps the table. */
+  choose(k: number, covariance: CovarianceCode): Promise<void> {
+    return this.step({ settings: { ...this.work.settings, k, covariance }, fitted: undefined });
+  }
+
+  /** Takes the best model of a cancelled search as final. */
+  accept(): Promise<void> {
+    if (this.model) this.history.amend({ fitted: { model: this.model } });
+    return this.resume();
+  }
+
+  /** Does whatever the work still lacks. */
+  resume(): Promise<void> {
+    return this.perform('labelling', (signal) => this.complete(signal));
+  }
+
+  undo(): Promise<void> {
+    this.history.undo();
+    return this.resume();
+  }
+
+  redo(): Promise<void> {
+    this.history.redo();
+    return this.resume();
   }
 
   listMoreColumns(): void {
@@ -150,29 +122,32 @@ export class Analysis {
   }
 
   rename(cluster: number, name: string): void {
-    const { outcome } = this;
-    if (!outcome) return;
-    const names = outcome.model.weights.map((_, at) => (at === cluster ? name : (outcome.names[at] ?? '')));
-    this.amend({ names });
+    if (!this.outcome) return;
+    const { model, naming } = this.outcome;
+    const own = name ? [{ name, model, cluster }] : [];
+    const others = this.work.names.filter((given) => !naming.claims[cluster].includes(given));
+    this.history.amend({ names: [...others, ...own] });
+    this.amend({
+      naming: { ...naming, claims: naming.claims.map((old, at) => (at === cluster ? own : old)) },
+    });
   }
 
   async crossWith(position: number): Promise<void> {
-    this.crossColumn = position;
-    const { model } = this.outcome ?? {};
+    this.history.amend({ crossColumn: position });
+    const { findings } = this.outcome ?? {};
     const crossTable = await this.dataset?.store.crossTable(position);
-    if (this.outcome?.model === model) this.amend({ crossTable });
+    if (this.outcome?.findings === findings) this.amend({ crossTable });
   }
 
   resample(): Promise<void> {
-    return this.withDataset('resampling', async (dataset, signal) => {
-      if (!this.outcome) return;
-      const { model } = this.outcome;
+    return this.withOutcome('resampling', async (dataset, { model }, signal) => {
       const bootstrap = await model.bootstrap(selectColumns(dataset.numbers, model.columns), {
         signal,
         onProgress: ({ fraction }) => this.report({ kind: 'resampling', fraction }, signal),
       });
       const intervals = await intervalsOf(model, bootstrap);
       signal.throwIfAborted();
+      this.history.amend({ fitted: { model, intervals } });
       this.amend({ intervals });
     });
   }
@@ -181,9 +156,7 @@ export class Analysis {
   write(
     make: (dataset: Dataset, outcome: Outcome, signal: AbortSignal) => Promise<void> | void,
   ): Promise<void> {
-    return this.withDataset('writing', async (dataset, signal) => {
-      if (this.outcome) await make(dataset, this.outcome, signal);
-    });
+    return this.withOutcome('writing', make);
   }
 
   cancel(): void {
@@ -192,42 +165,67 @@ export class Analysis {
     this.onChange();
   }
 
-  private resetSettings({ profiles }: Dataset): void {
-    const columns = profiles.filter(({ nature }) => nature === 'measurement').map(({ name }) => name);
-    this.settings = { columns, transform: 'auto', k: 'auto', covariance: 'auto' };
+  private step(changes: Partial<Work>): Promise<void> {
+    this.history.push(changes);
+    return this.resume();
   }
 
-  private retireOutcome(): void {
-    this.outdated = this.outcome ?? this.outdated;
-    this.outcome = undefined;
-  }
-
-  private async takeModel(file: File, signal: AbortSignal): Promise<void> {
-    const opened = await readModelFile(file);
+  /** Reads a model's file, a table or both, and makes them one step of the work. */
+  private async take(file: File | undefined, source: Source | undefined, signal: AbortSignal): Promise<void> {
+    // The engine loads while the table is read. If it cannot, the fit will say why.
+    createMixture({ means: [[0]], covariances: [[[1]]] }).catch(() => undefined);
+    const opened = file && (await readModelFile(file, signal));
+    const dataset = source && (await openDataset(source, signal));
     signal.throwIfAborted();
-    this.opened = opened;
-    if (this.dataset) await this.cluster(this.dataset, signal);
+    const measurements = dataset?.profiles.filter(({ nature }) => nature === 'measurement') ?? [];
+    this.history.push({
+      ...(opened && { opened, names: [...this.work.names, ...opened.names] }),
+      ...(dataset && {
+        dataset,
+        settings: automaticSettings(measurements.map(({ name }) => name)),
+        search: undefined,
+        fitted: undefined,
+        crossColumn: undefined,
+      }),
+    });
+    await this.complete(signal);
   }
 
-  private async cluster(dataset: Dataset, signal: AbortSignal): Promise<void> {
-    this.retireOutcome();
-    this.model = this.search = undefined;
-    if (this.opened) return this.label(dataset, this.opened.model, this.opened.names, signal);
-    if (this.settings.columns.length === 0) return;
-    const model = await this.fit(dataset, { transform: this.settings.transform }, signal);
-    this.search = { candidates: model.candidates, transform: model.transform };
-    await this.label(dataset, model, [], signal);
+  /** Brings the page up to date with the work: it fits a model if there is none, and labels the rows. */
+  private async complete(signal: AbortSignal): Promise<void> {
+    const { dataset, opened, fitted, search, settings } = this.work;
+    const isSameTable = dataset?.store === this.dataset?.store;
+    if (!isSameTable) this.listedColumns = COLUMNS_AT_ONCE;
+    this.outdated = isSameTable ? (this.outcome ?? this.outdated) : undefined;
+    this.outcome = undefined;
+    // While another cell of the BIC table is fitted, the model that was shown keeps that table on the page.
+    const isChoosing = search && !opened && dataset === this.dataset;
+    if (!isChoosing) this.model = undefined;
+    this.dataset = dataset;
+    if (!dataset || (!opened && settings.columns.length === 0)) return;
+
+    const model = opened?.model ?? fitted?.model ?? (await this.fit(dataset, signal));
+    const read = await asReadBy(dataset, model);
+    signal.throwIfAborted();
+    // A table that lacks the model's columns is refused here, before the two are plotted together.
+    selectColumns(read.numbers, model.columns);
+    this.dataset = read;
+    this.model = model;
+    this.report({ kind: 'labelling' }, signal);
+    const outcome = await outcomeOf(model, read, this.work, signal);
+    signal.throwIfAborted();
+    this.outcome = outcome;
   }
 
-  private async fit({ numbers }: Dataset, options: FitOptions, signal: AbortSignal): Promise<Mixture> {
-    const { columns, k, covariance } = this.settings;
+  private async fit({ numbers }: Dataset, signal: AbortSignal): Promise<Mixture> {
+    const { search, settings } = this.work;
     this.report({ kind: 'fitting' }, signal);
     let nextReport = 0;
     let drawn = -Infinity;
-    const model = await fit(selectColumns(numbers, columns), {
-      ...options,
-      k,
-      covariance,
+    const model = await fit(selectColumns(numbers, settings.columns), {
+      transform: search?.transform ?? settings.transform,
+      k: settings.k,
+      covariance: settings.covariance,
       signal,
       onProgress: ({ fraction, best }) => {
         const now = performance.now();
@@ -243,28 +241,8 @@ export class Analysis {
       },
     });
     signal.throwIfAborted();
+    this.history.amend({ fitted: { model }, search: withModel(search, model) });
     return model;
-  }
-
-  private async label(
-    dataset: Dataset,
-    model: Mixture,
-    names: readonly string[],
-    signal: AbortSignal,
-  ): Promise<void> {
-    const data = selectColumns(dataset.numbers, model.columns);
-    this.model = model;
-    this.report({ kind: 'labelling' }, signal);
-    const scores = await scoreRows(model, data, { signal });
-    const profiles = await profilesOf(model);
-    signal.throwIfAborted();
-    const buffers = Object.values(scores)
-      .filter((part) => part instanceof Float64Array)
-      .map(({ buffer }) => buffer);
-    const findings = await dataset.store.assign(transfer(scores, buffers));
-    const crossTable = await dataset.store.crossTable(this.crossColumn);
-    signal.throwIfAborted();
-    this.outcome = { model, findings, profiles, blankRows: countBlankRows(data), names, crossTable };
   }
 
   private amend(changes: Partial<Outcome>): void {
@@ -278,26 +256,32 @@ export class Analysis {
     this.onChange();
   }
 
-  private async withDataset(
-    kind: Task['kind'],
-    work: (dataset: Dataset, signal: AbortSignal) => Promise<void>,
-  ): Promise<void> {
-    const { dataset } = this;
-    if (dataset) await this.perform(kind, (signal) => work(dataset, signal));
+  private async withOutcome(kind: Task['kind'], act: Parameters<Analysis['write']>[0]): Promise<void> {
+    const { dataset, outcome } = this;
+    if (dataset && outcome) await this.perform(kind, async (signal) => act(dataset, outcome, signal));
   }
 
-  private async perform(kind: Task['kind'], work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  private async perform(kind: Task['kind'], act: (signal: AbortSignal) => Promise<void>): Promise<void> {
     this.running?.abort();
     this.running = new AbortController();
     const { signal } = this.running;
     this.failure = undefined;
     this.report({ kind }, signal);
     try {
-      await work(signal);
+      await act(signal);
     } catch (error) {
       if (!signal.aborted) this.failure = error instanceof Error ? error : new Error(String(error));
     }
     if (!signal.aborted) this.task = undefined;
     this.onChange();
   }
+}
+
+/** The search that gave a model, or else an earlier search with the model's scores in its cell. */
+function withModel(search: Search | undefined, model: Mixture): Search {
+  if (!search) return { candidates: model.candidates, transform: model.transform };
+  const { k, covariance, logLikelihood, parameterCount, bic, aic, icl, noise, converged } = model;
+  const scored: Candidate = { k, covariance, logLikelihood, parameterCount, bic, aic, icl, noise, converged };
+  const others = search.candidates.filter((other) => other.k !== k || other.covariance !== covariance);
+  return { ...search, candidates: [...others, scored] };
 }

@@ -2,9 +2,8 @@ import { type Remote, transfer } from 'comlink';
 import { MixwellError } from '../../lib/index.js';
 import type { ReadOptions } from '../../lib/table/index.js';
 import { LIMITS, checkLimit } from '../../lib/table/messages.js';
-import type { Table } from '../../lib/types/data.js';
 import { startBackground } from '../background.js';
-import { matchName } from './names.js';
+import type { OddCells } from './worker/as-numbers.js';
 import type { Overview } from './worker/store.js';
 import type { WorkerStore } from './worker/table.worker.js';
 import workerSource from './worker/table.worker.ts?script';
@@ -21,6 +20,8 @@ export interface Source {
 export interface Dataset extends Overview {
   readonly source: Source;
   readonly store: Remote<WorkerStore>;
+  /** The cells that a saved model has taken as missing. */
+  readonly oddCells: readonly OddCells[];
   close(): void;
 }
 
@@ -46,35 +47,9 @@ export async function openDataset(source: Source, signal: AbortSignal): Promise<
       stopped,
     ]);
     if ('refusal' in opened) throw new MixwellError(opened.refusal.code, opened.refusal.message);
-    return { ...opened.overview, source, store, close };
+    return { ...opened.overview, source, store, oddCells: [], close };
   } catch (error) {
     close();
     throw error;
   }
-}
-
-/** The table's columns under a model's names, in its order. */
-export function selectColumns(table: Table, names: readonly string[]): Table {
-  const found = names.map((name) => matchName(table.columns, name, names));
-  const absent = names.filter((_, index) => !found[index]).map((name) => `"${name}"`);
-  if (absent.length > 0) {
-    throw new MixwellError(
-      'invalid-data',
-      `The model needs ${absent.join(', ')}, but the table has no such column of numbers. Rename its columns, or close the model.`,
-    );
-  }
-  return {
-    ...table,
-    columns: found.flatMap((column, index) => (column ? [{ ...column, name: names[index] }] : [])),
-  };
-}
-
-export function countBlankRows({ rowCount, columns }: Table): number {
-  let count = 0;
-  for (let row = 0; row < rowCount; row++) {
-    let column = 0;
-    while (column < columns.length && Number.isNaN(columns[column].values[row])) column++;
-    if (column === columns.length) count++;
-  }
-  return count;
 }

@@ -4,21 +4,27 @@ import { MixwellError } from '../../lib/index.js';
 import { download } from '../download.js';
 import { copyText } from '../share/copy.js';
 import { Part } from '../shell/page.js';
-import { Analysis, type Outcome } from './analysis.js';
+import { Analysis } from './analysis.js';
+import { namesOf } from './cluster-names.js';
 import type { Dataset } from './dataset.js';
 import { fileName, resultsName } from './files.js';
 import { textIn } from './messages/index.js';
 import { modelFile } from './model-file.js';
+import type { Outcome } from './outcome.js';
 import './page.css';
 import { type ProgramLanguage, programFor } from './programs/index.js';
 import { reportOf } from './report.js';
 import './results.css';
-import type { Look } from './views/common.js';
+import { type Look, count } from './views/common.js';
 import { replayView } from './views/figures.js';
 import { resultsView } from './views/results.js';
 import { rowsView } from './views/rows.js';
 import { progressView, sourceView } from './views/source.js';
 import { convergenceOf } from './views/summary.js';
+import type { EscapedCells } from './worker/results-file.js';
+
+/** A text box has its own paste and its own Undo. */
+const isTyping = ({ target }: Event): boolean => target instanceof HTMLInputElement && target.type === 'text';
 
 /** The Your data page. Its `data-state` is `empty`, a task's kind, `stopped` or `done`. */
 class YourData extends Part {
@@ -29,6 +35,8 @@ class YourData extends Part {
   private shownCause?: string;
   private isReplaying = false;
   private program?: { readonly source: string; readonly isCopied: boolean; readonly model: Outcome['model'] };
+  /** Of the results that were last downloaded. */
+  private escaped?: { readonly cells?: EscapedCells; readonly store: Dataset['store'] };
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -45,6 +53,7 @@ class YourData extends Part {
     document.addEventListener('dragleave', this.dragged, { signal });
     document.addEventListener('drop', this.received, { signal });
     document.addEventListener('paste', this.received, { signal });
+    document.addEventListener('keydown', this.pressed, { signal });
     restyle();
   }
 
@@ -83,6 +92,7 @@ class YourData extends Part {
 
   private exportsView({ text }: Look): TemplateResult {
     const { analysis, program } = this;
+    const escaped = this.escaped?.store === analysis.dataset?.store ? this.escaped?.cells : undefined;
     const button = (label: string, act: Parameters<Analysis['write']>[0], kind = ''): TemplateResult =>
       html`<button
         class=${kind}
@@ -94,19 +104,26 @@ class YourData extends Part {
     return html`<div class="row">
         ${button(
           text('downloadResults'),
-          async (dataset, { names }, signal) => {
-            const blob = await dataset.store.resultsFile(names);
-            if (!signal.aborted) download(blob, resultsName(dataset));
+          async (dataset, { naming }, signal) => {
+            const { store } = dataset;
+            const blob = await store.resultsFile(namesOf(naming));
+            const cells = await store.escapedCells();
+            signal.throwIfAborted();
+            this.escaped = { cells, store };
+            download(blob, resultsName(dataset));
           },
           analysis.outcome ? 'primary' : '',
         )}
         ${button(text('downloadReport'), async (dataset, outcome, signal) => {
-          const report = await reportOf(analysis, dataset, outcome, this.language);
+          const report = await reportOf(analysis.work, dataset, outcome, this.language);
           if (!signal.aborted) download(report, fileName(dataset, 'report.html'));
         })}
-        ${button(text('saveModel'), (dataset, { model, names }) => download(modelFile(model, names), fileName(dataset, 'model.json')))}
+        ${button(text('saveModel'), (dataset, { model, naming }) => download(modelFile(model, namesOf(naming)), fileName(dataset, 'model.json')))}
         ${button(text('copyPython'), (dataset, outcome) => this.copy('python', dataset, outcome))}
         ${button(text('copyR'), (dataset, outcome) => this.copy('r', dataset, outcome))}
+      </div>
+      <div role="status">
+        ${escaped ? html`<p class="notice">${text('escapedCells', { count: count(escaped.count), cell: escaped.first })}</p>` : nothing}
       </div>
       ${
         program && program.model === analysis.outcome?.model
@@ -118,7 +135,7 @@ class YourData extends Part {
       }`;
   }
 
-  private replaySection(dataset: Dataset, { model }: Outcome, { text }: Look): TemplateResult {
+  private replaySection(dataset: Dataset, outcome: Outcome, { text }: Look): TemplateResult {
     const toggled = (event: Event): void => {
       this.isReplaying = (event.target as HTMLDetailsElement).open;
       this.requestUpdate();
@@ -126,8 +143,8 @@ class YourData extends Part {
     return html`<section>
       <details ?open=${this.isReplaying} @toggle=${toggled}>
         <summary><h2>${text('replay')}</h2></summary>
-        <p class="hint">${convergenceOf(model, text)} ${text('replayHelp')}</p>
-        ${this.isReplaying ? replayView(dataset, model) : nothing}
+        <p class="hint">${convergenceOf(outcome, text)} ${text('replayHelp')}</p>
+        ${this.isReplaying ? replayView(dataset, outcome.model) : nothing}
       </details>
     </section>`;
   }
@@ -138,7 +155,7 @@ class YourData extends Part {
       source: { file, options },
     } = dataset;
     const source = programFor(language, {
-      modelFile: this.analysis.opened?.fileName ?? fileName(dataset, 'model.json'),
+      modelFile: this.analysis.work.opened?.fileName ?? fileName(dataset, 'model.json'),
       tableFile: recipe.readsResults ? resultsName(dataset) : file.name,
       encoding: options.encoding ?? 'utf-8',
       recipe,
@@ -162,14 +179,24 @@ class YourData extends Part {
     const isPaste = 'clipboardData' in event;
     const content = isPaste ? event.clipboardData : event.dataTransfer;
     if (!this.isShown || !content) return;
-    if (isPaste && event.target instanceof HTMLInputElement && event.target.type === 'text') return;
+    if (isPaste && isTyping(event)) return;
     // A spreadsheet copies a picture of the cells beside their text. A copied file has only its name as text.
     const cells = isPaste ? content.getData('text/plain') : '';
     const isPasted = /[\r\n]/.test(cells.trim());
-    const file = isPasted ? new File([cells], 'pasted.txt') : content.files.item(0);
-    if (!file) return;
+    const files = isPasted ? [new File([cells], 'pasted.txt')] : [...content.files];
+    if (files.length === 0) return;
     event.preventDefault();
-    void this.analysis.open({ file, options: {}, isPasted });
+    void this.analysis.open(...files.map((file) => ({ file, options: {}, isPasted })));
+  };
+
+  /** Ctrl+Z and Ctrl+Shift+Z, or the same with ⌘. */
+  private readonly pressed = (event: KeyboardEvent): void => {
+    const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase() === 'z';
+    const { analysis } = this;
+    if (!isShortcut || !this.isShown || isTyping(event)) return;
+    if (!(event.shiftKey ? analysis.history.canRedo : analysis.history.canUndo)) return;
+    event.preventDefault();
+    void (event.shiftKey ? analysis.redo() : analysis.undo());
   };
 }
 

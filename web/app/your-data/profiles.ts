@@ -1,4 +1,9 @@
+import { transfer } from 'comlink';
+import type { Table } from '../../lib/types/data.js';
 import type { Bootstrap, Mixture } from '../../lib/types/mixture.js';
+import type { ComputeOptions } from '../../lib/types/options.js';
+import type { Dataset } from './dataset.js';
+import type { Moments } from './worker/moments.js';
 
 /** Clusters × columns, in the original units. */
 type Values = readonly (readonly number[])[];
@@ -24,18 +29,32 @@ async function inOriginalUnits(model: Mixture, values: Values): Promise<Values> 
   return (await model.rescale(values, { inverse: true })).toArray();
 }
 
-export async function profilesOf(model: Mixture): Promise<Profiles> {
+async function profilesFrom(model: Mixture, { means, deviations }: Moments): Promise<Profiles> {
   const [lower, centres, upper] = await Promise.all(
     [-1, 0, 1].map((steps) =>
       inOriginalUnits(
         model,
-        model.means.map((means, cluster) =>
-          means.map((mean, column) => mean + steps * Math.sqrt(model.covariances[cluster][column][column])),
-        ),
+        means.map((row, cluster) => row.map((mean, column) => mean + steps * deviations[cluster][column])),
       ),
     ),
   );
   return { lower, centres, upper };
+}
+
+export function profilesOf(model: Mixture): Promise<Profiles> {
+  const deviations = model.covariances.map((matrix) => matrix.map((row, column) => Math.sqrt(row[column])));
+  return profilesFrom(model, { means: model.means, deviations });
+}
+
+/** The profiles of the rows of `data`, which the store has labelled by this model. A cluster with no rows has `NaN`. */
+export async function observedProfiles(
+  model: Mixture,
+  data: Table,
+  store: Dataset['store'],
+  options: ComputeOptions,
+): Promise<Profiles> {
+  const { values } = await model.rescale(data, options);
+  return profilesFrom(model, await store.moments(transfer(values, [values.buffer])));
 }
 
 export async function intervalsOf(model: Mixture, { lower, upper }: Bootstrap): Promise<Intervals> {

@@ -2,9 +2,10 @@ import { type TemplateResult, html, nothing, render } from 'lit';
 import { readPalette } from '../../element/surroundings.js';
 import type { Mixture } from '../../lib/types/mixture.js';
 import { dataAddressOf, makePng } from '../share/raster.js';
-import type { Analysis, Outcome } from './analysis.js';
-import { type Dataset, selectColumns } from './dataset.js';
+import type { Dataset } from './dataset.js';
 import { type Text, textIn } from './messages/index.js';
+import { selectColumns } from './model-input.js';
+import type { Outcome } from './outcome.js';
 import baseStyles from '../styles/base.css?inline';
 import reportStyles from './report.css?inline';
 import resultStyles from './results.css?inline';
@@ -12,7 +13,9 @@ import { clustersView, crossTableView } from './views/clusters.js';
 import { type Look, count, describeStructure } from './views/common.js';
 import { comparisonView } from './views/comparison.js';
 import { defaultAxes } from './views/figures.js';
-import { basisView, convergenceOf, headline, shapeOf, warningsOf, warningsView } from './views/summary.js';
+import { basisView, convergenceOf, headline, shapeOf, tableName } from './views/summary.js';
+import { fitNotes, oddCellNotes, warningsView } from './views/warnings.js';
+import type { Work } from './work.js';
 
 interface Picture {
   readonly label: string;
@@ -21,7 +24,7 @@ interface Picture {
 
 /** One HTML file with no script. Its plots are pixels, and no row or cell of the table is written out. */
 export async function reportOf(
-  analysis: Analysis,
+  work: Work,
   dataset: Dataset,
   outcome: Outcome,
   language: string,
@@ -34,14 +37,14 @@ export async function reportOf(
   stage.setAttribute('theme', 'light');
   stage.style.cssText = 'position: fixed; left: -200vw; top: 0; width: 800px; --mixwell-background: #fff';
   try {
-    const look = { text, palette: readPalette(stage) };
+    const look = { text, palette: readPalette(stage), isOnPaper: true };
     const pictures = await picturesOf(stage, dataset, outcome.model, text);
     const report = document.implementation.createHTMLDocument(
-      text('reportTitle', { name: dataset.source.file.name }),
+      text('reportTitle', { name: tableName(dataset, text) }),
     );
     report.documentElement.lang = language;
     report.body.className = 'your-data';
-    render(reportBody(analysis, dataset, outcome, pictures, look), report.body);
+    render(reportBody(work, dataset, outcome, pictures, look), report.body);
     // Lit leaves comments as markers. The styles are joined as text, which a strict policy on this page allows.
     const markup = report.documentElement.outerHTML.replace(/<!--(?:\?lit\$\d+\$)?-->/g, '');
     const head = `<meta charset="utf-8"><meta name="viewport" content="width=device-width"><style>${baseStyles}${reportStyles}${resultStyles}</style>`;
@@ -85,7 +88,7 @@ async function picturesOf(
 }
 
 function reportBody(
-  { search, settings, opened }: Analysis,
+  { search, settings, opened }: Work,
   dataset: Dataset,
   outcome: Outcome,
   pictures: readonly Picture[],
@@ -94,17 +97,31 @@ function reportBody(
   const { text } = look;
   const { model, crossTable } = outcome;
   const { notes } = dataset.numbers;
-  const warnings = warningsOf(model, text);
+  const warnings = [...oddCellNotes(dataset, look), ...fitNotes(outcome, text)];
   if (notes.length > 0) warnings.push(text('reportNotes', { count: notes.length }));
   const how = (setting: unknown): string => (setting === 'auto' && !opened ? ` (${text('automatic')})` : '');
   const transforms = Object.entries(model.transform).map(([name, transform]) => `${transform}(${name})`);
+  const scoreOf = (score: number, { rowCount }: { rowCount: number }): Record<string, string> => ({
+    score: count(score),
+    rows: count(rowCount),
+  });
   const facts = [
     ...(opened ? [[text('savedModel'), opened.fileName]] : []),
     [text('k'), `${model.k}${how(settings.k)}`],
     [text('structure'), describeStructure(model.covariance, text) + how(settings.covariance)],
     [text('transform'), (transforms.join(', ') || text('none')) + how(settings.transform)],
-    [text('logLikelihood'), count(model.logLikelihood)],
-    ['BIC', count(model.bic)],
+    ...(opened
+      ? [
+          [
+            text('logLikelihood'),
+            text('ofThisTable', scoreOf(outcome.findings.logLikelihood, dataset.numbers)),
+          ],
+          [text('modelLogLikelihood'), text('ofOwnTable', scoreOf(model.logLikelihood, model))],
+        ]
+      : [
+          [text('logLikelihood'), count(model.logLikelihood)],
+          ['BIC', count(model.bic)],
+        ]),
   ];
   const section = (title: string, content: unknown): TemplateResult =>
     html`<section>
@@ -113,7 +130,7 @@ function reportBody(
     </section>`;
   const images = pictures.map(({ label, address }) => html`<img alt=${label} src=${address} />`);
   return html`<main>
-    <h1>${text('reportTitle', { name: dataset.source.file.name })}</h1>
+    <h1>${text('reportTitle', { name: tableName(dataset, text) })}</h1>
     <p class="hint">${shapeOf(dataset, text)}</p>
     ${section(headline(model, text), [basisView(dataset, model, outcome, text), warningsView([], warnings, text)])}
     ${images[0]} ${section(text('clusters'), clustersView(outcome, look))}
@@ -128,13 +145,13 @@ function reportBody(
                 <dd>${value}</dd>`,
           )}
         </dl>
-        <p>${convergenceOf(model, text)}</p>`,
+        <p>${convergenceOf(outcome, text)}</p>`,
     )}
     ${
-      search && search.candidates.length > 1
+      search && !opened && search.candidates.length > 1
         ? section(text('bic'), [
             html`<p class="hint">${text('bicHelp')}</p>`,
-            comparisonView(search.candidates, model, text),
+            comparisonView(search.candidates, model, look),
           ])
         : nothing
     }

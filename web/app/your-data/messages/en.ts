@@ -7,6 +7,16 @@ export const en = {
   openModel: 'Open model',
   closeModel: 'Close model',
   modelOpened: 'Tables are labelled by the model {name}, which needs the columns {columns}.',
+  absentColumns:
+    'The model needs {columns}, but the table has no such column of numbers. Rename its columns, or close the model.',
+  tableAsModel:
+    '{name} is a table, not a model. To cluster it, use “Choose a table”. “Open model” takes the file that “Save model” makes.',
+  notModel: '{name} is not a model. “Open model” takes the JSON file that “Save model” makes.',
+  damagedModel:
+    '{name} is a model that has been cut short or damaged. Copy it again, or save the model anew.',
+  tooManyFiles: '{count} files came at once, and none was opened. Drop one table, one model, or one of each.',
+  undo: 'Undo',
+  redo: 'Redo',
   readingOptions: 'How the file is read',
   encoding: 'Encoding',
   sheet: 'Sheet',
@@ -24,9 +34,13 @@ export const en = {
   stopped: 'The fit did not finish.',
   accept: 'Use the best so far',
   fitAgain: 'Fit again',
+  unlabelled: 'The rows were not all labelled.',
+  labelAgain: 'Label again',
+  goBack: 'Go back a step',
   noColumns: 'No column is chosen. Tick the columns of numbers to cluster by.',
   noNumbers: 'This table has no column of numbers to cluster by. If it should, see “How the file is read”.',
   shape: '{name}: {rows}, {columns}',
+  sheetOf: '{name}, sheet “{sheet}”',
   rowCount: '{count} rows',
   oneRow: '1 row',
   columnCount: '{count} columns',
@@ -44,7 +58,11 @@ export const en = {
   basis: 'By {columns}.',
   leftOut: 'Left out: {columns}.',
   certainty: '{share} of rows belong to their cluster with a probability of {sure} or more.',
+  agreement:
+    'The log-likelihood per row is {here} here, and was {there} on the model’s own table. Higher is a closer fit.',
   downloadResults: 'Download results',
+  escapedCells:
+    "A spreadsheet would run text that begins with =, +, - or @ as a formula, so the results put an apostrophe before it. Cells with one: {count}, such as '{cell}",
   downloadReport: 'Download report',
   saveModel: 'Save model',
   copyPython: 'Copy as Python',
@@ -53,6 +71,12 @@ export const en = {
   notCopied: 'The browser did not allow copying. Select the program below.',
   program: 'Program',
   warnings: 'Worth knowing',
+  textCells:
+    'Cells of {name} that are not numbers count as missing: {count}. Their rows are labelled by the other columns.',
+  outOfRangeCells:
+    'Cells of {name} that are too low for the model’s logarithm count as missing: {count}. Their rows are labelled by the other columns.',
+  cellInRow: 'Row {row} (“{cell}”)',
+  whenFitted: 'From when the model was fitted: {sentence}',
   constantColumn: '{name} has one value, so it says nothing about the clusters. Untick it.',
   collinearColumn: '{name} can be worked out from the columns before it, so it adds nothing. Untick it.',
   roundedColumn:
@@ -83,6 +107,7 @@ export const en = {
   date: 'date',
   identifier: 'identifier',
   rowNumber: 'row number',
+  index: 'index',
   flag: 'two values',
   category: 'category',
   constant: 'constant',
@@ -100,11 +125,16 @@ export const en = {
   cluster: 'Cluster {number}',
   clusterHeading: 'Cluster',
   nameOf: 'Name of cluster {number}',
+  addName: 'Add a name',
+  unplacedNames: 'These names have no cluster here, and will come back with their clusters: {names}.',
   noise: 'Noise',
   rows: 'Rows',
   weight: 'Weight',
   profileHelp:
     'Each cluster’s typical value, in the original units. The bar spans one standard deviation to either side.',
+  observedHelp:
+    'Each cluster’s typical value in this table, in the original units, with the saved model’s in grey below it. A bar spans one standard deviation to either side.',
+  inModel: 'model: {value}',
   noiseHelp: 'Noise is the rows that fit no cluster.',
   intervals: 'Add 95% intervals',
   intervalHelp: 'In brackets are 95% bootstrap intervals.',
@@ -137,5 +167,8 @@ export const en = {
   plotOf: 'The clusters, by {axes}',
   principalAxes: 'the principal axes',
   logLikelihood: 'Log-likelihood',
+  modelLogLikelihood: 'The model’s log-likelihood',
+  ofThisTable: '{score} (this table; rows: {rows})',
+  ofOwnTable: '{score} (the table it was fitted to; rows: {rows})',
   savedModel: 'Saved model',
 };

@@ -9,6 +9,17 @@ export const ja = {
   openModel: 'モデルを開く',
   closeModel: 'モデルを閉じる',
   modelOpened: 'モデル {name} で表にラベルを付けます。必要な列: {columns}。',
+  absentColumns:
+    'モデルには {columns} が必要ですが、表にその数値の列がありません。列名を変えるか、モデルを閉じてください。',
+  tableAsModel:
+    '{name} はモデルではなく表です。クラスタリングするには「表ファイルを選択」を使ってください。「モデルを開く」は「モデルを保存」で作ったファイルを開きます。',
+  notModel:
+    '{name} はモデルではありません。「モデルを開く」は「モデルを保存」で作った JSON ファイルを開きます。',
+  damagedModel: '{name} は途中で切れたか壊れたモデルです。コピーし直すか、モデルを保存し直してください。',
+  tooManyFiles:
+    '{count} 個のファイルが一度に渡されたため、どれも開いていません。表を 1 つ、モデルを 1 つ、またはそれぞれ 1 つずつドロップしてください。',
+  undo: '元に戻す',
+  redo: 'やり直す',
   readingOptions: 'ファイルの読み方',
   encoding: '文字コード',
   sheet: 'シート',
@@ -26,9 +37,13 @@ export const ja = {
   stopped: '推定は完了していません。',
   accept: '現時点の最良を使う',
   fitAgain: 'もう一度推定',
+  unlabelled: 'ラベル付けは完了していません。',
+  labelAgain: 'もう一度ラベル付け',
+  goBack: '1 つ前に戻る',
   noColumns: '列が選ばれていません。クラスタリングに使う数値の列を選んでください。',
   noNumbers: 'この表には数値の列がありません。あるはずなら、ファイルの読み方の設定を確かめてください。',
   shape: '{name}: {rows}、{columns}',
+  sheetOf: '{name} のシート「{sheet}」',
   rowCount: '{count} 行',
   oneRow: '1 行',
   columnCount: '{count} 列',
@@ -45,7 +60,11 @@ export const ja = {
   basis: '使用した列: {columns}。',
   leftOut: '除外した列: {columns}。',
   certainty: '行の {share} が {sure} 以上の確率で自分のクラスタに属します。',
+  agreement:
+    '1 行あたりの対数尤度はこの表で {here}、モデルを推定した表では {there} でした。高いほどよく当てはまります。',
   downloadResults: '結果をダウンロード',
+  escapedCells:
+    "=、+、-、@ で始まる文字列は表計算ソフトが数式として実行するため、結果では先頭にアポストロフィを付けました。該当するセル: {count} 個。例: '{cell}",
   downloadReport: 'レポートをダウンロード',
   saveModel: 'モデルを保存',
   copyPython: 'Python としてコピー',
@@ -54,6 +73,11 @@ export const ja = {
   notCopied: 'ブラウザがコピーを許可しませんでした。下のプログラムを選択してください。',
   program: 'プログラム',
   warnings: '注意点',
+  textCells: '{name} の数値でないセル {count} 個は欠損として扱いました。その行は他の列でラベルを付けます。',
+  outOfRangeCells:
+    '{name} のうちモデルの対数変換には小さすぎるセル {count} 個は欠損として扱いました。その行は他の列でラベルを付けます。',
+  cellInRow: '{row} 行目(「{cell}」)',
+  whenFitted: 'モデルを推定した時点: {sentence}',
   constantColumn: '{name} は値が 1 つだけで、クラスタの手がかりになりません。選択を外してください。',
   collinearColumn: '{name} は前の列から計算できるため、情報を加えません。選択を外してください。',
   roundedColumn:
@@ -83,6 +107,7 @@ export const ja = {
   date: '日付',
   identifier: '識別子',
   rowNumber: '行番号',
+  index: 'インデックス',
   flag: '2 値',
   category: 'カテゴリ',
   constant: '定数',
@@ -100,10 +125,16 @@ export const ja = {
   cluster: 'クラスタ {number}',
   clusterHeading: 'クラスタ',
   nameOf: 'クラスタ {number} の名前',
+  addName: '名前を付ける',
+  unplacedNames:
+    '次の名前に合うクラスタはここにはありません。そのクラスタが再び現れると名前も戻ります: {names}。',
   noise: 'ノイズ',
   rows: '行数',
   weight: '重み',
   profileHelp: '各クラスタの代表値(元の単位)です。バーは両側に標準偏差 1 つ分です。',
+  observedHelp:
+    'この表での各クラスタの代表値(元の単位)です。その下の灰色は保存済みモデルの値です。バーは両側に標準偏差 1 つ分です。',
+  inModel: 'モデル: {value}',
   noiseHelp: 'ノイズはどのクラスタにも当てはまらない行です。',
   intervals: '95% 区間を追加',
   intervalHelp: '括弧内は 95% ブートストラップ区間です。',
@@ -137,5 +168,8 @@ export const ja = {
   plotOf: '{axes} で見たクラスタ',
   principalAxes: '主軸',
   logLikelihood: '対数尤度',
+  modelLogLikelihood: 'モデルの対数尤度',
+  ofThisTable: '{score}(この表、{rows} 行)',
+  ofOwnTable: '{score}(推定に使った表、{rows} 行)',
   savedModel: '保存済みモデル',
 };

@@ -8,6 +8,17 @@ export const ko = {
   openModel: '모델 열기',
   closeModel: '모델 닫기',
   modelOpened: '모델 {name}(으)로 표에 라벨을 붙입니다. 필요한 열: {columns}.',
+  absentColumns:
+    '모델에는 {columns} 열이 필요하지만 표에 그런 숫자 열이 없습니다. 열 이름을 바꾸거나 모델을 닫으세요.',
+  tableAsModel:
+    '{name}은(는) 모델이 아니라 표입니다. 군집화하려면 “표 파일 선택”을 쓰세요. “모델 열기”는 “모델 저장”으로 만든 파일을 엽니다.',
+  notModel: '{name}은(는) 모델이 아닙니다. “모델 열기”는 “모델 저장”으로 만든 JSON 파일을 엽니다.',
+  damagedModel:
+    '{name}은(는) 중간에 잘렸거나 손상된 모델입니다. 파일을 다시 복사하거나 모델을 새로 저장하세요.',
+  tooManyFiles:
+    '파일 {count}개가 한꺼번에 들어와 아무것도 열지 않았습니다. 표 하나, 모델 하나, 또는 각각 하나씩 놓으세요.',
+  undo: '실행 취소',
+  redo: '다시 실행',
   readingOptions: '파일 읽기 방식',
   encoding: '인코딩',
   sheet: '시트',
@@ -25,9 +36,13 @@ export const ko = {
   stopped: '적합이 끝나지 않았습니다.',
   accept: '지금까지의 최선 사용',
   fitAgain: '다시 적합',
+  unlabelled: '라벨 붙이기가 끝나지 않았습니다.',
+  labelAgain: '다시 라벨 붙이기',
+  goBack: '한 단계 뒤로',
   noColumns: '선택된 열이 없습니다. 군집화에 쓸 숫자 열을 선택하세요.',
   noNumbers: '이 표에는 숫자 열이 없습니다. 있어야 한다면 파일 읽기 설정을 확인하세요.',
   shape: '{name}: {rows}, {columns}',
+  sheetOf: '{name}의 “{sheet}” 시트',
   rowCount: '{count}행',
   oneRow: '1행',
   columnCount: '{count}열',
@@ -44,7 +59,11 @@ export const ko = {
   basis: '사용한 열: {columns}.',
   leftOut: '제외한 열: {columns}.',
   certainty: '행의 {share}가 {sure} 이상의 확률로 자기 군집에 속합니다.',
+  agreement:
+    '행당 로그 가능도는 이 표에서 {here}이고, 모델을 적합한 표에서는 {there}였습니다. 높을수록 잘 맞습니다.',
   downloadResults: '결과 내려받기',
+  escapedCells:
+    "=, +, -, @로 시작하는 텍스트는 스프레드시트가 수식으로 실행하므로 결과 파일에서는 앞에 작은따옴표를 붙였습니다. 해당 셀: {count}개. 예: '{cell}",
   downloadReport: '보고서 내려받기',
   saveModel: '모델 저장',
   copyPython: 'Python으로 복사',
@@ -53,6 +72,12 @@ export const ko = {
   notCopied: '브라우저가 복사를 허용하지 않았습니다. 아래 프로그램을 직접 선택하세요.',
   program: '프로그램',
   warnings: '알아 둘 점',
+  textCells:
+    '{name} 열에서 숫자가 아닌 셀 {count}개는 결측으로 처리했습니다. 그 행은 다른 열로 라벨을 붙입니다.',
+  outOfRangeCells:
+    '{name} 열에서 모델의 로그 변환을 하기에 너무 작은 셀 {count}개는 결측으로 처리했습니다. 그 행은 다른 열로 라벨을 붙입니다.',
+  cellInRow: '{row}행(“{cell}”)',
+  whenFitted: '모델을 적합할 당시: {sentence}',
   constantColumn: '{name} 열은 값이 하나뿐이어서 군집에 대해 알려 주는 것이 없습니다. 선택을 해제하세요.',
   collinearColumn: '{name} 열은 앞의 열들로 계산할 수 있어 새로운 정보가 없습니다. 선택을 해제하세요.',
   roundedColumn: '{name} 열은 군집 크기에 비해 거칠게 반올림되어, 반올림만 따라간 군집이 있을 수 있습니다.',
@@ -81,6 +106,7 @@ export const ko = {
   date: '날짜',
   identifier: '식별자',
   rowNumber: '행 번호',
+  index: '인덱스',
   flag: '두 가지 값',
   category: '범주',
   constant: '상수',
@@ -98,10 +124,16 @@ export const ko = {
   cluster: '군집 {number}',
   clusterHeading: '군집',
   nameOf: '군집 {number}의 이름',
+  addName: '이름 붙이기',
+  unplacedNames:
+    '다음 이름에 맞는 군집이 여기에는 없습니다. 그 군집이 다시 나오면 이름도 돌아옵니다: {names}.',
   noise: '잡음',
   rows: '행 수',
   weight: '가중치',
   profileHelp: '각 군집의 대표값(원래 단위)입니다. 막대는 양쪽으로 표준편차 하나만큼입니다.',
+  observedHelp:
+    '이 표에서 각 군집의 대표값(원래 단위)이며, 그 아래 회색은 저장된 모델의 값입니다. 막대는 양쪽으로 표준편차 하나만큼입니다.',
+  inModel: '모델: {value}',
   noiseHelp: '잡음은 어느 군집에도 맞지 않는 행입니다.',
   intervals: '95% 구간 추가',
   intervalHelp: '괄호 안은 95% 부트스트랩 구간입니다.',
@@ -134,5 +166,8 @@ export const ko = {
   plotOf: '{axes} 기준의 군집',
   principalAxes: '주축',
   logLikelihood: '로그 가능도',
+  modelLogLikelihood: '모델의 로그 가능도',
+  ofThisTable: '{score} (이 표, {rows}행)',
+  ofOwnTable: '{score} (적합에 쓴 표, {rows}행)',
   savedModel: '저장된 모델',
 };

@@ -1,4 +1,4 @@
-import { matchName } from '../names.js';
+import { matchName } from '../column-names.js';
 import type { Recipe } from '../worker/recipe.js';
 import python from './label.py?raw';
 import r from './label.R?raw';

@@ -17,7 +17,10 @@ columns <- unlist(model$columns)
 x <- do.call(cbind, sapply(columns, function(name) numbers(table[[name]], name %in% decimal_commas), simplify = FALSE))
 x[!is.finite(x)] <- NA
 for (name in names(model$transform)) {
-  x[, name] <- list(log = log, log1p = log1p, asinh = asinh)[[model$transform[[name]]]](x[, name])
+  transform <- model$transform[[name]]
+  # A value that the transform cannot take is missing.
+  x[which(x[, name] <= c(log = 0, log1p = -1, asinh = -Inf)[[transform]]), name] <- NA
+  x[, name] <- list(log = log, log1p = log1p, asinh = asinh)[[transform]](x[, name])
 }
 
 # Log weight plus log density, over the cells that each row has. Column 1 is the noise.

@@ -28,7 +28,9 @@ x = np.array([[number(cell, name in decimal_commas) for cell in table[name]] for
 x[np.isinf(x)] = np.nan
 for name, transform in model["transform"].items():
     column = model["columns"].index(name)
-    x[:, column] = {"log": np.log, "log1p": np.log1p, "asinh": np.arcsinh}[transform](x[:, column])
+    function, bound = {"log": (np.log, 0), "log1p": (np.log1p, -1), "asinh": (np.arcsinh, -np.inf)}[transform]
+    # A value that the transform cannot take is missing.
+    x[:, column] = function(np.where(x[:, column] > bound, x[:, column], np.nan))
 
 # Log weight plus log density, over the cells that each row has. Column 0 is the noise.
 scores = np.full((len(x), len(model["weights"]) + 1), -np.inf)

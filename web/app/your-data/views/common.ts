@@ -2,13 +2,15 @@ import { type TemplateResult, html } from 'lit';
 import { type Palette, componentColor } from '../../../draw/color.js';
 import { structureCodes } from '../../../element/settings/settings.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
-import type { Outcome } from '../analysis.js';
 import type { Text } from '../messages/index.js';
+import type { Outcome } from '../outcome.js';
 
 /** The language and colours of a view. */
 export interface Look {
   readonly text: Text;
   readonly palette: Palette;
+  /** Whether the view must fit a printed page. */
+  readonly isOnPaper?: boolean;
 }
 
 export const structuresFor = (columnCount: number): readonly CovarianceCode[] =>
@@ -49,32 +51,13 @@ export function swatch(color: string): TemplateResult {
   </svg>`;
 }
 
+/** A named cluster keeps its number, by which the plots and the results know it. */
 export function clusterLabel(cluster: number, outcome: Outcome, look: Look): TemplateResult {
   const { text } = look;
-  const name =
-    cluster === outcome.model.k
-      ? text('noise')
-      : outcome.names[cluster] || text('cluster', { number: cluster + 1 });
-  return html`${swatch(colorOf(cluster, outcome, look))}${name}`;
-}
-
-/** A table that scrolls by itself, by keyboard too, where the page is too narrow for it. */
-export function table(
-  label: string,
-  head: readonly unknown[],
-  rows: readonly unknown[],
-  kind = '',
-): TemplateResult {
-  return html`<div class="scroller" tabindex="0" role="group" aria-label=${label}>
-    <table class=${kind}>
-      <thead>
-        <tr>
-          ${head.map((heading) => html`<th scope="col">${heading}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${rows}
-      </tbody>
-    </table>
-  </div>`;
+  const number = cluster + 1;
+  const name = outcome.naming.claims.at(cluster)?.at(-1)?.name;
+  const label = name
+    ? html`<span class="number">${number}</span> ${name}`
+    : text(cluster === outcome.model.k ? 'noise' : 'cluster', { number });
+  return html`${swatch(colorOf(cluster, outcome, look))}${label}`;
 }

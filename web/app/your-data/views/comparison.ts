@@ -2,8 +2,8 @@ import { type TemplateResult, html } from 'lit';
 import { ref } from 'lit/directives/ref.js';
 import type { Candidate, Mixture } from '../../../lib/types/mixture.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
-import type { Text } from '../messages/index.js';
-import { count, describeStructure, structuresFor, table } from './common.js';
+import { type Look, count, describeStructure, structuresFor } from './common.js';
+import { wideTable } from './table.js';
 
 /** A cell is shaded by how many of these its BIC lies within, from the best. */
 const SHADES = [0, 10, 50, 250];
@@ -23,9 +23,9 @@ function reveal(cell?: Element): void {
 export function comparisonView(
   candidates: readonly Candidate[],
   shown: Mixture,
-  text: Text,
+  { text, isOnPaper }: Look,
   choose?: (k: number, covariance: CovarianceCode) => void,
-): TemplateResult {
+): TemplateResult[] {
   const structures = structuresFor(shown.columns.length);
   const ranked = [...candidates].sort((a, b) => a.bic - b.bic);
   // An estimate from a subsample may lie below the best finished model without being better.
@@ -61,13 +61,12 @@ export function comparisonView(
   };
   const rows = [...new Set(candidates.map(({ k }) => k))]
     .sort((a, b) => a - b)
-    .map(
-      (k) =>
-        html`<tr>
-          <th scope="row">${k}</th>
-          ${structures.map((covariance) => cell(k, covariance))}
-        </tr>`,
-    );
+    .map((k) => [html`<th scope="row">${k}</th>`, ...structures.map((covariance) => cell(k, covariance))]);
   const head = structures.map((code) => html`<abbr title=${describeStructure(code, text)}>${code}</abbr>`);
-  return table(text('bic'), ['k', ...head], rows, 'comparison');
+  // All fourteen structures fit across the paper while no figure has more than five digits.
+  const columnsOnPaper = ranked[ranked.length - 1].bic - best.bic < 1e5 ? 14 : 7;
+  return wideTable(
+    { label: text('bic'), kind: 'comparison', head: ['k', ...head], rows, stubWidth: 1, columnsOnPaper },
+    isOnPaper,
+  );
 }

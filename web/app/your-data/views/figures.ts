@@ -7,8 +7,9 @@ import '../../../element/index.js';
 import { scaledName } from '../../../element/scene/plane.js';
 import type { Table } from '../../../lib/types/data.js';
 import type { Mixture } from '../../../lib/types/mixture.js';
-import { type Dataset, selectColumns } from '../dataset.js';
+import type { Dataset } from '../dataset.js';
 import type { Text } from '../messages/index.js';
+import { selectColumns } from '../model-input.js';
 import { count } from './common.js';
 
 export const defaultAxes = ({ columns }: Mixture): string | undefined =>

@@ -2,22 +2,25 @@ import { type TemplateResult, html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { menu } from '../../../element/widgets.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
-import type { Analysis, Outcome } from '../analysis.js';
+import type { Analysis } from '../analysis.js';
 import type { Dataset } from '../dataset.js';
+import type { Outcome } from '../outcome.js';
 import { clustersView, crossTableView } from './clusters.js';
 import type { Look } from './common.js';
 import { comparisonView } from './comparison.js';
 import { plotView } from './figures.js';
 import { settingsView } from './settings.js';
 import { sheetMenu } from './source.js';
-import { basisView, headline, shapeOf, warningsOf, warningsView } from './summary.js';
+import { basisView, headline, shapeOf } from './summary.js';
+import { fitNotes, oddCellNotes, warningsView } from './warnings.js';
 
 /** From the headline down to the settings: what shows as soon as it is known. */
 export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): TemplateResult {
   const { text } = look;
-  const { model, outcome, search, opened } = analysis;
-  const candidates = search?.candidates ?? (opened ? [] : (model?.candidates ?? []));
-  const warnings = outcome ? warningsOf(outcome.model, text) : [];
+  const { model, outcome } = analysis;
+  const { search, opened } = analysis.work;
+  const candidates = opened ? [] : ((search ?? model)?.candidates ?? []);
+  const warnings = outcome ? [...oddCellNotes(dataset, look), ...fitNotes(outcome, text)] : [];
   const title =
     model && (outcome || opened ? headline(model, text) : text('soFar', { headline: headline(model, text) }));
   const listed = outcome ?? analysis.outdated;
@@ -44,7 +47,7 @@ export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): T
         ? html`<section>
             <h2>${text('bic')}</h2>
             <p class="hint">${text('bicHelp')} ${search ? text('bicChoose') : nothing}</p>
-            ${guard([search, model, text], () => comparisonView(candidates, model, text, search && choose))}
+            ${guard([search, model, text], () => comparisonView(candidates, model, look, search && choose))}
           </section>`
         : nothing
     }`;
@@ -53,7 +56,7 @@ export function resultsView(analysis: Analysis, dataset: Dataset, look: Look): T
 function clustersSection(analysis: Analysis, outcome: Outcome, look: Look): TemplateResult {
   const { text } = look;
   // An opened model was fitted to other rows, so resampling these would say nothing of its precision.
-  const canResample = !outcome.intervals && !analysis.opened;
+  const canResample = !outcome.intervals && !outcome.observed;
   return html`<section>
     <div class="row heading">
       <h2>${text('clusters')}</h2>

@@ -1,8 +1,10 @@
 import { type TemplateResult, html } from 'lit';
-import type { Outcome } from '../analysis.js';
+import { modelNamesOf } from '../column-names.js';
 import type { Dataset } from '../dataset.js';
+import type { Outcome } from '../outcome.js';
 import type { ListedRow } from '../worker/assignment.js';
-import { type Look, clusterLabel, count, percent, table } from './common.js';
+import { type Look, clusterLabel, count, percent } from './common.js';
+import { table } from './table.js';
 
 /** Of a wider table, only the model's columns are shown, and the first few, which may name the row. */
 const MOST_COLUMNS = 40;
@@ -12,13 +14,9 @@ const LEADING_COLUMNS = 3;
 export function rowsView({ profiles }: Dataset, outcome: Outcome, look: Look): TemplateResult {
   const { text } = look;
   const { leastCertain, outliers } = outcome.findings;
+  const used = modelNamesOf(profiles, outcome.model.columns);
   const shown = [...profiles.keys()]
-    .filter(
-      (at) =>
-        profiles.length <= MOST_COLUMNS ||
-        at < LEADING_COLUMNS ||
-        outcome.model.columns.includes(profiles[at].name),
-    )
+    .filter((at) => profiles.length <= MOST_COLUMNS || at < LEADING_COLUMNS || used.has(profiles[at].name))
     .slice(0, MOST_COLUMNS);
   const chance = (cluster: number, probability: number): TemplateResult =>
     html`${clusterLabel(cluster, outcome, look)} <span class="hint">${percent(probability)}</span>`;

@@ -3,19 +3,22 @@ import { live } from 'lit/directives/live.js';
 import { checkbox, menu } from '../../../element/widgets.js';
 import type { CovarianceCode, Transform } from '../../../lib/types/options.js';
 import type { Analysis } from '../analysis.js';
+import { modelNamesOf } from '../column-names.js';
 import type { Dataset } from '../dataset.js';
 import type { Text } from '../messages/index.js';
+import { DOMAINS } from '../model-input.js';
 import type { ColumnProfile } from '../worker/features.js';
-import { count, describeStructure, structuresFor, table } from './common.js';
+import { count, describeStructure, structuresFor } from './common.js';
 import { readingOptions } from './source.js';
+import { table } from './table.js';
 
-/** Each transform needs values above this. */
-const DOMAINS: Record<Transform, number> = { log: 0, log1p: -1, asinh: -Infinity };
 const OFFERED_K = 30;
 
 /** What was read and chosen, with the controls that change it. */
 export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): TemplateResult {
-  const { settings, opened, listedColumns } = analysis;
+  const { listedColumns } = analysis;
+  const { settings, opened } = analysis.work;
+  const used = modelNamesOf(dataset.profiles, opened?.model.columns ?? settings.columns);
   const unlisted = dataset.profiles.length - listedColumns;
   const automatic = ['auto', text('automatic')] as const;
   const counts = Array.from({ length: OFFERED_K }, (_, index) => [`${index + 1}`, `${index + 1}`] as const);
@@ -36,7 +39,7 @@ export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): 
     ${table(
       text('settings'),
       [
-        allColumnsBox(analysis, dataset, text),
+        allColumnsBox(analysis, dataset, used.size, text),
         text('readAs'),
         text('transform'),
         text('missing'),
@@ -44,29 +47,33 @@ export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): 
       ],
       dataset.profiles
         .slice(0, listedColumns)
-        .map((profile, position) => columnRow(analysis, dataset, profile, position, text)),
+        .map((profile, position) => columnRow(analysis, dataset, profile, position, used, text)),
       'columns',
     )}
     ${unlisted > 0 ? html`<p><button @click=${() => analysis.listMoreColumns()}>${text('moreColumns', { count: count(unlisted) })}</button></p>` : nothing}
     <details>
       <summary>${text('readingOptions')}</summary>
-      ${readingOptions(analysis, dataset.source, text)}
+      ${readingOptions(analysis, [dataset.source], text)}
     </details>
   </section>`;
 }
 
 /** The heading of the list of columns, whose box ticks all of them or none. */
-function allColumnsBox(analysis: Analysis, { profiles }: Dataset, text: Text): TemplateResult {
+function allColumnsBox(
+  analysis: Analysis,
+  { profiles }: Dataset,
+  usedCount: number,
+  text: Text,
+): TemplateResult {
   const usable = profiles.filter(({ range }) => range).map(({ name }) => name);
-  const { length } = analysis.opened?.model.columns ?? analysis.settings.columns;
   return html`<div class="row">
     <input
       type="checkbox"
       aria-label=${text('allColumns')}
-      .checked=${live(length > 0)}
-      .indeterminate=${live(length > 0 && length < usable.length)}
-      ?disabled=${Boolean(analysis.opened) || usable.length === 0}
-      @change=${() => analysis.change({ columns: length > 0 ? [] : usable })}
+      .checked=${live(usedCount > 0)}
+      .indeterminate=${live(usedCount > 0 && usedCount < usable.length)}
+      ?disabled=${Boolean(analysis.work.opened) || usable.length === 0}
+      @change=${() => analysis.change({ columns: usedCount > 0 ? [] : usable })}
     />${text('column')}
   </div>`;
 }
@@ -76,16 +83,17 @@ function columnRow(
   dataset: Dataset,
   profile: ColumnProfile,
   position: number,
+  used: ReadonlyMap<string, string>,
   text: Text,
 ): TemplateResult {
   const { name, nature, missing, range } = profile;
-  const { settings, opened } = analysis;
-  const chosen = opened?.model.columns ?? settings.columns;
-  const isUsed = chosen.includes(name);
+  const { opened } = analysis.work;
+  const modelName = used.get(name);
+  const isUsed = modelName !== undefined;
   const toggle = (): void => {
     const names = dataset.profiles.map((other) => other.name);
     void analysis.change({
-      columns: names.filter((other) => (other === name ? !isUsed : chosen.includes(other))),
+      columns: names.filter((other) => (other === name ? !isUsed : used.has(other))),
     });
   };
   return html`<tr class=${isUsed ? '' : 'unused'}>
@@ -100,14 +108,15 @@ function columnRow(
       >
     </th>
     <td>${text(nature)}</td>
-    <td>${isUsed && range ? transformMenu(analysis, name, range[0], text) : nothing}</td>
+    <td>${isUsed ? transformMenu(analysis, modelName, range?.[0] ?? Infinity, text) : nothing}</td>
     <td>${missing > 0 ? count(missing) : nothing}</td>
     <td class="values">${dataset.preview.map((cells) => cells[position] || '–').join(' · ')}</td>
   </tr>`;
 }
 
 function transformMenu(analysis: Analysis, name: string, least: number, text: Text): TemplateResult {
-  const { settings, model, opened } = analysis;
+  const { settings, opened } = analysis.work;
+  const model = opened?.model ?? analysis.model;
   const current = Object.entries(
     settings.transform === 'auto' || opened ? (model?.transform ?? {}) : settings.transform,
   );
@@ -119,7 +128,9 @@ function transformMenu(analysis: Analysis, name: string, least: number, text: Te
   };
   const choices = [
     '',
-    ...Object.entries(DOMAINS).flatMap(([transform, bound]) => (least > bound ? [transform] : [])),
+    ...Object.entries(DOMAINS).flatMap(([transform, bound]) =>
+      least > bound || transform === own ? [transform] : [],
+    ),
   ];
   return html`<select
     aria-label=${text('transformOf', { name })}

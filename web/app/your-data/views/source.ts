@@ -6,6 +6,7 @@ import type { Analysis } from '../analysis.js';
 import type { Source } from '../dataset.js';
 import { exampleFile } from '../example.js';
 import type { Text } from '../messages/index.js';
+import { Refusal } from '../refusal.js';
 
 const ENCODINGS = [
   ['utf-8', 'UTF-8'],
@@ -34,7 +35,9 @@ function fileButton(label: string, kind: string, take: (file: File) => Promise<v
 }
 
 /** The library's remedy for too many columns is an option, which the page does not have. */
-function failureView({ message }: Error, text: Text): TemplateResult {
+function failureView(failure: Error, text: Text): TemplateResult {
+  if (failure instanceof Refusal) return html`<p role="alert">${text(...failure.wording)}</p>`;
+  const { message } = failure;
   const [, count, limit] = /^There are (\d+) columns, and the limit is (\d+)/.exec(message) ?? [];
   return limit
     ? html`<p role="alert">${text('tooManyColumns', { count, limit })}</p>`
@@ -43,7 +46,8 @@ function failureView({ message }: Error, text: Text): TemplateResult {
 
 /** Where a table or a model comes in, and what went wrong if it could not. */
 export function sourceView(analysis: Analysis, text: Text): TemplateResult {
-  const { opened, failure, source } = analysis;
+  const { failure, sources, history } = analysis;
+  const { opened } = analysis.work;
   const open = (file: File): Promise<void> => analysis.open({ file, options: {} });
   const isUnread =
     failure instanceof MixwellError && ['invalid-encoding', 'invalid-table'].includes(failure.code);
@@ -56,6 +60,14 @@ export function sourceView(analysis: Analysis, text: Text): TemplateResult {
         ${fileButton(text('openModel'), '', (file) => analysis.openModel(file))}
       </div>
       <p class="hint">${text('dropHint')}</p>
+      ${
+        history.canUndo || history.canRedo
+          ? html`<div class="row history">
+              <button ?disabled=${!history.canUndo} @click=${() => analysis.undo()}>${text('undo')}</button>
+              <button ?disabled=${!history.canRedo} @click=${() => analysis.redo()}>${text('redo')}</button>
+            </div>`
+          : nothing
+      }
     </div>
     ${
       opened
@@ -68,17 +80,17 @@ export function sourceView(analysis: Analysis, text: Text): TemplateResult {
     ${
       failure
         ? html`<div class="notice failure">
-            ${failureView(failure, text)}
-            ${isUnread && source ? readingOptions(analysis, source, text) : nothing}
+            ${failureView(failure, text)} ${isUnread ? readingOptions(analysis, sources, text) : nothing}
           </div>`
         : nothing
     }`;
 }
 
-export function readingOptions(analysis: Analysis, source: Source, text: Text): TemplateResult {
-  const { options } = source;
+/** Changing one opens the same files again: a table, and any model that came with it. */
+export function readingOptions(analysis: Analysis, sources: readonly Source[], text: Text): TemplateResult {
+  const [{ options }] = sources;
   const reread = (changes: ReadOptions): void =>
-    void analysis.open({ ...source, options: { ...options, ...changes } });
+    void analysis.open(...sources.map((source) => ({ ...source, options: { ...options, ...changes } })));
   const automatic = ['', text('automatic')] as const;
   return html`<div class="row choices" role="group" aria-label=${text('readingOptions')}>
     ${menu(text('encoding'), options.encoding ?? 'utf-8', ENCODINGS, (encoding) => reread({ encoding }))}
@@ -108,12 +120,18 @@ export function sheetMenu(analysis: Analysis, text: Text): unknown {
 
 /** The running task with its Cancel, or the ways on from a fit that did not finish. */
 export function progressView(analysis: Analysis, text: Text): TemplateResult {
-  const { task, dataset, outcome, model, settings, opened, failure } = analysis;
-  const isRefused = failure instanceof MixwellError && failure.code === 'limit-exceeded';
-  const isStopped = !task && dataset && !outcome && !opened && !isRefused;
-  const hasColumns = settings.columns.length > 0;
+  const { task, dataset, outcome, model, failure } = analysis;
+  const { settings, opened } = analysis.work;
+  // Trying again would only be refused again.
+  const isRefused = opened ? failure : failure instanceof MixwellError && failure.code === 'limit-exceeded';
+  const isStopped = !task && dataset && !outcome && !isRefused;
+  const hasColumns = opened ?? settings.columns.length > 0;
   const lack = dataset?.numbers.columns.length ? 'noColumns' : 'noNumbers';
-  const message = task ? text(task.kind) : isStopped ? text(hasColumns ? 'stopped' : lack) : '';
+  const message = task
+    ? text(task.kind)
+    : isStopped
+      ? text(opened ? 'unlabelled' : hasColumns ? 'stopped' : lack)
+      : '';
   return html`<div class="progress row ${message ? 'active' : ''}">
     <p role="status">${message}</p>
     ${
@@ -122,7 +140,8 @@ export function progressView(analysis: Analysis, text: Text): TemplateResult {
             <button @click=${() => analysis.cancel()}>${text('cancel')}</button>`
         : nothing
     }
-    ${isStopped && model ? html`<button @click=${() => analysis.accept()}>${text('accept')}</button>` : nothing}
-    ${isStopped && hasColumns ? html`<button @click=${() => analysis.change({})}>${text('fitAgain')}</button>` : nothing}
+    ${isStopped && model && !opened ? html`<button @click=${() => analysis.accept()}>${text('accept')}</button>` : nothing}
+    ${isStopped && hasColumns ? html`<button @click=${() => analysis.resume()}>${text(opened ? 'labelAgain' : 'fitAgain')}</button>` : nothing}
+    ${isStopped && analysis.history.canUndo ? html`<button @click=${() => analysis.undo()}>${text('goBack')}</button>` : nothing}
   </div>`;
 }

@@ -1,15 +1,24 @@
 import { type TemplateResult, html, nothing } from 'lit';
+import { formatNumber } from '../../../draw/format.js';
 import { scaledName } from '../../../element/scene/plane.js';
 import type { Mixture } from '../../../lib/types/mixture.js';
-import type { Outcome } from '../analysis.js';
+import { modelNamesOf } from '../column-names.js';
 import type { Dataset } from '../dataset.js';
 import type { Text } from '../messages/index.js';
+import type { Outcome } from '../outcome.js';
 import { SURE } from '../worker/assignment.js';
 import { count, describeStructure, percent } from './common.js';
 
-export function shapeOf({ source, numbers, profiles }: Dataset, text: Text): string {
+/** The file's name, and a workbook's sheet. */
+export function tableName({ source, workbook }: Dataset, text: Text): string {
+  const { name } = source.file;
+  return workbook ? text('sheetOf', { name, sheet: workbook.sheet }) : name;
+}
+
+export function shapeOf(dataset: Dataset, text: Text): string {
+  const { numbers, profiles } = dataset;
   return text('shape', {
-    name: source.file.name,
+    name: tableName(dataset, text),
     rows: text(numbers.rowCount === 1 ? 'oneRow' : 'rowCount', { count: count(numbers.rowCount) }),
     columns: text(profiles.length === 1 ? 'oneColumn' : 'columnCount', { count: count(profiles.length) }),
   });
@@ -34,9 +43,9 @@ export function basisView(
   outcome: Outcome | undefined,
   text: Text,
 ): TemplateResult {
-  const used = new Set(model.columns.map((name) => name.toLowerCase()));
+  const used = modelNamesOf(dataset.profiles, model.columns);
   const leftOut = dataset.profiles
-    .filter(({ name }) => !used.has(name.toLowerCase()))
+    .filter(({ name }) => !used.has(name))
     .map(({ name, nature }) => (nature === 'measurement' ? name : `${name} (${text(nature)})`));
   const noiseRows = outcome?.findings.sizes[model.k];
   const sureShare = outcome && model.k > 1 && 1 - outcome.findings.unsureCount / dataset.numbers.rowCount;
@@ -44,45 +53,23 @@ export function basisView(
       ${text('basis', { columns: listOf(model.columns.map((name) => scaledName(model, name))) })}
     </p>
     ${typeof sureShare === 'number' ? html`<p>${text('certainty', { share: percent(sureShare), sure: percent(SURE) })}</p>` : nothing}
+    ${outcome?.observed && model.rowCount > 0 ? html`<p>${agreementOf(outcome, dataset.numbers.rowCount, text)}</p>` : nothing}
     ${noiseRows ? html`<p>${text('noiseRows', { count: count(noiseRows) })}</p>` : nothing}
     ${outcome?.blankRows ? html`<p>${text('blankRows', { count: count(outcome.blankRows) })}</p>` : nothing}
     <p class="hint">${text('structure')} ${describeStructure(model.covariance, text)}.</p>
     ${leftOut.length > 0 ? html`<p class="hint">${text('leftOut', { columns: listOf(leftOut) })}</p>` : nothing}`;
 }
 
-const wordings = new Map<string, Parameters<Text>[0]>([
-  ['constant-column', 'constantColumn'],
-  ['collinear-columns', 'collinearColumn'],
-  ['rounded-column', 'roundedColumn'],
-  ['few-rows', 'fewRows'],
-  ['few-distinct-rows', 'fewDistinctRows'],
-  ['collapsed-component', 'collapsedCluster'],
-  ['small-cluster', 'smallCluster'],
-  ['variance-floor', 'flatCluster'],
-  ['not-converged', 'unsettled'],
-]);
-
-/** The library advises a programmer, and counts from 0. The page advises what its own controls can do. */
-export function warningsOf({ warnings }: Pick<Mixture, 'warnings'>, text: Text): string[] {
-  return warnings.map(({ code, message }) => {
-    const wording = wordings.get(code);
-    const [, name, component] = /^(?:Column '(.*)' is |Component (\d+))/s.exec(message) ?? [];
-    return wording ? text(wording, { name, number: Number(component) + 1 }) : message;
+export function convergenceOf({ model, observed }: Outcome, text: Text): string {
+  const sentence = text(model.converged ? 'converged' : 'notConverged', {
+    iterations: count(model.iterations),
   });
+  return observed ? text('whenFitted', { sentence }) : sentence;
 }
 
-/** The reader words its `notes` in English. */
-export function warningsView(notes: readonly string[], warnings: readonly string[], text: Text): unknown {
-  if (notes.length + warnings.length === 0) return nothing;
-  return html`<div class="notice">
-    <h3>${text('warnings')}</h3>
-    <ul>
-      ${notes.map((note) => html`<li lang="en">${note}</li>`)}
-      ${warnings.map((warning) => html`<li>${warning}</li>`)}
-    </ul>
-  </div>`;
-}
-
-export function convergenceOf({ converged, iterations }: Mixture, text: Text): string {
-  return text(converged ? 'converged' : 'notConverged', { iterations: count(iterations) });
+/** How well a saved model fits this table, beside how well it fitted its own. Only the figures for one row compare. */
+function agreementOf({ model, findings }: Outcome, rowCount: number, text: Text): string {
+  const perRow = (total: number, rows: number): string => formatNumber(total / rows, 0.01);
+  const here = perRow(findings.logLikelihood, rowCount);
+  return text('agreement', { here, there: perRow(model.logLikelihood, model.rowCount) });
 }

@@ -33,6 +33,8 @@ export interface Findings {
   readonly sizes: readonly number[];
   /** How many rows have less than `SURE` for their own cluster. */
   readonly unsureCount: number;
+  /** The sum of the rows' log densities. */
+  readonly logLikelihood: number;
   readonly leastCertain: readonly ListedRow[];
   readonly outliers: readonly ListedRow[];
 }
@@ -96,6 +98,7 @@ export function findingsOf(assignment: Assignment, cellsAt: (row: number) => str
   return {
     sizes,
     unsureCount,
+    logLikelihood: sum(logDensity),
     leastCertain: firstRows(clusters.length, (a, b) => certainty(a) - certainty(b))
       .filter((row) => certainty(row) < 0.995)
       .map(listed),

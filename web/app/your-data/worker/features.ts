@@ -1,4 +1,6 @@
 import type { TableColumn } from '../../../lib/types/data.js';
+import { holdsDates, isDateText } from './dates.js';
+import { issuedNature } from './identifiers.js';
 
 /** What a column seems to be. Only a `measurement` is a feature, until the user says otherwise. */
 export type Nature =
@@ -7,6 +9,7 @@ export type Nature =
   | 'date'
   | 'identifier'
   | 'rowNumber'
+  | 'index'
   | 'flag'
   | 'category'
   | 'constant'
@@ -32,34 +35,13 @@ interface Tally {
 }
 
 const MOST_CATEGORIES = 40;
-/** With fewer rows than this, distinct or rising values are no sign of anything. */
-const TELLING_ROWS = 8;
 
 // These are matched against a name in lower case, with its words parted by spaces.
 const RESULT_NAME = /^(?:cluster|cluster name|probability (?:\d+|noise)|log density)(?: \d+)?$/;
-const CODE_NAME =
-  /^id | id$|^id$|\b(?:uuid|key|code|zip|zipcode|postcode|postal|plz|cep|pincode|phone|telephone|tel|fax|isbn|ean|barcode|sku|ssn)$|번호$|코드$|番号$|コード$/;
-const SERIAL_NAME =
-  /\b(?:(?:u|user|cust|customer|order|item|product|row|obj)id|no|nr|number|index|idx|row|account|serial)$|^#$|^unnamed/;
 const CATEGORY_NAME = /\b(?:class|label|group|category|type|segment|species|target|truth|region|status)$/;
-const CALENDAR: readonly (readonly [name: RegExp, least: number, greatest: number])[] = [
-  [/\b(?:year|yr)\b|연도|년도|^년$|^年度?$/, 1800, 2200],
-  [/^(?:\S+ )?month$|^[월月]$/, 1, 12],
-  [/^(?:\S+ )?day$|^day of month$|^[일日]$/, 1, 31],
-  [/^(?:weekday|day of week)$/, 0, 7],
-  [/^week$/, 1, 53],
-  // A spreadsheet's count of days, then any later clock.
-  [
-    /\b(?:date|day|dob|birthday|datetime|timestamp|at|joined|created)$|^date\b|날짜|일자|日付/,
-    10_000,
-    Infinity,
-  ],
-  [/\b(?:time|ts|epoch)\b/, 1e9, Infinity],
-];
-const DATE_TEXT = /^\d{1,4}[-/.년年] ?\d{1,2}[-/.월月] ?\d{1,4}|^\d{1,2}[ -]\p{L}{3,9}[ -]\d{2,4}$/u;
 const FLAG_TEXT = /^(?:yes|no|y|n|true|false|t|f|ja|nein|oui|non|sí|si|예|아니오|はい|いいえ)$/i;
 
-/** Judges each column by its name and values. A padded length shows that its numbers have leading zeros. */
+/** Judges each column by its values, and then by its name. A padded length shows that its numbers have leading zeros. */
 export function profileColumns(
   columns: readonly TableColumn[],
   paddedLengths: readonly number[],
@@ -72,21 +54,29 @@ export function profileColumns(
     const words = name
       .replace(/([a-z])([A-Z])/g, '$1 $2')
       .replace(/[\s_.-]+/g, ' ')
+      .trim()
       .toLowerCase();
     if (column.kind === 'text') {
       const filled = column.values.filter((text) => text !== '');
-      return { name, nature: natureOfText(filled), missing: values.length - filled.length, isCategorical };
+      return {
+        name,
+        nature: column.role ?? natureOfText(filled),
+        missing: values.length - filled.length,
+        isCategorical,
+      };
     }
     const tally = tallyOf(column.values);
+    const leads = position === 0 && numericCount > 1;
     let nature: Nature;
-    if (levels <= 1) nature = levels === 0 ? 'empty' : 'constant';
+    if (column.role === 'index') nature = 'index';
+    else if (levels <= 1) nature = levels === 0 ? 'empty' : 'constant';
     else if (RESULT_NAME.test(words)) nature = 'result';
-    else if (isDate(words, column.values, tally)) nature = 'date';
+    else if (holdsDates(words, column.values)) nature = 'date';
     else if (levels === 2 && tally.count > 2) nature = 'flag';
     else if (!tally.isWhole) nature = 'measurement';
-    else if (paddedLengths[position] > 0 || CODE_NAME.test(words)) nature = 'identifier';
+    else if (paddedLengths[position] > 0) nature = 'identifier';
     else if (isCategorical && CATEGORY_NAME.test(words)) nature = 'category';
-    else nature = natureOfWholeNumbers(words, column.values, tally, position === 0 && numericCount > 1);
+    else nature = issuedNature(words, column.values, leads && tally.isRising) ?? 'measurement';
     return {
       name,
       nature,
@@ -121,33 +111,6 @@ function tallyOf(values: Float64Array): Tally {
 
 function natureOfText(filled: readonly string[]): Nature {
   const first = filled.slice(0, 100);
-  if (first.every((text) => DATE_TEXT.test(text))) return 'date';
+  if (first.every(isDateText)) return 'date';
   return first.every((text) => FLAG_TEXT.test(text)) ? 'flag' : 'text';
-}
-
-function isDate(words: string, values: Float64Array, { least, greatest, isWhole }: Tally): boolean {
-  const isNamed = CALENDAR.some(
-    ([name, from, to]) => name.test(words) && least >= from && greatest <= to && (isWhole || to === Infinity),
-  );
-  const isYearMonthDay = (value: number): boolean =>
-    Number.isNaN(value) || /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$/.test(String(value));
-  return isNamed || values.every(isYearMonthDay);
-}
-
-function natureOfWholeNumbers(
-  words: string,
-  values: Float64Array,
-  tally: Tally,
-  leadsOthers: boolean,
-): Nature {
-  const { count, least, greatest } = tally;
-  const first = values.subarray(0, 10_000);
-  if (count < values.length || levelCount(first, Infinity) < first.length) return 'measurement';
-  if (greatest - least + 1 === count && (count >= TELLING_ROWS || (tally.isRising && leadsOthers)))
-    return 'rowNumber';
-  if (SERIAL_NAME.test(words)) return 'identifier';
-  if (count < TELLING_ROWS) return 'measurement';
-  // Row numbers with gaps, as a filter leaves them, are still dense. Sorted measurements are seldom so.
-  if (tally.isRising && leadsOthers && greatest - least < 5 * count) return 'rowNumber';
-  return least >= 1e9 && String(least).length === String(greatest).length ? 'identifier' : 'measurement';
 }

@@ -7,11 +7,16 @@ import type { Assignment } from './assignment.js';
 /** The text is handed to the browser in parts of about this many characters. */
 const PART_LENGTH = 200_000;
 
-/** Puts an apostrophe before text that a spreadsheet would run. A signed number or a bare dash is no formula. */
-function asText(text: string): string {
-  return /^\s*[=+\-@＝＋－＠]/.test(text) && !isNumber(text) && !/^\s*[+-]+\s*$/.test(text)
-    ? `'${text}`
-    : text;
+/** The cells that were given an apostrophe, so that a spreadsheet takes them as text. */
+export interface EscapedCells {
+  readonly count: number;
+  /** The first of them, as it was typed. */
+  readonly first: string;
+}
+
+/** Whether a spreadsheet would run the text. A signed number or a bare dash is no formula. */
+function isFormula(text: string): boolean {
+  return /^\s*[=+\-@＝＋－＠]/.test(text) && !isNumber(text) && !/^\s*[+-]+\s*$/.test(text);
 }
 
 /** Between spaces, only quotation marks can keep an empty cell's place. */
@@ -42,13 +47,23 @@ export function separatorOf({ grid, decimal }: Sheet): string {
  * The file's own rows, title and comments included, with the results added to each row of data.
  * Clusters count from 1, and noise is 0. `names` holds the names that the user has given, by cluster.
  */
-export function resultsFile(sheet: Sheet, assignment: Assignment, names: readonly string[]): Blob {
+export function resultsFile(
+  sheet: Sheet,
+  assignment: Assignment,
+  names: readonly string[],
+): { file: Blob; escaped?: EscapedCells } {
   const { grid, layout, table, decimal, positions } = sheet;
   const { k, width, clusters, probabilities, logDensity } = assignment;
   const delimiter = separatorOf(sheet);
   const newline = grid.dialect?.newline ?? '\r\n';
   const ownWidth = positions[positions.length - 1] + 1;
   const hasNames = names.some(Boolean);
+  let escaped: EscapedCells | undefined;
+  const asText = (text: string): string => {
+    if (!isFormula(text)) return text;
+    escaped = { count: (escaped?.count ?? 0) + 1, first: escaped?.first ?? text };
+    return `'${text}`;
+  };
   const cellText = (cell: RawCell = ''): string =>
     quoted(typeof cell === 'number' ? String(cell).replace('.', decimal) : asText(cell), delimiter);
   const rowText = (cells: readonly RawCell[], count = cells.length): string => {
@@ -102,7 +117,10 @@ export function resultsFile(sheet: Sheet, assignment: Assignment, names: readonl
   flush();
 
   // Without a byte-order mark, Excel takes UTF-8 for the system's own encoding.
-  return new Blob(isAscii ? parts : ['\uFEFF', ...parts], { type: 'text/csv;charset=utf-8' });
+  return {
+    file: new Blob(isAscii ? parts : ['\uFEFF', ...parts], { type: 'text/csv;charset=utf-8' }),
+    escaped,
+  };
 }
 
 /** The new columns' names, all numbered if the table already has one of them. */

@@ -1,6 +1,7 @@
 import type { Sheet } from '../../../lib/table/assemble.js';
 import { type ReadOptions, type TableSource, openSheet } from '../../../lib/table/open.js';
 import type { Table } from '../../../lib/types/data.js';
+import { type ColumnAsNumbers, asNumbers } from './as-numbers.js';
 import {
   type Assignment,
   type CrossTable,
@@ -12,15 +13,16 @@ import {
   mostTelling,
 } from './assignment.js';
 import { type ColumnProfile, type Nature, profileColumns } from './features.js';
+import { type Moments, momentsOf } from './moments.js';
 import { type Recipe, recipeOf } from './recipe.js';
-import { resultsFile } from './results-file.js';
+import { type EscapedCells, resultsFile } from './results-file.js';
 import { spread } from './spread.js';
 
 /** All that the page knows of a table. Its text stays in the worker. */
 export interface Overview {
   readonly profiles: readonly ColumnProfile[];
   /** The columns of numbers. */
-  readonly numbers: Table;
+  readonly numbers: Required<Table>;
   /** The rows that are plotted: all of them, or an even spread. */
   readonly plotted: Table;
   /** The first rows, as they were read. */
@@ -37,6 +39,7 @@ export class TableStore {
   private sheet!: Sheet;
   private profiles!: readonly ColumnProfile[];
   private assignment!: Assignment;
+  private escaped?: EscapedCells;
 
   async open(source: TableSource, options: ReadOptions, isPasted = false): Promise<Overview> {
     this.sheet = await openSheet(source, options);
@@ -56,9 +59,21 @@ export class TableStore {
     };
   }
 
+  /** The column at `position` as numbers above `bound`, whatever the reader took it for. */
+  asNumbers(position: number, bound: number): ColumnAsNumbers {
+    const { table, readings, decimal } = this.sheet;
+    const reading = readings[position];
+    return asNumbers(table.columns[position], bound, reading === 'text' ? decimal : reading);
+  }
+
   assign(scores: RowScores): Findings {
     this.assignment = assign(scores);
     return findingsOf(this.assignment, (row) => this.cellsAt(row));
+  }
+
+  /** Of row-major `values`, by the clusters that were last assigned. */
+  moments(values: Float64Array): Moments {
+    return momentsOf(values, this.assignment);
   }
 
   /** Against the column at `position`, or else the one that says most about the clusters, if any does. */
@@ -73,7 +88,14 @@ export class TableStore {
   }
 
   resultsFile(names: readonly string[]): Blob {
-    return resultsFile(this.sheet, this.assignment, names);
+    const { file, escaped } = resultsFile(this.sheet, this.assignment, names);
+    this.escaped = escaped;
+    return file;
+  }
+
+  /** Those of the latest results file, if it has any. */
+  escapedCells(): EscapedCells | undefined {
+    return this.escaped;
   }
 
   private cellAt(row: number, position: number): string {

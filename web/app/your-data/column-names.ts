@@ -12,3 +12,16 @@ export function matchName<Column extends { readonly name: string }>(
     columns.find(({ name }) => name.toLowerCase() === wanted.toLowerCase() && !names.includes(name))
   );
 }
+
+/** For each of the table's columns that stands for one of a model's `names`, that name. */
+export function modelNamesOf(
+  columns: readonly { readonly name: string }[],
+  names: readonly string[],
+): Map<string, string> {
+  return new Map(
+    names.flatMap((wanted) => {
+      const column = matchName(columns, wanted, names);
+      return column ? [[column.name, wanted] as const] : [];
+    }),
+  );
+}

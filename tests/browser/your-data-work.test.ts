@@ -102,8 +102,8 @@ test('a model dropped with next month’s table labels every row, and shows what
   const used = await table(page, 'Columns and model').locator('label:has(:checked)').allInnerTexts();
   expect(used).toEqual(['AGE', 'Spend', 'visits']);
   expect(await page.getByLabel('Transform of spend').inputValue()).toBe('log');
-  await page.getByText(/Cells of Spend .*: 1\. .* Row 4 \(“0”\)\./).waitFor();
-  await page.getByText(/Cells of AGE .*: 60\. .* Row 2 \(“unknown”\), Row 6/).waitFor();
+  await page.getByText(/Cells of Spend .*: 1\. “0” is in row 4\./).waitFor();
+  await page.getByText(/Cells of AGE .*: 60\. “unknown” is in rows 2, 6, 10/).waitFor();
   expect(await page.getByRole('alert').count()).toBe(0);
 
   const rows = parse(await download(page, 'Download results')).slice(1);

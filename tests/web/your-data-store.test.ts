@@ -195,6 +195,21 @@ describe('a warning', () => {
     expect(warnings[0]).toMatch(/^it's' is fixed has one value/);
     expect(warnings).toContain(text('unsettled'));
   });
+
+  test('takes its facts from its fields, and does without those that it lacks', () => {
+    const warnings = [
+      { code: 'piled-column', column: 'dose', value: -999 },
+      { code: 'repeated-rows', count: 1500 },
+      { code: 'small-cluster' },
+      { code: 'some-later-warning' },
+    ].map((warning) => ({ ...warning, message: 'Component 7 is odd.' }));
+    expect(warningsOf({ warnings }, text)).toEqual([
+      expect.stringMatching(/^dose is exactly -999 in many rows/),
+      expect.stringContaining('as for 1,500 rows'),
+      expect.stringMatching(/^A cluster is a small group/),
+      'Component 7 is odd.',
+    ]);
+  });
 });
 
 test('far rows are ranked by their distance, though noise gives them one density', async () => {

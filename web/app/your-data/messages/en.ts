@@ -59,7 +59,7 @@ export const en = {
   leftOut: 'Left out: {columns}.',
   certainty: '{share} of rows belong to their cluster with a probability of {sure} or more.',
   agreement:
-    'The log-likelihood per row is {here} here, and was {there} on the model’s own table. Higher is a closer fit.',
+    'The log-likelihood per row is {here} here, and was {there} on the model’s own table. Higher is a closer fit, if the two have about as many missing cells.',
   downloadResults: 'Download results',
   escapedCells:
     "A spreadsheet would run text that begins with =, +, - or @ as a formula, so the results put an apostrophe before it. Cells with one: {count}, such as '{cell}",
@@ -71,25 +71,32 @@ export const en = {
   notCopied: 'The browser did not allow copying. Select the program below.',
   program: 'Program',
   warnings: 'Worth knowing',
-  textCells:
-    'Cells of {name} that are not numbers count as missing: {count}. Their rows are labelled by the other columns.',
+  textCells: 'Cells of {name} that are not numbers, and count as missing: {count}.',
   outOfRangeCells:
-    'Cells of {name} that are too low for the model’s logarithm count as missing: {count}. Their rows are labelled by the other columns.',
-  cellInRow: 'Row {row} (“{cell}”)',
+    'Cells of {name} that are too low for the model’s logarithm, and count as missing: {count}.',
+  cellInRow: '“{cell}” is in row {rows}',
+  cellInRows: '“{cell}” is in rows {rows}',
   whenFitted: 'From when the model was fitted: {sentence}',
+  someColumn: 'A column',
+  someCluster: 'A cluster',
   constantColumn: '{name} has one value, so it says nothing about the clusters. Untick it.',
   collinearColumn: '{name} can be worked out from the columns before it, so it adds nothing. Untick it.',
   roundedColumn:
     '{name} is rounded coarsely for the size of the clusters, so some may only follow its rounding.',
+  piledColumn:
+    '{name} is exactly {value} in many rows, which the clusters’ shapes cannot describe. If that is a code for no value, empty those cells.',
+  repeatedRows:
+    'Many rows are exact copies of others, so the model was chosen as for {count} rows. Check whether a join has repeated them.',
   fewRows: 'There are too few rows to tell how so many columns vary together. Untick some columns.',
   fewDistinctRows: 'There are too few different rows for so many clusters, so the model has fewer.',
-  collapsedCluster:
-    'Cluster {number} rests on rows too few or too alike to trust its shape. Choose fewer clusters.',
+  collapsedCluster: '{cluster} rests on rows too few or too alike to trust its shape. Choose fewer clusters.',
   smallCluster:
-    'Cluster {number} is a small group, or one repeated value, far from the rest. Its spread is uncertain.',
+    '{cluster} is a small group, or one repeated value, far from the rest. Its spread is uncertain.',
   flatCluster:
-    'Cluster {number} hardly varies in some direction. Look for a repeated value, or a column that nearly follows from others.',
+    '{cluster} hardly varies in some direction. Look for a repeated value, or a column that nearly follows from others.',
   unsettled: 'The fit was still improving when it stopped. Fewer clusters or a simpler structure may settle.',
+  stalled:
+    'The fit stopped early, because a step failed to improve it. Try fewer clusters, a simpler structure or a transform.',
   plottedRows: 'The plot shows {shown} of the {rows} rows. The model uses them all.',
   settings: 'Columns and model',
   column: 'Column',
@@ -140,10 +147,10 @@ export const en = {
   intervalHelp: 'In brackets are 95% bootstrap intervals.',
   bic: 'Models compared',
   bicHelp:
-    'BIC above the best, by number of clusters and structure. Under 10 is a close rival. A grey figure is an early estimate, and a dot collapsed or was not tried.',
+    'BIC above the best, by number of clusters and structure. Under 10 is a close rival. A grey figure is from a fit that was stopped early, and might still fall. A dot has no score on all the rows.',
   bicChoose: 'Choose a cell to see that model.',
   best: 'best',
-  untried: 'not tried',
+  unscored: 'no score',
   crossTable: 'Clusters against a column',
   chooseColumn: 'Choose a column',
   blank: '(blank)',

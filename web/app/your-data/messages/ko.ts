@@ -60,7 +60,7 @@ export const ko = {
   leftOut: '제외한 열: {columns}.',
   certainty: '행의 {share}가 {sure} 이상의 확률로 자기 군집에 속합니다.',
   agreement:
-    '행당 로그 가능도는 이 표에서 {here}이고, 모델을 적합한 표에서는 {there}였습니다. 높을수록 잘 맞습니다.',
+    '행당 로그 가능도는 이 표에서 {here}이고, 모델을 적합한 표에서는 {there}였습니다. 두 표의 결측 비율이 비슷하다면 높을수록 잘 맞습니다.',
   downloadResults: '결과 내려받기',
   escapedCells:
     "=, +, -, @로 시작하는 텍스트는 스프레드시트가 수식으로 실행하므로 결과 파일에서는 앞에 작은따옴표를 붙였습니다. 해당 셀: {count}개. 예: '{cell}",
@@ -72,23 +72,30 @@ export const ko = {
   notCopied: '브라우저가 복사를 허용하지 않았습니다. 아래 프로그램을 직접 선택하세요.',
   program: '프로그램',
   warnings: '알아 둘 점',
-  textCells:
-    '{name} 열에서 숫자가 아닌 셀 {count}개는 결측으로 처리했습니다. 그 행은 다른 열로 라벨을 붙입니다.',
-  outOfRangeCells:
-    '{name} 열에서 모델의 로그 변환을 하기에 너무 작은 셀 {count}개는 결측으로 처리했습니다. 그 행은 다른 열로 라벨을 붙입니다.',
-  cellInRow: '{row}행(“{cell}”)',
+  textCells: '{name} 열에서 숫자가 아닌 셀 {count}개는 결측으로 처리했습니다.',
+  outOfRangeCells: '{name} 열에서 모델의 로그 변환을 하기에 너무 작은 셀 {count}개는 결측으로 처리했습니다.',
+  cellInRow: '“{cell}”: {rows}행',
+  cellInRows: '“{cell}”: {rows}행',
   whenFitted: '모델을 적합할 당시: {sentence}',
+  someColumn: '어떤',
+  someCluster: '어떤 군집',
   constantColumn: '{name} 열은 값이 하나뿐이어서 군집에 대해 알려 주는 것이 없습니다. 선택을 해제하세요.',
   collinearColumn: '{name} 열은 앞의 열들로 계산할 수 있어 새로운 정보가 없습니다. 선택을 해제하세요.',
   roundedColumn: '{name} 열은 군집 크기에 비해 거칠게 반올림되어, 반올림만 따라간 군집이 있을 수 있습니다.',
+  piledColumn:
+    '{name} 열은 많은 행에서 값이 정확히 {value}이며, 군집의 모양으로는 이를 나타낼 수 없습니다. 값 없음을 뜻하는 코드라면 그 셀을 비우세요.',
+  repeatedRows:
+    '다른 행과 똑같은 행이 많아 {count}행인 것으로 보고 모델을 골랐습니다. 조인 때문에 행이 반복되지 않았는지 확인하세요.',
   fewRows: '열 사이의 관계를 추정하기에는 행이 너무 적습니다. 열을 줄이세요.',
   fewDistinctRows: '서로 다른 행이 너무 적어 군집 수가 지정한 것보다 적습니다.',
-  collapsedCluster: '{number}번 군집은 행이 너무 적거나 비슷해서 모양을 믿기 어렵습니다. 군집 수를 줄이세요.',
+  collapsedCluster: '{cluster}은(는) 행이 너무 적거나 비슷해서 모양을 믿기 어렵습니다. 군집 수를 줄이세요.',
   smallCluster:
-    '{number}번 군집은 나머지와 멀리 떨어진 작은 무리이거나 반복된 값입니다. 퍼진 정도는 불확실합니다.',
+    '{cluster}은(는) 나머지와 멀리 떨어진 작은 무리이거나 반복된 값입니다. 퍼진 정도는 불확실합니다.',
   flatCluster:
-    '{number}번 군집은 어떤 방향으로 거의 변하지 않습니다. 반복되는 값이나 다른 열로 거의 정해지는 열이 있는지 확인하세요.',
+    '{cluster}은(는) 어떤 방향으로 거의 변하지 않습니다. 반복되는 값이나 다른 열로 거의 정해지는 열이 있는지 확인하세요.',
   unsettled: '수렴하기 전에 계산이 끝났습니다. 군집 수를 줄이거나 더 단순한 구조를 써 보세요.',
+  stalled:
+    '한 단계에서 적합이 나아지지 않아 계산이 일찍 멈췄습니다. 군집 수를 줄이거나 더 단순한 구조나 변환을 써 보세요.',
   plottedRows: '그림에는 {rows}행 중 {shown}행만 보입니다. 모델은 모든 행을 사용합니다.',
   settings: '열과 모델',
   column: '열',
@@ -139,10 +146,10 @@ export const ko = {
   intervalHelp: '괄호 안은 95% 부트스트랩 구간입니다.',
   bic: '비교한 모델',
   bicHelp:
-    '군집 수와 구조별로, 최선보다 높은 BIC입니다. 10 미만이면 비슷한 후보입니다. 회색 숫자는 중간 추정값이고 점은 붕괴했거나 시도하지 않은 모델입니다.',
+    '군집 수와 구조별로, 최선보다 높은 BIC입니다. 10 미만이면 비슷한 후보입니다. 회색 숫자는 일찍 멈춘 적합의 값으로 더 낮아질 수 있고, 점은 전체 행에 대한 점수가 없는 모델입니다.',
   bicChoose: '칸을 누르면 그 모델을 봅니다.',
   best: '최선',
-  untried: '시도 안 함',
+  unscored: '점수 없음',
   crossTable: '군집과 열의 교차표',
   chooseColumn: '열 선택',
   blank: '(빈 값)',

@@ -13,6 +13,9 @@ export interface Look {
   readonly isOnPaper?: boolean;
 }
 
+/** The most clusters that the page offers to fit. */
+export const OFFERED_K = 30;
+
 export const structuresFor = (columnCount: number): readonly CovarianceCode[] =>
   columnCount === 1 ? ['E', 'V'] : structureCodes;
 

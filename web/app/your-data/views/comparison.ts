@@ -1,8 +1,9 @@
+import { range, sort } from 'd3-array';
 import { type TemplateResult, html } from 'lit';
 import { ref } from 'lit/directives/ref.js';
 import type { Candidate, Mixture } from '../../../lib/types/mixture.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
-import { type Look, count, describeStructure, structuresFor } from './common.js';
+import { type Look, OFFERED_K, count, describeStructure, structuresFor } from './common.js';
 import { wideTable } from './table.js';
 
 /** A cell is shaded by how many of these its BIC lies within, from the best. */
@@ -19,7 +20,7 @@ function reveal(cell?: Element): void {
   });
 }
 
-/** BIC by k and structure. With `choose`, each cell is a button. */
+/** BIC by k and structure, with a dot where the search has no score. With `choose`, each cell is a button. */
 export function comparisonView(
   candidates: readonly Candidate[],
   shown: Mixture,
@@ -28,11 +29,9 @@ export function comparisonView(
 ): TemplateResult[] {
   const structures = structuresFor(shown.columns.length);
   const ranked = [...candidates].sort((a, b) => a.bic - b.bic);
-  // An estimate from a subsample may lie below the best finished model without being better.
-  const best = ranked.find(({ converged }) => converged) ?? ranked[0];
+  const [best] = ranked;
   const cell = (k: number, covariance: CovarianceCode): TemplateResult => {
-    const own = ranked.filter((other) => other.k === k && other.covariance === covariance);
-    const candidate = own.find(({ converged }) => converged) ?? own.at(0);
+    const candidate = ranked.find((other) => other.k === k && other.covariance === covariance);
     const gap = candidate ? candidate.bic - best.bic : Infinity;
     const figure = !candidate
       ? '·'
@@ -43,7 +42,7 @@ export function comparisonView(
           : count(gap);
     const kind = `shade-${SHADES.filter((bound) => gap <= bound).length} ${candidate?.converged ? '' : 'estimate'}`;
     const isShown = k === shown.k && covariance === shown.covariance;
-    const label = `${figure}; k = ${k}, ${describeStructure(covariance, text)}; ${candidate ? `BIC ${count(candidate.bic)}` : text('untried')}`;
+    const label = `${figure}; k = ${k}, ${describeStructure(covariance, text)}; ${candidate ? `BIC ${count(candidate.bic)}` : text('unscored')}`;
     return html`<td class="${kind} ${isShown ? 'shown' : ''}" ${ref(isShown ? reveal : undefined)}>
       ${
         choose
@@ -59,9 +58,13 @@ export function comparisonView(
       }
     </td>`;
   };
-  const rows = [...new Set(candidates.map(({ k }) => k))]
-    .sort((a, b) => a - b)
-    .map((k) => [html`<th scope="row">${k}</th>`, ...structures.map((covariance) => cell(k, covariance))]);
+  const scored = candidates.map(({ k }) => k);
+  // A count between two that have scores keeps its row, so that it can be chosen.
+  const between = choose ? range(Math.min(...scored), Math.min(Math.max(...scored), OFFERED_K)) : [];
+  const rows = sort(new Set([...scored, ...between])).map((k) => [
+    html`<th scope="row">${k}</th>`,
+    ...structures.map((covariance) => cell(k, covariance)),
+  ]);
   const head = structures.map((code) => html`<abbr title=${describeStructure(code, text)}>${code}</abbr>`);
   // All fourteen structures fit across the paper while no figure has more than five digits.
   const columnsOnPaper = ranked[ranked.length - 1].bic - best.bic < 1e5 ? 14 : 7;

@@ -8,11 +8,9 @@ import type { Dataset } from '../dataset.js';
 import type { Text } from '../messages/index.js';
 import { DOMAINS } from '../model-input.js';
 import type { ColumnProfile } from '../worker/features.js';
-import { count, describeStructure, structuresFor } from './common.js';
+import { OFFERED_K, count, describeStructure, structuresFor } from './common.js';
 import { readingOptions } from './source.js';
 import { table } from './table.js';
-
-const OFFERED_K = 30;
 
 /** What was read and chosen, with the controls that change it. */
 export function settingsView(analysis: Analysis, dataset: Dataset, text: Text): TemplateResult {

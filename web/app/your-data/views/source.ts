@@ -1,12 +1,13 @@
 import { type TemplateResult, html, nothing } from 'lit';
 import { menu } from '../../../element/widgets.js';
-import { MixwellError } from '../../../lib/index.js';
+import { type Facts, MixwellError } from '../../../lib/index.js';
 import type { ReadOptions } from '../../../lib/table/index.js';
 import type { Analysis } from '../analysis.js';
 import type { Source } from '../dataset.js';
 import { exampleFile } from '../example.js';
 import type { Text } from '../messages/index.js';
 import { Refusal } from '../refusal.js';
+import type { Work } from '../work.js';
 
 const ENCODINGS = [
   ['utf-8', 'UTF-8'],
@@ -34,14 +35,14 @@ function fileButton(label: string, kind: string, take: (file: File) => Promise<v
   return html`<label class="button ${kind}">${label}<input type="file" @change=${changed} /></label>`;
 }
 
-/** The library's remedy for too many columns is an option, which the page does not have. */
-function failureView(failure: Error, text: Text): TemplateResult {
+function failureView(failure: Error, { settings }: Work, text: Text): TemplateResult {
   if (failure instanceof Refusal) return html`<p role="alert">${text(...failure.wording)}</p>`;
-  const { message } = failure;
-  const [, count, limit] = /^There are (\d+) columns, and the limit is (\d+)/.exec(message) ?? [];
-  return limit
+  const { count, limit }: Facts =
+    failure instanceof MixwellError && failure.code === 'limit-exceeded' ? failure : {};
+  // The library's remedy for too many columns is an option, which the page does not have.
+  return limit && count === settings.columns.length
     ? html`<p role="alert">${text('tooManyColumns', { count, limit })}</p>`
-    : html`<p role="alert" lang="en">${message}</p>`;
+    : html`<p role="alert" lang="en">${failure.message}</p>`;
 }
 
 /** Where a table or a model comes in, and what went wrong if it could not. */
@@ -62,7 +63,7 @@ export function sourceView(analysis: Analysis, text: Text): TemplateResult {
       <p class="hint">${text('dropHint')}</p>
       ${
         history.canUndo || history.canRedo
-          ? html`<div class="row history">
+          ? html`<div class="row">
               <button ?disabled=${!history.canUndo} @click=${() => analysis.undo()}>${text('undo')}</button>
               <button ?disabled=${!history.canRedo} @click=${() => analysis.redo()}>${text('redo')}</button>
             </div>`
@@ -80,7 +81,8 @@ export function sourceView(analysis: Analysis, text: Text): TemplateResult {
     ${
       failure
         ? html`<div class="notice failure">
-            ${failureView(failure, text)} ${isUnread ? readingOptions(analysis, sources, text) : nothing}
+            ${failureView(failure, analysis.work, text)}
+            ${isUnread ? readingOptions(analysis, sources, text) : nothing}
           </div>`
         : nothing
     }`;

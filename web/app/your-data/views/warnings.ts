@@ -1,4 +1,5 @@
 // What is worth knowing about a table and its fit, in the page's own terms.
+import { groups } from 'd3-array';
 import { html, nothing } from 'lit';
 import type { Mixture } from '../../../lib/types/mixture.js';
 import type { Dataset } from '../dataset.js';
@@ -15,15 +16,24 @@ const wordings = new Map<string, Parameters<Text>[0]>([
   ['collapsed-component', 'collapsedCluster'],
   ['small-cluster', 'smallCluster'],
   ['variance-floor', 'flatCluster'],
+  ['piled-column', 'piledColumn'],
+  ['repeated-rows', 'repeatedRows'],
   ['not-converged', 'unsettled'],
+  ['stalled', 'stalled'],
 ]);
 
 /** The library advises a programmer, and counts from 0. The page advises what its own controls can do. */
 export function warningsOf({ warnings }: Pick<Mixture, 'warnings'>, text: Text): string[] {
-  return warnings.map(({ code, message }) => {
+  return warnings.map(({ code, message, column, component, value = NaN, count: rows = NaN }) => {
     const wording = wordings.get(code);
-    const [, name, component] = /^(?:Column '(.*)' is |Component (\d+))/s.exec(message) ?? [];
-    return wording ? text(wording, { name, number: Number(component) + 1 }) : message;
+    if (!wording) return message;
+    // A saved model's warnings need not have their facts as fields.
+    return text(wording, {
+      name: column ?? text('someColumn'),
+      cluster: component === undefined ? text('someCluster') : text('cluster', { number: component + 1 }),
+      value,
+      count: count(rows),
+    });
   });
 }
 
@@ -39,8 +49,13 @@ export function oddCellNotes({ oddCells }: Dataset, { text, isOnPaper }: Look): 
       name: column,
       count: count(total),
     });
-    const cells = listed.map(({ row, cell }) => text('cellInRow', { row: count(row), cell }));
-    return isOnPaper ? note : `${note} ${cells.join(', ')}${total > listed.length ? ', …' : '.'}`;
+    const cells = groups(listed, ({ cell }) => cell).map(([cell, own]) =>
+      text(own.length === 1 ? 'cellInRow' : 'cellInRows', {
+        cell,
+        rows: own.map(({ row }) => row).join(', '),
+      }),
+    );
+    return isOnPaper ? note : `${note} ${cells.join('; ')}${total > listed.length ? ', …' : '.'}`;
   });
 }
 

@@ -3,15 +3,15 @@ import { quantileSorted, rollup, sum } from 'd3-array';
 
 /** What the values of a column show, before its name is looked at. */
 interface Pattern {
-  /** Nearly every value is different, which allows for a few repeated rows. */
-  readonly isDistinct: boolean;
   /** Nearly every whole number between the least and the greatest is there. */
   readonly isRun: boolean;
+  /** Values repeat less often than measurements so close together would. */
   readonly avoidsRepeats: boolean;
-  /** The middle half of the values is crowded together, as a measurement's is. */
-  readonly isHeaped: boolean;
+  /** There are many values, and the middle half of them is not crowded together as a measurement's is. */
+  readonly isEven: boolean;
   /** The number of digits that nearly every value has, or 0 if they differ. */
   readonly digits: number;
+  /** Values of that length begin with each digit equally often. */
   readonly isLottery: boolean;
 }
 
@@ -30,9 +30,9 @@ const CODE_NAME =
   /^id | id$|^id$|\b(?:uuid|key|code|zip|zipcode|postcode|postal|plz|cep|pincode|(?:tele)?(?:phone|fon)|tel|fax|isbn|ean|barcode|sku|ssn)(?: ?(?:number|nummer|num|no|nr))?$|번호$|코드$|番号$|コード$|编号$/;
 /** A serial number, if the values allow it. */
 const SERIAL_NAME =
-  /\b(?:u|user|cust|customer|client|member|patient|employee|account|order|invoice|item|product|serial|mobile|row|obj) ?(?:id|no|num|number)$|\b(?:no|idx|serial)$|(?:nummer|nr|#)$|^(?:n[uú]m[eé]ro|n[°º]) |^unnamed/;
+  /\b(?:u|user|cust|customer|client|member|patient|employee|account|order|invoice|item|product|serial|mobile|row|obj) ?(?:id|no|num|number)$|\b(?:no|idx|serial)$|(?:nummer|nr|#)$|^(?:n[uú]m[eé]ro|n[°º]) |^unnamed|^(?:row|account)$/;
 /** A serial number or a measurement: "ticket number" and "copy number", "index" and "price index". */
-const AMBIGUOUS_NAME = /\b(?:number|num|index|row|account)$/;
+const AMBIGUOUS_NAME = /\b(?:number|num|index)$/;
 const AMOUNT_NAME =
   /\b(?:income|salary|wage|revenue|sale|price|cost|amount|spend|balance|value|total|population|count)s?\b|소득|매출|금액|가격|収入|年収|売上|金額|価格/;
 
@@ -45,18 +45,23 @@ export function issuedNature(
   values: Float64Array,
   risesFirst: boolean,
 ): 'rowNumber' | 'identifier' | undefined {
-  const sorted = firstFilled(values).sort();
-  const { isDistinct, isRun, avoidsRepeats, isHeaped, digits, isLottery } = patternOf(sorted);
-  const isTelling = sorted.length >= TELLING_ROWS;
   if (CODE_NAME.test(words)) return 'identifier';
+  const sample = firstFilled(values);
+  // Nearly every value is different, which allows for a few repeated rows.
+  const isDistinct = new Set(sample).size > NEARLY_ALL * sample.length;
+  if (!isDistinct && !SERIAL_NAME.test(words)) return undefined;
+  const sorted = sample.sort();
+  const { isRun, avoidsRepeats, isEven, digits, isLottery } = patternOf(sorted);
+  const isTelling = sorted.length >= TELLING_ROWS;
   if (isDistinct && isRun && (isTelling || risesFirst)) return 'rowNumber';
   if (sorted[0] < 0) return undefined;
-  if (SERIAL_NAME.test(words) && (isDistinct || digits >= SHORT_CODE_DIGITS)) return 'identifier';
+  const mayBeCodes = isEven || digits >= SHORT_CODE_DIGITS;
+  if (SERIAL_NAME.test(words) && (isDistinct || mayBeCodes)) return 'identifier';
   if (!isDistinct || !isTelling || AMOUNT_NAME.test(words)) return undefined;
   // Row numbers with gaps, as a filter leaves them, are still dense. Sorted measurements are seldom so.
   if (risesFirst && sorted[sorted.length - 1] - sorted[0] < 5 * sorted.length) return 'rowNumber';
   const isIssued = avoidsRepeats || isLottery || digits >= LONG_CODE_DIGITS;
-  return isIssued || (AMBIGUOUS_NAME.test(words) && !isHeaped) ? 'identifier' : undefined;
+  return isIssued || (AMBIGUOUS_NAME.test(words) && mayBeCodes) ? 'identifier' : undefined;
 }
 
 function firstFilled(values: Float64Array): Float64Array {
@@ -77,11 +82,10 @@ function patternOf(sorted: Float64Array): Pattern {
   const ofWidth = sorted.filter((value) => String(value).length === width);
   const digits = ofWidth.length > NEARLY_ALL * sorted.length ? width : 0;
   return {
-    isDistinct: counts.size > NEARLY_ALL * sorted.length,
     isRun: counts.size > NEARLY_ALL * (greatest - least + 1),
     avoidsRepeats: hasTooFewRepeats(counts),
     // The middle half of an even spread takes half of its range, and that of a bell curve about a quarter.
-    isHeaped: upper - lower < (greatest - least) / 3,
+    isEven: counts.size >= 2 * TELLING_ROWS && upper - lower > (greatest - least) / 3,
     digits,
     isLottery: digits >= SHORT_CODE_DIGITS && hasEvenFirstDigits(ofWidth),
   };

@@ -8,9 +8,6 @@ const read = (...path: string[]): string => readFileSync(join(...path), 'utf8').
 
 const packageFolder = (name: string): string => join(root, 'node_modules', name);
 
-/** Packages that hold a copy of another's code, but not its notice. */
-const copies = new Map([[packageFolder('read-excel-file'), packageFolder('saxen')]]);
-
 function packageNotice(folder: string): string {
   const { name, license } = JSON.parse(read(folder, 'package.json'));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
@@ -20,11 +17,10 @@ function packageNotice(folder: string): string {
 
 function noticesFor(moduleIds: string[]): string {
   const folders = moduleIds.flatMap((id) => /^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id) ?? []);
-  const copied = folders.flatMap((folder) => copies.get(folder) ?? []);
   return [
     `# Mixwell\n\n${read(root, 'LICENSE')}\n\n# What Mixwell includes`,
     read(root, 'scripts/vite/notices.txt'),
-    ...[...new Set([...folders, ...copied])].sort().map(packageNotice),
+    ...[...new Set(folders)].sort().map(packageNotice),
   ].join('\n\n');
 }
 

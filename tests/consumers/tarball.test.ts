@@ -167,7 +167,7 @@ test.each(['NOTICES.txt', 'embed.js', 'mixwell.html'])('%s carries its notices a
   const lines = text.slice(text.lastIndexOf('# What Mixwell includes')).split('\n');
   const headings = lines.flatMap((line) => /^## ([^ ,]+)/.exec(line)?.[1] ?? []);
   const always = ['Eigen', 'xsimd', 'Emscripten', 'libc++', 'lit', 'd3-contour'];
-  const tables = ['papaparse', 'read-excel-file', 'saxen', 'hyparquet'];
+  const tables = ['@e965/xlsx', 'hyparquet'];
   const own = {
     'NOTICES.txt': tables,
     'embed.js': ['lzma1'],

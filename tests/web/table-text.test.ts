@@ -1,3 +1,5 @@
+import { dsvFormat } from 'd3-dsv';
+import { randomLcg, randomUniform } from 'd3-random';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readTable } from '../../web/lib/table/index.js';
@@ -74,9 +76,80 @@ describe('a file as people save it', () => {
     ['a last row with no numbers', 'n,x\na,1\nb,2\nc,', { n: ['a', 'b', 'c'], x: [1, 2, NaN] }],
     ['Total as an inner row', 'n,x\na,1\nTotal,2\nc,3', { n: ['a', 'Total', 'c'], x: [1, 2, 3] }],
     ['quoted separators and breaks', 'n,x\n"a,""b""\nc",1', { n: ['a,"b"\nc'], x: [1] }],
+    [
+      'a cell that only begins with a quotation',
+      'n\tx\n"Bob" Smith\t1\n"5\t2',
+      { n: ['"Bob" Smith', '"5'], x: [1, 2] },
+    ],
+    ['the same between commas', 'n,x\n"Bob" Smith,1', { n: ['"Bob" Smith'], x: [1] }],
+    [
+      'another separator in every quoted cell',
+      '"a;b","c;d"\n"e;f","g;h"',
+      { 'a;b': ['e;f'], 'c;d': ['g;h'] },
+    ],
+    ['an empty quoted cell between spaces', 'n x\n"" 1\n"b" 2', { n: ['', 'b'], x: [1, 2] }],
     ['long identifiers', 'id,x\n9007199254740993,1', { id: ['9007199254740993'], x: [1] }],
   ])('%s', async (_, source, expected) => {
     expect(await read(source)).toEqual(expected);
+  });
+
+  const below = ['0.1,0.3,0.2', '0.9,0.4,0.5', '0.7,0.8,0.9', '0.2,0.1,0.6', '0.5,0.5,0.3'];
+  test.each(['400,410,420', '1990,2000,2015', '412.5,530,701', '4000,3998,3996'])(
+    '%s is a header',
+    async (names) => {
+      const table = await readTable(
+        [`sample,${names}`, ...below.map((row, at) => `s${at},${row}`)].join('\n'),
+      );
+      expect(table.columns.map(({ name }) => name).join()).toBe(`sample,${names}`);
+      expect(table).toMatchObject({ rowCount: 5, remarks: [{ code: 'numeric-header', line: 1 }] });
+    },
+  );
+
+  test('the first of some random rows is not taken for a header', async () => {
+    const random = randomUniform.source(randomLcg(1))();
+    for (let trial = 0; trial < 300; trial++) {
+      const [width, scale] = [2 + (trial % 4), [5, 100, 3000][trial % 3]];
+      const rows = Array.from({ length: 12 }, () =>
+        Array.from({ length: width }, () => Math.round(scale * random())),
+      );
+      expect((await readTable(rows.join('\n'))).rowCount, rows.join('\n')).toBe(12);
+    }
+  });
+
+  test.each([
+    ['numbers', ['20', '21'], [20, 21]],
+    ['words', ['Young', 'Old'], ['Young', 'Old']],
+  ])("Qualtrics' three rows of headers, above %s", async (_, [first, second], answers) => {
+    const keys = ['startDate', 'duration', 'QID1'].map((key) => `"{""ImportId"":""${key}""}"`);
+    const head = `StartDate,Duration (in seconds),Q1\nStart Date,Duration (in seconds),How old are you?\n${keys}\n`;
+    const table = await readTable(`${head}2024-01-01,100,${first}\n2024-01-02,101,${second}\n`);
+    expect(columnsOf(table)).toEqual({
+      StartDate: ['2024-01-01', '2024-01-02'],
+      'Duration (in seconds)': [100, 101],
+      Q1: answers,
+    });
+    expect(table.remarks).toMatchObject([{ code: 'skipped-subheader', line: 2, count: 2 }]);
+  });
+
+  test('questions below the names are skipped, but a row of stray words is not', async () => {
+    expect((await read('who,Q1,Q2\nName,Age?,Height?\na,1,2\nb,3,4')).who).toEqual(['a', 'b']);
+    expect((await read('who,Q1,Q2\nz,lost,lost\na,1,2\nb,3,4')).who).toEqual(['z', 'a', 'b']);
+  });
+
+  test('any text in quoted cells is read as d3-dsv wrote it', async () => {
+    const cell = fc.string({ unit: fc.constantFrom(...'a,;\t"\n '), maxLength: 6 }).map((text) => `${text}a`);
+    const property = fc.asyncProperty(
+      fc.array(cell, { minLength: 3 }),
+      fc.constantFrom(...',;\t'),
+      async (cells, separator) => {
+        const text = dsvFormat(separator).formatRows([
+          ['x', 'note', 'y'],
+          ...cells.map((note) => ['1', note, '2']),
+        ]);
+        expect((await read(text)).note).toEqual(cells.map((note) => note.trim()));
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   test('the option `header` overrules the judgement', async () => {
@@ -168,6 +241,23 @@ describe('numbers', () => {
     expect(await read('x,y\noops,1\n2,3\n4,5')).toEqual({ x: [NaN, 2, 4], y: [1, 3, 5] });
     expect(await read('x\noops\n2\n4')).toEqual({ x: [NaN, 2, 4] });
   });
+
+  test('a cell below a limit is half the limit, and one above a limit is the limit', async () => {
+    const cells = ['<1', '5', '≤ 0.5', '<=4', '<-2', '>100', '≥1,000.5'];
+    const { columns, remarks } = await readTable(`x\tn\n${cells.map((cell) => `${cell}\ta`).join('\n')}`);
+    expect([...columns[0].values]).toEqual([0.5, 5, 0.25, 2, -2, 100, 1000.5]);
+    expect(remarks).toMatchObject([
+      { code: 'below-limit', column: 'x', row: 0, limit: 1, value: 0.5, count: 4 },
+      { code: 'above-limit', column: 'x', row: 5, limit: 100, value: 100, count: 2 },
+    ]);
+  });
+
+  test.each([[['<5', '>=5', '<5']], [['<18', '18-65', '>65', '18-65']]])(
+    'the bands %j are text',
+    async (cells) => {
+      expect(await column(cells)).toEqual(cells);
+    },
+  );
 
   test('mixed units, and numbers with units, are noted', async () => {
     expect(await notesOf('x\n$5\n€6')).toMatch(/mixes units: "\$5" \(line 2\), "€6" \(line 3\)/);

@@ -1,3 +1,4 @@
+import { nextTask } from '../../engine/platform.js';
 import type { Remark, RemarkCode, Table, TableColumn } from '../types/data.js';
 import { ColumnReader, type Reading } from './column.js';
 import { type Grid, HEAD_ROWS, isBlank, textOf } from './grid.js';
@@ -5,7 +6,7 @@ import { type Layout, findLayout } from './header.js';
 import { type Example, Examples, LIMITS, checkLimit, quoted, tableError } from './messages.js';
 import type { DecimalMark } from './numbers.js';
 import { indexWidth } from './row-labels.js';
-import { type Role, walkRows } from './rows.js';
+import { type Role, rowsWithRoles } from './rows.js';
 
 /** A table, with what is needed to go back to the file's own cells. */
 export interface Sheet {
@@ -39,11 +40,14 @@ interface Pass {
   readonly remarks: readonly Remark[];
 }
 
+/** Few enough cells to read in some milliseconds. A page can draw between slices. */
+const SLICE_CELLS = 10_000;
+
 type SkippedRole = Exclude<Role, 'data' | 'header'>;
 
 const SKIPPED: Record<SkippedRole, readonly [code: RemarkCode, what: string]> = {
   title: ['skipped-title', 'text above the table'],
-  units: ['skipped-subheader', 'units below the header'],
+  subheader: ['skipped-subheader', 'descriptions or units below the header'],
   comment: ['skipped-comments', 'comments'],
   empty: ['skipped-empty-rows', 'empty rows'],
   footer: ['skipped-footer', 'totals or notes below the table'],
@@ -53,7 +57,7 @@ const SKIPPED: Record<SkippedRole, readonly [code: RemarkCode, what: string]> = 
  * Turns a grid into columns. The first rows suggest how to read each column, and one pass reads them so.
  * Only if the whole file overturns that guess is it walked again.
  */
-export function assemble(grid: Grid, options: AssembleOptions): Sheet {
+export async function assemble(grid: Grid, options: AssembleOptions = {}): Promise<Sheet> {
   const layout = findLayout(grid, options.header);
   checkLimit(layout.header.length, LIMITS.columns, 'columns');
   const usualMark = ({ readers }: Pass): DecimalMark =>
@@ -65,11 +69,11 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
     );
   };
   const withPoints = layout.header.map((): Reading => '.');
-  const guess = decide(readColumns(grid, layout, withPoints, HEAD_ROWS));
-  let pass = readColumns(grid, layout, guess);
+  const guess = decide(await readColumns(grid, layout, withPoints, HEAD_ROWS));
+  let pass = await readColumns(grid, layout, guess);
   const readings = decide(pass);
   if (readings.some((reading, column) => reading !== guess[column]))
-    pass = readColumns(grid, layout, readings);
+    pass = await readColumns(grid, layout, readings);
 
   const { readers, rowCount } = pass;
   const positions = [...readers.keys()].filter((at) => !isBlank(layout.header[at]) || !readers[at].isEmpty);
@@ -83,8 +87,9 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
   const labelCount = indexWidth(header, unmarked);
   const columns = unmarked.map((column, index): TableColumn => {
     const { name } = column;
-    remarks.push(...readers[positions[index]].remarks(name));
-    if (index >= labelCount && !grid.index?.includes(positions[index])) return column;
+    const at = positions[index];
+    remarks.push(...(grid.remarksOn?.(at, name) ?? []), ...readers[at].remarks(name));
+    if (index >= labelCount && !grid.index?.includes(at)) return column;
     const message = `Took ${quoted(name)} as the index: it labels the rows, and is not fitted.`;
     if (column.kind === 'number') remarks.push({ code: 'index-column', message, column: name });
     return { ...column, role: 'index' };
@@ -110,32 +115,35 @@ export function assemble(grid: Grid, options: AssembleOptions): Sheet {
   };
 }
 
-function readColumns(grid: Grid, layout: Layout, readings: readonly Reading[], limit?: number): Pass {
-  const readers = readings.map((reading) => new ColumnReader(reading, grid.unit));
+async function readColumns(
+  grid: Grid,
+  layout: Layout,
+  readings: readonly Reading[],
+  limit = Infinity,
+): Promise<Pass> {
+  // A workbook holds a number with leading zeros only because someone made it a code.
+  const readers = readings.map((reading) => new ColumnReader(reading, grid.unit, Boolean(grid.workbook)));
   const describe = ({ line, text }: Example): string =>
     `${grid.unit} ${line}${text ? ` (${quoted(text)})` : ''}`;
   const skipped = new Map<SkippedRole, Examples>();
   const skippedRows: number[] = [];
   let index = 0;
   let rowCount = 0;
-  walkRows(
-    grid,
-    layout,
-    ({ cells, line }, role) => {
-      if (role !== 'data' && role !== 'empty') skippedRows.push(index);
-      index++;
-      if (role === 'data') {
-        checkLimit(++rowCount * readers.length, LIMITS.cells, 'cells');
-        for (let column = 0; column < readers.length; column++)
-          readers[column].add(cells[column] ?? '', line);
-      } else if (role !== 'header') {
-        const examples = skipped.get(role) ?? new Examples(describe);
-        skipped.set(role, examples);
-        examples.add(role === 'empty' ? { line } : { line, text: cells.join(' ').trim() });
-      }
-    },
-    limit,
-  );
+  const rowsInSlice = Math.ceil(SLICE_CELLS / readers.length);
+  for (const [{ cells, line }, role] of rowsWithRoles(grid, layout)) {
+    if (role !== 'data' && role !== 'empty') skippedRows.push(index);
+    index++;
+    if (role === 'data') {
+      checkLimit(++rowCount * readers.length, LIMITS.cells, 'cells');
+      for (let column = 0; column < readers.length; column++) readers[column].add(cells[column] ?? '', line);
+    } else if (role !== 'header') {
+      const examples = skipped.get(role) ?? new Examples(describe);
+      skipped.set(role, examples);
+      examples.add(role === 'empty' ? { line } : { line, text: cells.join(' ').trim() });
+    }
+    if (index === limit) break;
+    if (index % rowsInSlice === 0) await nextTask();
+  }
   const remarks = [...skipped].flatMap(([role, examples]) => {
     const [code, what] = SKIPPED[role];
     return examples.remarks(code, (list) => `Skipped ${what}: ${list}.`);
@@ -169,7 +177,7 @@ function ambiguityRemarks(readers: readonly ColumnReader[], names: readonly stri
       if (hasPoint && mark === ',') {
         throw tableError(
           `${cell} is ambiguous: its point may mark decimals or thousands. ` +
-            `Choose the decimal mark, "." or ",", with the option "decimal".`,
+            `Choose the decimal mark, "." or ",", with the option "decimal" of readTable.`,
         );
       }
       // Where commas part the cells, they are not the decimal mark.

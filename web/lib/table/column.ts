@@ -22,6 +22,7 @@ export class ColumnReader {
   readonly reading: Reading;
 
   private readonly unit: string;
+  private readonly keepsZeros: boolean;
   private numbers = new Float64Array(0);
   private readonly texts: string[] = [];
   private length = 0;
@@ -30,15 +31,18 @@ export class ColumnReader {
   private readonly describe = ({ text, line }: Example): string => `${quoted(text)} (${this.unit} ${line})`;
   private readonly words = new Examples(this.describe);
   private readonly otherMark = new Examples(this.describe);
+  private readonly bounded = { below: new Examples(this.describe), above: new Examples(this.describe) };
   private measureCount = 0;
   /** The first cell with each currency or percent sign, and the first with none. */
   private readonly signs = new Examples(this.describe);
   private readonly seenSigns = new Set<string>();
   private lastSign?: string;
 
-  constructor(reading: Reading, unit: string) {
+  /** With `keepsZeros`, a number with leading zeros makes the column text. */
+  constructor(reading: Reading, unit: string, keepsZeros = false) {
     this.reading = reading;
     this.unit = unit;
+    this.keepsZeros = keepsZeros;
   }
 
   add(cell: RawCell, line: number): void {
@@ -64,6 +68,10 @@ export class ColumnReader {
     const strays = this.words.count;
     // Whole numbers past 2⁵³ are identifiers, whose last digits a number would lose.
     if (this.hasLongIntegers) return false;
+    if (this.keepsZeros && this.paddedLength > 0) return false;
+    // Limits with no measured value among them are the names of bands.
+    if (this.numberCount > 0 && this.numberCount === this.bounded.below.count + this.bounded.above.count)
+      return false;
     return (
       this.numberCount >= NUMERIC_SHARE * (this.numberCount + strays) ||
       (strays === 1 && this.numberCount > 1)
@@ -95,6 +103,17 @@ export class ColumnReader {
         'mixed-decimal-marks',
         (list) => `has "${this.reading}" as its decimal mark, except for ${list}: read as missing`,
       ),
+      ...say(
+        this.bounded.below,
+        'below-limit',
+        (list) =>
+          `has cells below a limit, ${list}: read as half the limit, or as the limit if it is not positive`,
+      ),
+      ...say(
+        this.bounded.above,
+        'above-limit',
+        (list) => `has cells above a limit, ${list}: read as the limit`,
+      ),
       ...(mixesUnits
         ? say(this.signs, 'mixed-units', (list) => `mixes units: ${list}. Check that they are comparable`)
         : []),
@@ -116,12 +135,12 @@ export class ColumnReader {
     return NaN;
   }
 
-  private accept({ point, comma, unit }: Spelling, text: string, line: number): number {
+  private accept({ point, comma, unit, bound }: Spelling, text: string, line: number): number {
     this.numberCount++;
     if (Number.isNaN(comma)) this.evidence['.']++;
     else if (Number.isNaN(point)) this.evidence[',']++;
     else if (point !== comma) this.ambiguous ??= this.example(text, line);
-    else if (text.length > 1 && text[0] === '0') this.paddedLength = text.length;
+    else if (text[0] === '0' && /^\d\d+$/.test(text)) this.paddedLength = text.length;
     else if (point > Number.MAX_SAFE_INTEGER && /^\d+$/.test(text)) this.hasLongIntegers = true;
 
     if (unit !== this.lastSign && point !== 0) {
@@ -131,7 +150,11 @@ export class ColumnReader {
     }
     const value = this.reading === ',' ? comma : point;
     if (Number.isNaN(value)) this.otherMark.add(this.example(text, line));
-    return value;
+    if (!bound) return value;
+    // Half the limit is the usual stand-in for what an instrument could not detect. There is none for a value above one.
+    const standIn = bound === 'below' && value > 0 ? value / 2 : value;
+    this.bounded[bound].add({ ...this.example(text, line), limit: value, value: standIn });
+    return standIn;
   }
 
   private example(text: string, line: number): CellExample {

@@ -1,4 +1,3 @@
-import Papa from 'papaparse';
 import { type Grid, type Row, headOf, isBlank, textOf, usualWidth } from './grid.js';
 import { tableError } from './messages.js';
 import { isMissing, isNumber, isWord } from './numbers.js';
@@ -7,68 +6,81 @@ import { isMissing, isNumber, isWord } from './numbers.js';
 const SEPARATORS = ['\t', ';', '|', ',', ' '];
 /** Stands for the separator of a file with one column: ASCII's unit separator, which text does not use. */
 const NO_SEPARATOR = '\x1f';
+const MARKUP = /^\s*<(?:[!?]|(?:html|head|body|meta|script|style|title|table|div|h1|p)[\s>])/i;
 const HEAD_CHARACTERS = 1 << 20;
 
 /** Reads text whose cells are parted by commas, semicolons, tabs, bars or runs of spaces. */
 export function delimitedGrid(typed: string): Grid {
+  if (!/\S/.test(typed)) throw tableError('The file is empty. Check that it was saved in full.');
+  if (MARKUP.test(typed)) {
+    throw tableError(
+      'The file is a web page or other markup (HTML or XML), not a table. Check its address, and give the data itself, as CSV.',
+    );
+  }
   const newline = /\r\n?|\n/.exec(typed)?.[0] ?? '\n';
   const text = typed.replace(/\r(?!\n)/g, '\n');
   const separator = /^"?sep=(.)"?\r?\n/i.exec(text)?.[1] ?? findSeparator(text);
-  const walk = walker(text, separator, (line) => {
+  const refuse = (line: number): void => {
+    // A spreadsheet puts a cell on the clipboard as it is, though it begin with a quotation mark.
+    if (separator === '\t') return;
     throw tableError(
       `Line ${line} has a quotation mark that is not closed at the end of its cell. ` +
         'Close it, or double a mark that is part of the text ("").',
     );
-  });
-  const dialect = { separator: separator === NO_SEPARATOR ? '' : separator, newline };
-  return { unit: 'line', dialect, remarks: [], walk };
-}
-
-function walker(text: string, separator: string, onBadQuotes: (line: number) => void): Grid['walk'] {
-  const spaced = separator === ' ';
-  // The line break that ends the last line does not begin another.
-  const lines = text.endsWith('\n') ? text.slice(0, text.endsWith('\r\n') ? -2 : -1) : text;
-  const input = spaced ? lines.replaceAll('\t', ' ') : lines;
-  const hasQuotes = input.includes('"');
-  return (visit, limit = Infinity) => {
-    let line = 1;
-    let count = 0;
-    Papa.parse<string[]>(input, {
-      delimiter: separator,
-      newline: '\n',
-      // The fast mode begins by splitting the whole text into lines, which doubles the memory.
-      fastMode: false,
-      step({ data, errors }, parser) {
-        if (errors.length > 0) onBadQuotes(line);
-        const last = data.length - 1;
-        if (data[last].endsWith('\r')) data[last] = data[last].slice(0, -1);
-        visit({ cells: spaced ? data.filter((cell) => cell !== '') : data, line });
-        line += hasQuotes ? data.reduce((sum, cell) => sum + lineBreaksIn(cell), 1) : 1;
-        if (++count >= limit) parser.abort();
-      },
-    });
   };
+  const dialect = { separator: separator === NO_SEPARATOR ? '' : separator, newline };
+  return { unit: 'line', dialect, remarks: [], rows: () => rowsOf(text, separator, refuse) };
 }
 
-function lineBreaksIn(cell: string): number {
-  return cell.includes('\n') ? cell.split('\n').length - 1 : 0;
+/**
+ * Cuts text into cells. A cell is quoted if its closing mark stands at its end, as RFC 4180 has it. Any other, such as
+ * `"Bob" Smith`, is taken as typed, and `onUnclosed` hears of those that open a quotation and never close it.
+ */
+function* rowsOf(text: string, separator: string, onUnclosed: (line: number) => void): Generator<Row> {
+  const isSpaced = separator === ' ';
+  const gap = isSpaced ? '[ \\t]+' : separator.replace(/\W/g, '\\$&');
+  const cell = new RegExp(`(?:"([^"]*(?:""[^"]*)*)" *|([^\\n]*?))(?:(${gap})|\\r?\\n|$)`, 'y');
+  for (let at = 0, line = 1; at < text.length; line++) {
+    const end = text.indexOf('\n', at) + 1 || text.length;
+    const whole = text.slice(at, text[end - 1] !== '\n' ? end : text[end - 2] === '\r' ? end - 2 : end - 1);
+    if (!whole.includes('"')) {
+      yield { cells: isSpaced ? (whole.match(/[^ \t]+/g) ?? []) : whole.split(separator), line };
+      at = end;
+      continue;
+    }
+    const row = { cells: [] as string[], line };
+    cell.lastIndex = at;
+    for (let hasMore = true; hasMore;) {
+      const [, quoted, typed, parting] = cell.exec(text) as (string | undefined)[];
+      if (typed === undefined) {
+        row.cells.push(quoted!.replaceAll('""', '"'));
+        if (quoted!.includes('\n')) line += quoted!.split('\n').length - 1;
+      } else if (typed || !isSpaced) {
+        row.cells.push(typed);
+        if (typed.lastIndexOf('"') === 0) onUnclosed(line);
+      }
+      hasMore = parting !== undefined;
+    }
+    at = cell.lastIndex;
+    yield row;
+  }
 }
 
 /** The separator that gives the most rows of one width and, in a tie, the most numbers. */
 function findSeparator(text: string): string {
   const head = text.slice(0, HEAD_CHARACTERS);
-  const rowsBy = (separator: string): Row[] =>
-    headOf({ walk: walker(head, separator, () => undefined) }).filter(
-      ({ cells }) => !cells.every(isBlank) && !/^(?:#(?: |$)|\/\/|```)/.test(textOf(cells[0])),
-    );
   // A quoted cell is only recognised straight after the separator, so `a, "b"` needs the space to be part of it.
   const padded = [', ', '; '].filter((separator) => head.includes(`${separator}"`));
 
   let best = { separator: NO_SEPARATOR, score: 0, rows: [] as Row[] };
   for (const separator of [...padded, ...SEPARATORS]) {
-    const rows = rowsBy(separator);
+    let unclosed = 0;
+    const rows = headOf({ rows: () => rowsOf(head, separator, () => unclosed++) }).filter(
+      ({ cells }) => !cells.every(isBlank) && !/^(?:#(?: |$)|\/\/|```)/.test(textOf(cells[0])),
+    );
     if (separator === ' ' && spacesAreText(rows, best.score)) continue;
-    const score = scoreOf(rows);
+    // A wrong separator cuts through quoted cells.
+    const score = scoreOf(rows) / (1 + unclosed / (rows.length + 1));
     if (score > best.score) best = { separator, score, rows };
   }
   return isOneColumn(best.rows, best.separator) ? NO_SEPARATOR : best.separator;

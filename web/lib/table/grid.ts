@@ -28,39 +28,29 @@ export interface Grid {
   /** A workbook's sheets, and the one that was read. */
   readonly workbook?: { readonly sheets: readonly string[]; readonly sheet: string };
   readonly remarks: readonly Remark[];
-  /** Visits the rows in order: all of them, or the first `limit`. */
-  walk(visit: (row: Row) => void, limit?: number): void;
+  /** What the format has to say of the column at a position, once that has a name. */
+  readonly remarksOn?: (position: number, name: string) => Remark[];
+  /** The rows in order, made as they are asked for. */
+  readonly rows: () => Iterable<Row>;
 }
 
 /** How many rows are looked at to settle the separator, the header and a first guess at each column. */
 export const HEAD_ROWS = 200;
 
-/** A `walk` over rows that are made on demand. */
-export function walkOver(
+export function rowsOver(
   count: number,
-  cellsAt: (index: number) => RawCell[],
+  cellsAt: (index: number) => readonly RawCell[],
   lineAt = (index: number): number => index + 1,
-): Grid['walk'] {
-  return (visit, limit = count) => {
-    for (let index = 0; index < Math.min(count, limit); index++) {
-      visit({ cells: cellsAt(index), line: lineAt(index) });
-    }
+): Grid['rows'] {
+  return function* () {
+    for (let index = 0; index < count; index++) yield { cells: cellsAt(index), line: lineAt(index) };
   };
 }
 
-/** A `walk` over values that are stored by column. */
-export function walkAcross(
-  columns: readonly ArrayLike<unknown>[],
-  count: number,
-  lineAt?: (index: number) => number,
-): Grid['walk'] {
-  return walkOver(count, (row) => columns.map((column) => toCell(column[row])), lineAt);
-}
-
-export function headOf(grid: Pick<Grid, 'walk'>): Row[] {
-  const rows: Row[] = [];
-  grid.walk((row) => rows.push(row), HEAD_ROWS);
-  return rows;
+export function headOf({ rows }: Pick<Grid, 'rows'>): Row[] {
+  const head: Row[] = [];
+  for (const row of rows()) if (head.push(row) === HEAD_ROWS) break;
+  return head;
 }
 
 /** A value from JSON, Excel or Parquet as a cell. */
@@ -69,7 +59,7 @@ export function toCell(value: unknown): RawCell {
   if (value === null || value === undefined) return '';
   if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
   if (typeof value === 'bigint' || typeof value === 'boolean') return String(value);
-  if (value instanceof Date) return value.toJSON()?.replace(/T00:00:00\.000Z$|\.000Z$/, '') ?? '';
+  if (value instanceof Date) return value.toJSON()?.replace(/(?:(?:T00:00:00)?\.000)?Z$/, '') ?? '';
   return JSON.stringify(value, (_, member: unknown) =>
     typeof member === 'bigint' ? String(member) : member,
   );

@@ -10,6 +10,7 @@ import {
   usualWidth,
 } from './grid.js';
 import { raggedError, tableError } from './messages.js';
+import { isNumberedHeader } from './numbered-header.js';
 import { isMissing, isNumber, isWord } from './numbers.js';
 import { isComment } from './comments.js';
 
@@ -18,14 +19,15 @@ export interface Layout {
   /** The header's cells, one for each column; blank where there is no name. */
   readonly header: readonly RawCell[];
   readonly headerLine?: number;
-  /** A row of units below the header. */
-  readonly unitsLine?: number;
-  /** Rows before this are a title. */
+  /** Rows before this are a title or, below the header, descriptions or units. */
   readonly firstLine: number;
   /** The fewest cells that a row may have: it may leave out unnamed, empty columns at the end. */
   readonly minimumWidth: number;
   readonly remarks: readonly Remark[];
 }
+
+/** How many rows of descriptions or units may stand below the header. */
+const MOST_SUBHEADERS = 3;
 
 /** Finds the header and the first row of data. `hasHeader` overrules the judgement of whether there is one. */
 export function findLayout(grid: Grid, hasHeader?: boolean): Layout {
@@ -62,12 +64,15 @@ export function findLayout(grid: Grid, hasHeader?: boolean): Layout {
 
   const headerLine = header.line;
   const names = Array.from({ length: width }, (_, column) => header.cells[column] ?? '');
-  const next = rows.find(({ line }) => line > headerLine);
+  const next = rows.filter(({ line }) => line > headerLine).slice(0, MOST_SUBHEADERS);
+  const end = next.findIndex(({ cells }) => cells.some(isNumber));
+  const subheader = next
+    .slice(0, end < 0 ? undefined : end)
+    .findLast((row) => isUnits(row, numeric) || isDescription(row, names, numeric));
   return {
     header: names,
     headerLine,
-    unitsLine: next && isUnits(next, numeric) ? next.line : undefined,
-    firstLine: headerLine + 1,
+    firstLine: (subheader ?? header).line + 1,
     minimumWidth: Math.max(used, filledWidth(names)),
     remarks: names.some(isNumber)
       ? [
@@ -113,15 +118,15 @@ function isFull(row: Row, rows: readonly Row[]): boolean {
   return 2 * filled(row) >= Math.max(...rows.map(filled));
 }
 
-/** The row with the most distinct names. In a tie it is the first, unless an empty row parts it from the next. */
+/** The row with the most distinct names. In a tie it is the first, unless that is a comment, or an empty row follows it. */
 function likeliestHeader(above: readonly Row[], regular: readonly Row[]): Row | undefined {
   let best: Row | undefined;
   above.forEach((row, index) => {
     if (!row.cells.some(isWord) || !isFull(row, regular)) return;
     if (!best) best = row;
     else if (!row.cells.some(isNumber)) {
-      const followsGap = row.line > above[index - 1].line + 1;
-      if (nameCount(row) + Number(followsGap) > nameCount(best)) best = row;
+      const isApart = row.line > above[index - 1].line + 1 || /^#./.test(textOf(best.cells[0]));
+      if (nameCount(row) + Number(isApart) > nameCount(best)) best = row;
     }
   });
   return best;
@@ -145,22 +150,20 @@ function irregularHeader(row: Row, regular: readonly Row[], grid: Grid): Row | u
   throw raggedError(regular.find(({ line }) => line > row.line) ?? regular[0], row.cells.length, row.line);
 }
 
-/** Whether a row of numbers counts off years, or columns from 0 as pandas does, unlike every row below it. */
-function isNumberedHeader(row: Row, regular: readonly Row[]): boolean {
-  const countsOff = ({ cells }: Row): boolean => {
-    const numbers = cells.filter(isNumber).map(textOf);
-    const first = Number(numbers[0]);
-    const isStart = first === 0 ? cells.length >= 3 : first >= 1900 && first <= 2100;
-    return isStart && numbers.length >= 2 && numbers.every((text, index) => text === String(first + index));
-  };
-  return countsOff(row) && !regular.some((other) => other.line > row.line && countsOff(other));
-}
-
 function isUnits({ cells }: Row, numeric: readonly number[]): boolean {
-  if (numeric.length === 0 || cells.some(isNumber)) return false;
+  if (numeric.length === 0) return false;
   const filled = cells.map(textOf).filter((text) => text !== '');
   if (filled.length > 1 && filled.every((text) => text === '-')) return true;
   if (filled.every((text) => /^[([].*[)\]]$/.test(text))) return true;
   const words = cells.flatMap((cell, column) => (isWord(cell) ? [column] : []));
   return words.length > 1 && words.every((column) => numeric.includes(column));
+}
+
+/** A survey's export puts each question's text below the names, and Qualtrics then adds a row of its own keys. */
+function isDescription({ cells }: Row, names: readonly RawCell[], numeric: readonly number[]): boolean {
+  if (textOf(cells[0]).startsWith('{"ImportId"')) return true;
+  const above = numeric.map((column) => cells[column]);
+  // A row of data may have a stray word for each number, but seldom another for each, and never a column's name.
+  const isTelling = above.length > 1 ? new Set(above).size === above.length : above[0] === names[numeric[0]];
+  return above.length > 0 && above.every(isWord) && isTelling;
 }

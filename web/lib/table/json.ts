@@ -1,6 +1,6 @@
-import type { Remark } from '../types/data.js';
-import { type Grid, type RawCell, toCell, walkAcross, walkOver } from './grid.js';
+import { type Grid, rowsOver, toCell } from './grid.js';
 import { LIMITS, checkLimit, tableError } from './messages.js';
+import { type StoredColumn, storedGrid } from './stored.js';
 
 type JsonObject = Record<string, unknown>;
 
@@ -9,7 +9,7 @@ export function jsonGrid(typed: string): Grid {
   const text = tidy(typed);
   // JSON Lines begin with a whole record or row, and go on after it.
   const [, first = '', next] = /^\s*([^\r\n]*)\s*(\S?)/.exec(text) ?? [];
-  if (!next || !/^(?:\{.*\}|\[.*\])\s*$/s.test(first)) return documentGrid(parse(text, 1), []);
+  if (!next || !/^(?:\{.*\}|\[.*\])\s*$/s.test(first)) return documentGrid(parse(text, 1));
   const lines = text.split(/\r\n?|\n/);
   const filled = [...lines.keys()].filter((index) => lines[index].trim() !== '');
   const items = filled.map((index) => parse(lines[index], index + 1));
@@ -56,17 +56,21 @@ function isList(value: unknown): value is unknown[] {
   return Array.isArray(value);
 }
 
-function documentGrid(value: unknown, remarks: Remark[]): Grid {
-  if (isList(value)) return { ...listGrid(value), remarks };
+function documentGrid(value: unknown): Grid {
+  if (isList(value)) return listGrid(value);
   if (!isObject(value)) throw tableError('The JSON holds no table. Give a list of records or rows.');
-  // pandas' "split" layout.
-  if (isList(value.columns) && isList(value.data) && value.data.every(isList)) {
-    return listGrid(
-      value.data,
-      undefined,
-      value.columns.map((name) => String(toCell(name))),
-    );
+  const { columns, data, index, schema } = value;
+  // pandas' "split" and "table" layouts.
+  if (isList(columns) && isList(data) && data.every(isList)) {
+    checkShapes(data, columns);
+    const stored = columns.map((name, at): StoredColumn => [
+      String(toCell(name)),
+      data.map((row) => row[at]),
+    ]);
+    return labelledGrid(stored, data.length, isList(index) ? index : []);
   }
+  if (isObject(schema) && isList(schema.primaryKey) && isList(data) && data.every(isObject))
+    return storedGrid(columnsOf(data), data.length, schema.primaryKey);
   const members = Object.entries(value);
   const tables = members.filter(
     ([, member]) =>
@@ -78,12 +82,43 @@ function documentGrid(value: unknown, remarks: Remark[]): Grid {
   }
   if (tables.length === 1) {
     const [text, table] = tables[0];
-    return documentGrid(table, [
-      { code: 'chosen-member', message: `Read only the JSON's member "${text}".`, text },
-    ]);
+    const message = `Read only the JSON's member "${text}".`;
+    return { ...documentGrid(table), remarks: [{ code: 'chosen-member', message, text }] };
   }
-  const isColumns = members.length > 0 && members.every(([, member]) => isList(member) || isObject(member));
-  return isColumns ? columnsGrid(value as Record<string, JsonObject>) : listGrid([value]);
+  const inner = Object.values(value);
+  if (inner.length === 0 || !inner.every((member) => isList(member) || isObject(member)))
+    return listGrid([value]);
+  if (!inner.every(isObject) || !areRecords(Object.keys(value), inner))
+    return columnsGrid(value as Record<string, JsonObject>);
+  return labelledGrid(columnsOf(inner), inner.length, Object.keys(value));
+}
+
+/**
+ * Whether an object of objects holds a record under each row's label, rather than a column under each name.
+ * Rows are what is numbered from 0. Failing that, a column holds one type; and a table is longer than it is wide.
+ */
+function areRecords(outerKeys: readonly string[], members: readonly JsonObject[]): boolean {
+  const innerKeys = Object.keys(members[0]);
+  const areNumbers = (keys: readonly string[]): boolean => keys.every((key) => /^\d+$/.test(key));
+  if (areNumbers(innerKeys) && !areNumbers(outerKeys)) return false;
+  if (isRange(outerKeys) && !areNumbers(innerKeys)) return true;
+  const isMixed = (values: readonly unknown[]): boolean =>
+    new Set(values.filter((item) => item !== null && item !== undefined).map((item) => typeof item)).size > 1;
+  const isMixedWithin = isMixed(Object.values(members[0]));
+  const isMixedAcross = isMixed(members.map((member) => member[innerKeys[0]]));
+  return isMixedWithin === isMixedAcross ? outerKeys.length > innerKeys.length : isMixedWithin;
+}
+
+function isRange(labels: readonly unknown[]): boolean {
+  return labels.every((label, row) => String(label) === String(row));
+}
+
+/** Labels that say more than 0, 1, 2 and so on become a last column, as they do in Parquet. */
+function labelledGrid(columns: readonly StoredColumn[], count: number, labels: readonly unknown[]): Grid {
+  if (isRange(labels)) return storedGrid(columns, count);
+  let name = 'index';
+  while (columns.some(([taken]) => taken === name)) name = `_${name}`;
+  return storedGrid([...columns, [name, labels]], count, [name]);
 }
 
 /** `{ x: [1, 2] }`, or `{ x: { "0": 1, "1": 2 } }` as pandas writes by default. */
@@ -99,32 +134,37 @@ function columnsGrid(byName: Record<string, JsonObject>): Grid {
       `The JSON's column "${names[uneven]}" does not have the same rows as "${names[0]}". Fill its gaps with null.`,
     );
   }
-  const walk = walkOver(keys.length, (row) => columns.map((column) => toCell(column[keys[row]])));
-  return { unit: 'record', names, remarks: [], walk };
+  const stored = names.map((name, at): StoredColumn => [name, keys.map((key) => columns[at][key])]);
+  return labelledGrid(stored, keys.length, keys);
 }
 
-function listGrid(
+function checkShapes(
   items: readonly unknown[],
+  first: unknown,
   lineAt = (index: number): number => index + 1,
-  header?: string[],
-): Grid {
+): void {
   const shapeOf = (item: unknown): string =>
     isList(item) ? `a list of ${item.length}` : isObject(item) ? 'an object' : 'one value';
-  const shape = shapeOf(header ?? items[0]);
+  const shape = shapeOf(first);
   const odd = items.findIndex((item) => shapeOf(item) !== shape);
-  if (odd >= 0) {
-    throw tableError(
-      `Record ${lineAt(odd)} is ${shapeOf(items[odd])}, but the first is ${shape}. Give them all one shape.`,
-    );
+  if (odd < 0) return;
+  throw tableError(
+    `Record ${lineAt(odd)} is ${shapeOf(items[odd])}, but the first is ${shape}. Give them all one shape.`,
+  );
+}
+
+function listGrid(items: readonly unknown[], lineAt?: (index: number) => number): Grid {
+  checkShapes(items, items[0], lineAt);
+  if (!isList(items[0])) {
+    const columns: StoredColumn[] = isObject(items[0]) ? columnsOf(items as JsonObject[]) : [['', items]];
+    return storedGrid(columns, items.length, [], lineAt);
   }
-  if (isObject(items[0])) return recordsGrid(items as JsonObject[], lineAt);
-  const cellsOf = (item: unknown): RawCell[] => (isList(item) ? item.map(toCell) : [toCell(item)]);
-  const walk = walkOver(items.length, (index) => cellsOf(items[index]), lineAt);
-  return { unit: 'record', names: header ?? (isList(items[0]) ? undefined : ['']), remarks: [], walk };
+  const rows = rowsOver(items.length, (index) => (items[index] as unknown[]).map(toCell), lineAt);
+  return { unit: 'record', remarks: [], rows };
 }
 
 /** Any record may bring a new name, so all are sorted into columns first. A nested value is named `address.city`. */
-function recordsGrid(records: readonly JsonObject[], lineAt: (index: number) => number): Grid {
+function columnsOf(records: readonly JsonObject[]): StoredColumn[] {
   const byName = new Map<string, unknown[]>();
   const take = (record: JsonObject, row: number, prefix: string): void => {
     for (const key in record) {
@@ -141,10 +181,5 @@ function recordsGrid(records: readonly JsonObject[], lineAt: (index: number) => 
     return byName.set(name, Array<unknown>(records.length)).get(name)!;
   };
   records.forEach((record, row) => take(record, row, ''));
-  return {
-    unit: 'record',
-    names: [...byName.keys()],
-    remarks: [],
-    walk: walkAcross([...byName.values()], records.length, lineAt),
-  };
+  return [...byName];
 }

@@ -8,10 +8,13 @@ export interface Spelling {
   readonly comma: number;
   /** Its currency or percent sign, if any. */
   readonly unit: string;
+  /** Whether the number is only a limit, as in `<1` or `≥100`. */
+  readonly bound?: 'below' | 'above';
 }
 
 const PLAIN = /^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?$/i;
 const MISSING = /^(?:|na|n\/a|n\.a\.|#n\/a|<na>|[+-]?nan|null|none|\\n|[-–—.?]|--)$/i;
+const BOUNDED = /^(?:([<≤≦＜])|[>≥≧＞])=?\s*(.+)/;
 const UNIT = /(?:US|R|A|C|HK|NT)?\$|\p{Sc}|%|USD|EUR|GBP|JPY|KRW|CHF|원|円|元/u;
 /** These currencies are written with a decimal point, so `$1,200` is not ambiguous. */
 const POINT_CURRENCY = /^(?:\$|US\$|£|¥|₩|₹|원|円|元)$/;
@@ -41,7 +44,11 @@ export function spell(text: string): Spelling | undefined {
   const short = text.length <= EXACT_DIGITS && spellShort(text);
   if (short) return short;
   if (PLAIN.test(text)) return spellLong(text);
-  return /[\d０-９]/.test(text) && !NEVER_IN_NUMBER.test(text) ? spellFormatted(text) : undefined;
+  if (!/[\d０-９]/.test(text) || NEVER_IN_NUMBER.test(text)) return undefined;
+  const [, below, limit] = BOUNDED.exec(text) ?? [];
+  if (!limit) return spellFormatted(text);
+  const spelling = spellFormatted(limit);
+  return spelling && { ...spelling, bound: below ? 'below' : 'above' };
 }
 
 /** A few digits, with at most a sign and one mark. Most cells are such, and one pass is faster than `Number`. */

@@ -1,6 +1,7 @@
 import { MixwellError } from '../../engine/errors.js';
 import { type AssembleOptions, type Sheet, assemble } from './assemble.js';
 import { delimitedGrid } from './delimited.js';
+import { foreignFormat } from './foreign.js';
 import type { Grid } from './grid.js';
 import { jsonGrid } from './json.js';
 import { LIMITS, checkLimit, tableError } from './messages.js';
@@ -13,7 +14,7 @@ export interface ReadOptions extends AssembleOptions {
   readonly name?: string;
   /** Any label that `TextDecoder` knows. The default is `'utf-8'`. */
   readonly encoding?: string;
-  /** A workbook's sheet, by name or by index from 0. The default is the first that holds a table. */
+  /** A workbook's sheet, by name or by index from 0. The default is the largest table that is not hidden. */
   readonly sheet?: string | number;
 }
 
@@ -30,7 +31,7 @@ export async function openSheet(source: TableSource, options: ReadOptions = {}):
   checkOptions(options);
   const name = options.name ?? (source instanceof Blob && 'name' in source ? String(source.name) : '');
   try {
-    return assemble(await gridOf(source, name, options), options);
+    return await assemble(await gridOf(source, name, options), options);
   } catch (error) {
     if (!name || !(error instanceof MixwellError)) throw error;
     throw new MixwellError(error.code, `${name}: ${error.message}`, { cause: error.cause });
@@ -61,21 +62,16 @@ async function gridOf(source: TableSource, name: string, options: ReadOptions): 
     return textGrid(source.replace(/^\uFEFF/, ''), name);
   }
   const bytes = await bytesOf(source);
-  const startsWith = (signature: string): boolean =>
-    String.fromCharCode(...new Uint8Array(bytes.slice(0, signature.length))) === signature;
-  if (startsWith('PK\x03\x04')) {
+  const start = String.fromCharCode(...new Uint8Array(bytes.slice(0, 64)));
+  const foreign = foreignFormat(start);
+  if (foreign) throw tableError(foreign);
+  if (start.startsWith('PK\x03\x04')) {
     checkLimit(bytes.byteLength, LIMITS.workbookBytes, 'bytes of Excel workbook');
     return (await import('./excel.js')).excelGrid(bytes, options.sheet);
   }
   // The footer or the first page follows the signature, and begins with this byte. A header `PAR1,PAR2` does not.
-  if (startsWith('PAR1\x15') || /\.parquet$/i.test(name))
+  if (start.startsWith('PAR1\x15') || /\.parquet$/i.test(name))
     return (await import('./parquet.js')).parquetGrid(bytes);
-  if (startsWith('\xd0\xcf\x11\xe0')) {
-    throw tableError(
-      'The file is an old (.xls) or password-protected workbook. Save it as plain .xlsx or CSV.',
-    );
-  }
-  if (startsWith('\x1f\x8b')) throw tableError('The file is compressed with gzip. Unpack it first.');
   return textGrid(decode(bytes, options.encoding ?? 'utf-8'), name);
 }
 
@@ -97,7 +93,9 @@ async function bytesOf(source: Exclude<TableSource, string>): Promise<ArrayBuffe
 
 function decode(bytes: ArrayBuffer, encoding: string): string {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // Node 20 takes windows-1252 for Latin-1, which has no €, except in a stream. UTF-8 is faster outside one.
+    return decoder.decode(bytes, { stream: decoder.encoding !== 'utf-8' }) + decoder.decode();
   } catch (error) {
     if (error instanceof RangeError) {
       throw new MixwellError(
@@ -118,7 +116,7 @@ function encodingError(cause: string): MixwellError {
 
 function textGrid(text: string, name: string): Grid {
   if (text.slice(0, 2).includes('\0')) throw encodingError('The text begins with a null character.');
-  if (!/\S/.test(text)) throw tableError('The file is empty. Check that it was saved in full.');
   const looksLikeJson = /^\s*(?:```json|\{\s*["}]|\[\s*[[\]{"\d-])/.test(text) && !/\.[ct]sv$/i.test(name);
-  return looksLikeJson || /\.(?:jsonl?|ndjson)$/i.test(name) ? jsonGrid(text) : delimitedGrid(text);
+  const isNamedJson = /\.(?:jsonl?|ndjson)$/i.test(name) && /^\s*[^\s<]/.test(text);
+  return looksLikeJson || isNamedJson ? jsonGrid(text) : delimitedGrid(text);
 }

@@ -3,8 +3,10 @@ import { gunzipSync } from 'fflate';
 import { decompress as decompressZstd } from 'fzstd';
 import { type ColumnData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from 'hyparquet';
 import { MixwellError } from '../../engine/errors.js';
-import { type Grid, walkAcross } from './grid.js';
-import { LIMITS, checkLimit, tableError } from './messages.js';
+import type { Remark } from '../types/data.js';
+import type { Grid } from './grid.js';
+import { LIMITS, checkLimit, quoted, tableError } from './messages.js';
+import { type StoredColumn, storedGrid } from './stored.js';
 
 /**
  * A gzip stream ends with the length of what it holds. The decoder ignores bytes after the stream, and hyparquet
@@ -23,34 +25,43 @@ const compressors = {
 };
 
 /** pandas lists its index's columns by name. A plain range is described there instead, and has no column. */
-function pandasIndex(metadata: FileMetaData, names: readonly string[]): number[] {
+function pandasIndex(metadata: FileMetaData): unknown[] | undefined {
   const described = metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value ?? '{}';
-  const { index_columns: index = [] } = JSON.parse(described) as { index_columns?: unknown[] };
-  return [...names.keys()].filter((at) => index.includes(names[at]));
+  return (JSON.parse(described) as { index_columns?: unknown[] }).index_columns;
 }
 
+async function readColumn(file: ArrayBuffer, metadata: FileMetaData, name: string): Promise<unknown[]> {
+  const count = Number(metadata.num_rows);
+  const chunks: ColumnData[] = [];
+  await parquetRead({ file, metadata, compressors, columns: [name], onChunk: (chunk) => chunks.push(chunk) });
+  if (sum(chunks, ({ columnData }) => columnData.length) !== count)
+    throw new Error('its rows are miscounted');
+  const values = Array<unknown>(count);
+  for (const { columnData, rowStart } of chunks) {
+    for (let row = 0; row < columnData.length; row++) values[rowStart + row] = columnData[row];
+  }
+  return values;
+}
+
+/** Each column is read by itself, so that one of a type that cannot be read does not cost the others. */
 export async function parquetGrid(file: ArrayBuffer): Promise<Grid> {
   try {
     const metadata = parquetMetadata(file);
     const names = parquetSchema(metadata).children.map(({ element }) => element.name);
     const count = Number(metadata.num_rows);
     checkLimit(count * names.length, LIMITS.cells, 'cells');
-    const columns = names.map(() => Array<unknown>(count));
-    const chunks: ColumnData[] = [];
-    await parquetRead({ file, metadata, compressors, onChunk: (chunk) => chunks.push(chunk) });
-    for (const { columnName, columnData, rowStart } of chunks) {
-      const column = columns[names.indexOf(columnName)];
-      for (let row = 0; row < columnData.length; row++) column[rowStart + row] = columnData[row];
+    const columns: StoredColumn[] = [];
+    const remarks: Remark[] = [];
+    for (const column of names) {
+      try {
+        columns.push([column, await readColumn(file, metadata, column)]);
+      } catch (error) {
+        if (remarks.length === names.length - 1) throw error;
+        const message = `Left out the column ${quoted(column)}, which cannot be read (${(error as Error).message}).`;
+        remarks.push({ code: 'unreadable-column', message, column });
+      }
     }
-    if (sum(chunks, ({ columnData }) => columnData.length) !== count * names.length)
-      throw new Error('its rows are miscounted');
-    return {
-      unit: 'row',
-      names,
-      index: pandasIndex(metadata, names),
-      remarks: [],
-      walk: walkAcross(columns, count),
-    };
+    return { ...storedGrid(columns, count, pandasIndex(metadata)), unit: 'row', remarks };
   } catch (error) {
     if (error instanceof MixwellError) throw error;
     throw tableError(

@@ -5,28 +5,23 @@ import { isNumber, isWord } from './numbers.js';
 import { isComment } from './comments.js';
 
 /** What a row of the file is to the table. */
-export type Role = 'data' | 'header' | 'title' | 'units' | 'comment' | 'empty' | 'footer';
+export type Role = 'data' | 'header' | 'title' | 'subheader' | 'comment' | 'empty' | 'footer';
 
 const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|average|mean|합계|총계|평균|合計|総計|平均):?$/i;
 
-/** Visits every row of the file in order, with its role. A row of data with the wrong width is an error. */
-export function walkRows(
-  grid: Grid,
-  layout: Layout,
-  visit: (row: Row, role: Role) => void,
-  limit?: number,
-): void {
-  if (grid.names) return grid.walk((row) => visit(row, 'data'), limit);
+/** Every row of the file in order, with its role. A row of data with the wrong width is an error. */
+export function* rowsWithRoles(grid: Grid, layout: Layout): Generator<readonly [Row, Role]> {
   const width = layout.header.length;
 
   const roleOf = (row: Row): Role => {
+    if (grid.names) return 'data';
     if (row.line === layout.headerLine) return 'header';
     if (row.cells.every(isBlank)) return 'empty';
     if (isComment(row, width)) return 'comment';
-    if (row.line < layout.firstLine) return 'title';
-    return row.line === layout.unitsLine ? 'units' : 'data';
+    if (row.line >= layout.firstLine) return 'data';
+    return row.line > (layout.headerLine ?? Infinity) ? 'subheader' : 'title';
   };
-  const emit = (row: Row, role: Role): void => {
+  const checked = (row: Row, role: Role): [Row, Role] => {
     const { length } = row.cells;
     if (
       role === 'data' &&
@@ -34,26 +29,31 @@ export function walkRows(
     ) {
       throw raggedError(row, length > width ? width : layout.minimumWidth, layout.headerLine);
     }
-    visit(row, role);
+    return [row, role];
   };
 
   // A total or a footnote is only known as such when no data follows it, so it is held back until then.
   let held: [Row, Role][] = [];
   let previous: Row | undefined;
-  grid.walk((row) => {
+  for (const row of grid.rows()) {
     const role = roleOf(row);
     if (role === 'data' ? previous && mayBeFooter(row, previous, layout) : held.length > 0) {
       held.push([row, role]);
-      return;
+      continue;
     }
     if (held.length > 0) {
-      for (const entry of held) emit(...entry);
+      for (const entry of held) yield checked(...entry);
       held = [];
     }
-    if (role === 'data') previous = row;
-    emit(row, role);
-  }, limit);
-  for (const [row, role] of held) visit(row, role === 'data' ? 'footer' : role);
+    if (role === 'data' && !grid.names) previous = row;
+    yield checked(row, role);
+  }
+  for (const [row, role] of held) yield [row, role === 'data' ? 'footer' : role];
+}
+
+/** Visits all of `rowsWithRoles` without a pause. */
+export function walkRows(grid: Grid, layout: Layout, visit: (row: Row, role: Role) => void): void {
+  for (const [row, role] of rowsWithRoles(grid, layout)) visit(row, role);
 }
 
 /** A row that is labelled as a total, or a lone footnote. `previous` is the last row that is surely data. */

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { createFrame, paddedRange } from '../../web/draw/axes.js';
 import { blend, toOklab, toRgb, type Palette } from '../../web/draw/color.js';
 import { glide, type Component } from '../../web/draw/components.js';
-import { curveHeight } from '../../web/draw/curves.js';
+import { curveHeight, drawCurves } from '../../web/draw/curves.js';
 import { semiAxes } from '../../web/draw/ellipses.js';
 import { formatNumber } from '../../web/draw/format.js';
 
@@ -97,4 +97,21 @@ describe('axes', () => {
     });
     fc.assert(property, seeded);
   });
+});
+
+test('a component that is narrower than a pixel is stroked as a spike', () => {
+  let path: number[] = [];
+  const stroked: number[] = [];
+  const pen = {
+    ...Object.fromEntries(
+      ['save', 'restore', 'fill', 'setLineDash', 'moveTo'].map((name) => [name, () => {}]),
+    ),
+    beginPath: () => (path = []),
+    lineTo: (_: number, y: number) => path.push(y),
+    stroke: () => stroked.push(...path),
+  };
+  const surface = { pen, height: 400, palette: { components: ['red'] } };
+  drawCurves(surface as never, frame, [{ weight: 1, mean: [0.123, 0], spread: [1e-10, 0, 0] }]);
+  expect(Math.min(...stroked)).toBeLessThan(frame.top);
+  expect(Math.max(...stroked)).toBeCloseTo(frame.bottom);
 });

@@ -23,8 +23,12 @@ export function drawCurves(surface: Surface, frame: Frame, components: readonly 
     .sort((a, b) => a - b);
   const line = (height: (x: number) => number): Point[] =>
     places.map((x) => [frame.x(x), Math.max(-surface.height, frame.y(height(x)))]);
-  // Where a curve lies on the base line, it is left out.
-  const risen = (curve: Point[]): Point[] => curve.map(([x, y]) => [x, y < frame.bottom - 0.3 ? y : NaN]);
+  // Where a curve lies on the base line, it is left out. The feet of a rise stay, or a spike would have no sides.
+  const risen = (curve: Point[]): Point[] =>
+    curve.map(([x, y], index) => [
+      x,
+      [-1, 0, 1].some((step) => curve[index + step]?.[1] < frame.bottom - 0.3) ? y : NaN,
+    ]);
   if (components.length > 1) {
     const total = line((x) => sum(components, (component) => curveHeight(component, x)));
     drawLine(surface, risen(total), { color: surface.palette.text, width: 1.25, opacity: 0.8, dash: [4, 3] });

@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing } from 'lit';
 import type { Pen, Size, Surface } from '../draw/surface.js';
 import type { Data } from '../lib/types/data.js';
 import type { Mixture, Snapshot } from '../lib/types/mixture.js';
@@ -201,7 +201,7 @@ export class MixwellDemo extends Figure {
     this.#session.setVisible(this.onScreen);
   }
 
-  protected override render(): TemplateResult {
+  protected override render(): unknown {
     // The slot lies outside the figure, so that the children keep the page's styles.
     return html`${super.render()}${!this.#session.show || holdsRestOfPost(this) ? html`<slot></slot>` : nothing}`;
   }

@@ -1,4 +1,4 @@
-import { html, LitElement, type CSSResultGroup, type TemplateResult } from 'lit';
+import { html, LitElement, type CSSResultGroup } from 'lit';
 import type { Palette } from '../draw/color.js';
 import type { Surface } from '../draw/surface.js';
 import { breathe } from './breathe.js';
@@ -91,7 +91,7 @@ export abstract class Figure extends LitElement {
     this.text = translator(messages, this.language);
   }
 
-  protected override render(): TemplateResult {
+  protected override render(): unknown {
     // The sentinel's colour transition ends whenever the page changes its theme, by whatever means.
     return html`<i class="sentinel" @transitionend=${this.#refresh}></i>
       <div class="figure">${this.renderFigure()}</div>`;

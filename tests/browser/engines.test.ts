@@ -1,7 +1,7 @@
 // The library, embed.js and the single file give the same answers in Chromium, Firefox and WebKit.
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { engines, openChromium, type Tab } from './support/engines.js';
+import { engines, openChromium, tabForSuite } from './support/engines.js';
 import { faithful, maxima } from './support/faithful.js';
 import { built, serve } from './support/index.js';
 
@@ -37,11 +37,7 @@ for (const { name, missing, open } of engines) {
   if (missing) console.warn(`NOT TESTED IN ${name}: install ${missing}.`);
 
   describe.skipIf(missing)(name, () => {
-    let tab: Tab;
-    beforeAll(async () => void (tab = await open()));
-    afterAll(() => tab?.close());
-    const eventually = (expression: string) =>
-      expect.poll(() => tab.evaluate(expression), { timeout: 60_000 });
+    const { tab, eventually } = tabForSuite(open);
 
     test('the library fits in either precision, in workers and without', async () => {
       await tab.goto(`${server.url}library.html`);

@@ -157,6 +157,11 @@ test('the tag of a pair has its labels and the steps on screen, and says what it
     { iteration: '2' },
     { iteration: '3', accelerate: 'squarem' },
   ]);
+
+  await figure.getByRole('button', { name: 'Play' }).first().click();
+  await figure.getByRole('button', { name: 'Copy tag' }).click();
+  await expect.poll(() => figure.getByLabel('Tag').inputValue()).toMatch(/autoplay.*autoplay/s);
+  expect(await figure.getByLabel('Tag').inputValue()).not.toContain('iteration');
 });
 
 test("the reader's place outlasts a reload, Back and Forward, and a heading's link works twice", async () => {

@@ -1,6 +1,6 @@
 // The Playground's main paths, with a real pointer, in the engines that playground.test.ts does not use.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { engines, type Point, type Tab } from './support/engines.js';
+import { engines, tabForSuite, type Point } from './support/engines.js';
 import { maxima } from './support/faithful.js';
 import { built, serve } from './support/index.js';
 
@@ -27,11 +27,7 @@ const verdict = `${found('.verdict')}?.textContent`;
 
 for (const { name, missing, open } of engines.filter(({ name }) => name !== 'Chromium')) {
   describe.skipIf(missing)(name, () => {
-    let tab: Tab;
-    beforeAll(async () => void (tab = await open()));
-    afterAll(() => tab?.close());
-    const eventually = (expression: string) =>
-      expect.poll(() => tab.evaluate(expression), { timeout: 60_000 });
+    const { tab, eventually } = tabForSuite(open);
 
     async function load(path: string) {
       await tab.goto(`${server.url}blank.html`);

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import puppeteer from 'puppeteer-core';
-import { vi } from 'vitest';
+import { afterAll, beforeAll, expect, vi } from 'vitest';
 import which from 'which';
 import { launchChromium } from './chromium.js';
 
@@ -38,6 +38,15 @@ export const engines: Engine[] = [
     missing: find('WebKitWebDriver') && find('xvfb-run') ? undefined : 'webkit2gtk-driver and xvfb',
   },
 ];
+
+/** One tab for the suite that calls this. `eventually` polls an expression in it. */
+export function tabForSuite(open: Engine['open']) {
+  const tab = {} as Tab;
+  beforeAll(async () => void Object.assign(tab, await open()));
+  afterAll(() => tab.close?.());
+  const eventually = (expression: string) => expect.poll(() => tab.evaluate(expression), { timeout: 60_000 });
+  return { tab, eventually };
+}
 
 /** What Playwright's page and Puppeteer's have in common. */
 interface DrivenPage extends Omit<Tab, 'drag'> {

@@ -10,11 +10,6 @@ import { scriptFile } from '../share/scripts.js';
 import { fromStart } from '../share/subject.js';
 import { Part } from '../shell/page.js';
 
-/** The figure as it is on screen. As in Share, one that is playing will play from its start. */
-function lessonOf({ state, playing }: MixwellDemo): Lesson {
-  return playing ? fromStart({ figure: state }) : { figure: state };
-}
-
 /** Under a figure of the article: its tag to copy, and the way to the Playground. */
 export class FigureTools extends Part {
   private readonly demos: readonly MixwellDemo[];
@@ -31,10 +26,16 @@ export class FigureTools extends Part {
     }
   }
 
+  /** Each element as it is on screen. As in Share, what is playing will play from its start, and a pair does so together. */
+  private get lessons(): Lesson[] {
+    const lessons = this.demos.map(({ state }) => ({ figure: state }));
+    return this.demos.some(({ playing }) => playing) ? lessons.map(fromStart) : lessons;
+  }
+
   protected override render(): TemplateResult {
     const { text, status, tag } = this;
     // Of a pair, the second is the one that the text is about.
-    const { tool, ...figure } = lessonOf(this.demos[this.demos.length - 1]).figure;
+    const { tool, ...figure } = this.lessons[this.demos.length - 1].figure;
     const offered = new Set([...usualControls.split(' '), ...readSettings(figure).controls]);
     return html`<div class="row">
         <button @click=${this.copy}>${text('copyTag')}</button>
@@ -55,9 +56,9 @@ export class FigureTools extends Part {
   }
 
   private async copy(): Promise<void> {
-    const halves = this.demos.map((demo) => ({
-      label: demo.previousElementSibling?.innerHTML ?? '',
-      lesson: lessonOf(demo),
+    const halves = this.lessons.map((lesson, index) => ({
+      label: this.demos[index].previousElementSibling?.innerHTML ?? '',
+      lesson,
     }));
     this.tag = halves.length > 1 ? tagOfPair(halves, this.language) : tagOf(halves[0].lesson, this.language);
     this.requestUpdate();

@@ -24,7 +24,7 @@ export const en = {
   running: 'Pass {passes}: {value}',
   finished: 'Finished at pass {passes}: {value}',
   unfinished: 'Stopped at pass {passes}, unfinished: {value}',
-  raceRule: 'The higher log-likelihood wins. If the two end level, the fewer passes win.',
+  raceRule: 'The higher log-likelihood wins. If the two end level, the one with fewer passes wins.',
   wonByHeight: '{winner} wins: its log-likelihood is higher by {gap}.',
   wonThoughLater:
     '{winner} wins: its log-likelihood is higher by {gap}. {loser} stopped sooner, at a worse fit.',

@@ -54,7 +54,7 @@ export function tagOfPair(halves: readonly { label: string; lesson: Lesson }[], 
     element(
       'figure',
       { style: 'flex: 1 1 280px; margin: 0' },
-      `<figcaption><b>${label}</b></figcaption>`,
+      `<figcaption style="margin-bottom: 8px; font-weight: bold">${label}</figcaption>`,
       elementOf(lesson, language),
     ),
   );

@@ -45,11 +45,11 @@ export class ModelFigure extends Figure {
     const fit = playback ? this.subject.describe(playback.snapshot.fitted, textIn(this.language)) : '';
     const busy = playback?.playing ? 'off' : 'polite';
     return html`${failure ? html`<p class="failure" role="alert"><b>${text('failed')}</b> ${failure.message}</p>` : nothing}
+      <div class="group">${transport(playback, text)}</div>
       <div class="charts">
         <canvas data-view="plot" role="img" aria-label=${fit} aria-hidden=${!playback}></canvas>
         <div class="side">${scrubber(playback, text)}</div>
       </div>
-      <div class="group">${transport(playback, text)}</div>
       <p class="status" role="status" aria-live=${busy}>${playback ? this.status(playback.snapshot) : ''}</p>
       <p class="status">${fit}</p>`;
   }

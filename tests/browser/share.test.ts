@@ -157,4 +157,6 @@ test('a race is still a race as a tag and as an HTML file', async () => {
 
   pages['bad.html'] = tag.replace('hard squarem', 'hard');
   await (await visit(address('bad.html'))).page.getByText('Name two algorithms').waitFor();
+  pages['bad.html'] = tag.replace('faithful', 'faithless');
+  await (await visit(address('bad.html'))).page.getByText('dataset="faithless"').waitFor();
 });

@@ -29,11 +29,12 @@ export abstract class Race extends Figure {
 
   /** It has the data, the model and the start. */
   protected course?: MixwellDemo;
+  /** Why the course cannot be raced, if it cannot. */
+  protected lack?: Lack;
 
   private names: readonly Contestant[] = [];
   private lanes: MixwellDemo[] = [];
   private readonly failedLanes = new WeakSet<MixwellDemo>();
-  private lack?: Lack;
   private clock = new RaceClock([]);
   private playback?: Playback<StepRecord>;
 

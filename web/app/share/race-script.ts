@@ -9,9 +9,10 @@ class TaggedRace extends Race {
   private isRefused = false;
 
   protected override renderFigure(): unknown {
-    return html`<slot hidden @slotchange=${this.readTag}></slot>
+    // A figure that has no run is shown in the race's place, since it says best what is wrong with it.
+    return html`<slot ?hidden=${!this.lack} @slotchange=${this.readTag}></slot>
       ${this.isRefused ? html`<p class="failure" role="alert">${textIn(this.language)('badRaceTag')}</p>` : nothing}
-      ${super.renderFigure()}`;
+      ${this.lack ? nothing : super.renderFigure()}`;
   }
 
   private readTag(): void {

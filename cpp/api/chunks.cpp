@@ -73,9 +73,9 @@ void refuseCell(const Value& chunk, const Names& columns, std::size_t cell,
 }
 
 Records takeRecords(Value& chunk, const Names& columns) {
-  Records records{static_cast<int>(columns.size()), chunk.takeNumbers("values"),
-                  chunk.takeNumbers("rowWeights"), takeLabels(chunk, "labels", "labels"),
-                  takeLabels(chunk, "startLabels", "init.labels")};
+  const char* const weights = chunk.find("sampleWeights") != nullptr ? "sampleWeights" : "rowWeights";
+  Records records{static_cast<int>(columns.size()), chunk.takeNumbers("values"), chunk.takeNumbers(weights),
+                  takeLabels(chunk, "labels", "labels"), takeLabels(chunk, "startLabels", "init.labels")};
   const std::vector<double>& values = records.values;
   // A finite sum clears every cell at once.
   if (!std::isfinite(Eigen::Map<const Vector>(values.data(), std::ssize(values)).sum())) {
@@ -87,8 +87,8 @@ Records takeRecords(Value& chunk, const Names& columns) {
   for (std::size_t i = 0; i < records.weights.size(); ++i) {
     if (records.weights[i] >= 0 && records.weights[i] <= greatestWeight) continue;
     fail("invalid-option",
-         {"`rowWeights[", fact("row", rowNumber(chunk, i)), "]` must be a number from 0 to ", greatestWeight,
-          ", but is ", records.weights[i], "."});
+         {"`", weights, "[", fact("row", rowNumber(chunk, i)), "]` must be a number from 0 to ",
+          greatestWeight, ", but is ", records.weights[i], "."});
   }
   return records;
 }

@@ -26,8 +26,8 @@ Value describeColumns(const Names& columns);
 /// Refuses a table of no rows, or of too many values.
 void checkSize(double rows, int width);
 
-/// Takes the rows out of `{ first, values, rowWeights?, labels?, startLabels? }`, and checks each of them.
-/// `first` is the index of the chunk's first row, for messages.
+/// Takes the rows out of `{ first, values, rowWeights? or sampleWeights?, labels?, startLabels? }`, and
+/// checks each of them. `first` is the index of the chunk's first row, for messages.
 Records takeRecords(Value& chunk, const Names& columns);
 
 /// A chunk's rows, on the parameters' scale.

@@ -16,11 +16,13 @@ class Channel {
 
   /// Whether it is time for another report. Only what the caller hears depends on the clock.
   [[nodiscard]] bool progressIsDue() const { return millisecondsNow() >= nextReport_; }
+  /// The fraction that the caller hears never falls.
   void report(double fraction, std::optional<Value> best = {});
   std::optional<Value> takeProgress() { return std::exchange(progress_, std::nullopt); }
 
  private:
   std::optional<Value> progress_;
+  double fraction_ = 0;
   double nextReport_ = 0;
 };
 

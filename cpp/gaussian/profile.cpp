@@ -5,91 +5,19 @@
 #include <numbers>
 
 #include "gaussian/estimate.hpp"
+#include "gaussian/observations.hpp"
+#include "gaussian/tally.hpp"
+#include "numeric/edition.hpp"
 
 namespace mixwell {
 namespace {
 
-/// Scales are order statistics of about this many rows.
-constexpr int rowsForScales = 1024;
 /// The floor, as a share of a cluster's typical variance: a standard deviation 100,000 times smaller.
 constexpr double floorShare = 1e-10;
 /// Collinear columns put every component on the floor, where sums need more room for their rounding errors.
 constexpr double collinearFloorShare = 1e-8;
 /// With fewer rows than columns, most directions have no data, and the floor is all that is known of them.
 constexpr double scarceFloorShare = 0.05;
-
-/// A column's values in order, each once, with the weight of the rows that have it.
-struct Tally {
-  std::vector<double> values;
-  std::vector<double> weights;
-  double total = 0;
-
-  [[gnu::noinline]] Tally(const Records& sample, int column) {
-    std::vector<double> cells(std::min(sample.size(), rowsForScales));
-    std::vector<int> rows;
-    for (int i = 0; i < sample.size() && rows.size() < cells.size(); ++i) {
-      cells[rows.size()] = sample.row(i)[column];
-      if (!std::isnan(cells[rows.size()])) rows.push_back(i);
-    }
-    cells.resize(rows.size());
-    for (const int place : ascendingOrder(cells)) {
-      const double value = cells[place];
-      const double weight = sample.weight(rows[place]);
-      // Values that differ only by the rounding of arithmetic, as 0.1 + 0.2 does from 0.3, are one value.
-      if (values.empty() || value - values.back() > 4e-16 * std::abs(value)) {
-        values.push_back(value);
-        weights.push_back(0);
-      }
-      weights.back() += weight;
-      total += weight;
-    }
-  }
-
-  [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
-
-  [[nodiscard]] double at(double share) const {
-    int i = 0;
-    for (double below = weights[0]; below < share * total && i + 1 < size();) below += weights[++i];
-    return values[i];
-  }
-
-  /// The standard deviation, with far values pulled in.
-  [[nodiscard]] double spread() const {
-    const double reach = at(0.9) > at(0.1) ? at(0.9) - at(0.1) : infinity;
-    const double median = at(0.5);
-    const Vector offsets =
-        (Eigen::Map<const Vector>(values.data(), size()).array() - median).min(2 * reach).max(-2 * reach);
-    const Vector shares = Eigen::Map<const Vector>(weights.data(), size()) / total;
-    const double unit = offsets.cwiseAbs().maxCoeff();
-    return unit * std::sqrt(shares.dot(((offsets.array() - shares.dot(offsets)) / unit).square().matrix()));
-  }
-
-  /// The width that the values would cover at their median density, as a Gaussian's standard deviation.
-  /// The space between clusters does not count, however great.
-  [[nodiscard]] double localSpread() const {
-    const int span = std::max(1, size() / 32);
-    std::vector<double> widths;
-    for (int i = 0; i + span < size(); ++i) widths.push_back(values[i + span] - values[i]);
-    return quantile(widths, 0.5) * size() / span / 3;
-  }
-
-  /// The gap between the values that recur, if it is regular; or else the least gap.
-  [[nodiscard]] double step() const {
-    double least = infinity;
-    std::vector<double> gaps;
-    for (int i = 0, recurring = -1; i < size(); ++i) {
-      if (i > 0) least = std::min(least, values[i] - values[i - 1]);
-      if (weights[i] < 2) continue;
-      if (recurring >= 0) gaps.push_back(values[i] - values[recurring]);
-      recurring = i;
-    }
-    if (gaps.size() < 3 || 2 * (std::ssize(gaps) + 1) < size()) return least;
-    const double typical = quantile(gaps, 0.5);
-    const auto regular =
-        std::ranges::count_if(gaps, [&](double gap) { return std::abs(gap / typical - 1) < 0.05; });
-    return 3 * regular >= 2 * std::ssize(gaps) ? typical : least;
-  }
-};
 
 /// The moments of the sample's first rows, in the frame. With `completeOnly`, rows with a missing cell
 /// are left out; otherwise such a cell counts as the median.
@@ -123,7 +51,7 @@ struct Tally {
   return dependent;
 }
 
-[[gnu::noinline]] void measureColumns(Profile& profile, const Records& sample) {
+[[gnu::noinline]] void measureColumns(Profile& profile, const Records& sample, const Records& distinct) {
   const int d = sample.width;
   profile.frame = {Vector::Zero(d), Vector::Zero(d)};
   profile.localScale = profile.step = Vector::Zero(d);
@@ -137,6 +65,8 @@ struct Tally {
     profile.localScale[c] = tally.size() > 1 ? std::min(tally.localSpread(), profile.frame.scale[c]) : range;
     if (tally.size() > 1) profile.step[c] = tally.step();
   }
+  profile.observationWeight =
+      wholeLibrary ? weightOfObservation(profile.survey, distinct, profile.step) : profile.survey.unit();
   // Two values alone are no sign of rounding. Beside richer columns they are a flag, which must not split the
   // data.
   if (mostValues <= 2) profile.step.setZero();
@@ -148,14 +78,43 @@ struct Tally {
   }
 }
 
+/// Finds the piles, and keeps the floor that each asks for from blurring how its column follows the others.
+/// Copies of a row make no pile, so a group whose rows coincide in every column is left alone.
+[[gnu::noinline]] void measurePiles(Profile& profile, Records distinct) {
+  distinct.weights.clear();
+  profile.piles = findPiles(distinct);
+  if (profile.piles.empty()) return;
+  const Moments moments = sampleMoments(distinct, profile.frame, false);
+  Matrix covariance = moments.scatter(0) / moments.counts[0];
+  // The ridge leaves some floor even where two columns are copies of each other.
+  covariance.diagonal().array() += 1e-3 * covariance.diagonal().array() + floorShare;
+  const auto inverse = invertPositive(covariance);
+  for (Pile& pile : profile.piles) {
+    const int c = pile.column;
+    const double givenOthers =
+        inverse ? profile.frame.scale[c] / std::sqrt(inverse->inverse(c, c)) : infinity;
+    // The pile itself has narrowed the column.
+    pile.spread = std::min(pile.spread, givenOthers / std::sqrt(1 - pile.share));
+    // Within a few steps of the rounding, a pile cannot be told from a narrow cluster.
+    if (pile.spread < 3 * profile.step[c]) pile.spread = 0;
+    pile.leastSpread = std::min(pile.spread, givenOthers / std::numbers::sqrt2);
+  }
+}
+
 }  // namespace
 
 Profile Profile::of(Survey survey, const Records& sample) {
   const int d = sample.width;
   Profile profile{.survey = std::move(survey)};
-  measureColumns(profile, sample);
+  Records distinct = profile.survey.distinct.release();
+  measureColumns(profile, sample, distinct);
+  measurePiles(profile, std::move(distinct));
   if ((profile.localScale.array() > 4 * profile.step.array() && profile.step.array() > 0).any())
     profile.repeats = Repeats::find(sample.first(rowsForScales), profile.localScale);
+
+  // In one column a pile is a repeated row, for which there is the collapse rule and no floor.
+  for (const int i : d == 1 ? profile.repeats.surplus : std::vector<int>{})
+    profile.piles.push_back({0, profile.repeats.rows.values[i], profile.repeats.rows.weights[i]});
 
   Moments moments = sampleMoments(sample, profile.frame, true);
   if (moments.counts[0] > d + 1 && profile.survey.distinctRows() > d + 1) {
@@ -179,10 +138,12 @@ std::vector<int> Profile::orderOf(const Gaussians& gaussians) const {
 
 Vector Profile::floor() const {
   // At step² / 2π a component's density is at most 1 / step, so a spike on a rounded value gains nothing.
-  const Vector rounding = step.cwiseAbs2() / (2 * std::numbers::pi);
+  Vector least = step.cwiseAbs2() / (2 * std::numbers::pi);
+  for (const Pile& pile : piles)
+    least[pile.column] = std::max(least[pile.column], pile.leastSpread * pile.leastSpread);
   const double share =
       isScarce() ? scarceFloorShare : (dependentColumns.empty() ? floorShare : collinearFloorShare);
-  return rounding.cwiseMax(share * localScale.cwiseAbs2());
+  return least.cwiseMax(share * localScale.cwiseAbs2());
 }
 
 }  // namespace mixwell

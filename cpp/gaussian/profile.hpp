@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <vector>
 
 #include "gaussian/frame.hpp"
+#include "gaussian/piles.hpp"
 #include "gaussian/repeats.hpp"
 #include "gaussian/survey.hpp"
 
@@ -25,6 +28,9 @@ struct Profile {
   /// Columns that follow from earlier ones.
   std::vector<int> dependentColumns;
   Repeats repeats;
+  std::vector<Pile> piles;
+  /// The weight that counts as one independent observation. It is 1 unless rows are copied or weighted.
+  double observationWeight = 1;
   /// How many covariances with axes of their own the rows are to be shared among.
   int freeCovariances = 1;
 
@@ -33,6 +39,11 @@ struct Profile {
 
   [[nodiscard]] int width() const { return static_cast<int>(step.size()); }
   [[nodiscard]] bool isConstant(int column) const { return survey.lowest[column] == survey.highest[column]; }
+  /// The same in a subsample of that total weight, which has that many fewer copies of each row.
+  [[nodiscard]] double observationWeightIn(double rowCount) const {
+    return std::lerp(survey.unit(), observationWeight, std::min(1.0, rowCount / survey.rowCount));
+  }
+  [[nodiscard]] double observations() const { return survey.rowCount / observationWeight; }
   /// Too few rows to span the columns in every covariance.
   [[nodiscard]] bool isScarce() const { return survey.rows <= width() * freeCovariances && width() > 2; }
   /// The order of Gaussians by their means in the first column that varies.
@@ -41,8 +52,8 @@ struct Profile {
   [[nodiscard]] Vector floor() const;
 
   auto fields() {
-    return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats,
-                    freeCovariances);
+    return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats, piles,
+                    observationWeight, freeCovariances);
   }
 };
 

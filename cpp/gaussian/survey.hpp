@@ -2,12 +2,9 @@
 
 #include <tuple>
 
-#include "numeric/rows.hpp"
+#include "numeric/distinct_rows.hpp"
 
 namespace mixwell {
-
-/// A number that is the same for equal rows, whose cells lie `stride` apart.
-double fingerprintOf(const double* cells, int width, int stride);
 
 /// The few facts that must come from every row. Rows of weight 0 do not count.
 struct Survey {
@@ -24,18 +21,22 @@ struct Survey {
   /// Whether any cell is missing.
   bool incomplete = false;
 
-  /// A fingerprint of each different row, ascending. Collecting stops soon after the limit on k.
-  std::vector<double> fingerprints;
+  /// Whether the rows have weights.
+  bool weighted = false;
+  DistinctRows distinct;
 
-  [[nodiscard]] int distinctRows() const { return static_cast<int>(fingerprints.size()); }
+  /// Counting stops well past the limit on k.
+  [[nodiscard]] int distinctRows() const { return distinct.size(); }
   /// What counts as one row: less than 1 where weights are shares rather than frequencies.
   [[nodiscard]] double unit() const { return std::min(1.0, rowCount / rows); }
 
-  static Survey of(const Rows& rows, int width);
+  /// It looks at that share of the distinct rows.
+  static Survey of(const Rows& rows, int width, double distinctShare = 1);
   Survey& operator+=(const Survey& other);
 
   auto fields() {
-    return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount, incomplete, fingerprints);
+    return std::tie(rowCount, rows, lowest, highest, labelCount, startLabelCount, incomplete, weighted,
+                    distinct);
   }
 };
 

@@ -2,6 +2,11 @@
 
 namespace mixwell {
 
+Phrase::Phrase(const char* words) : words_(words) {}
+Phrase::Phrase(std::string_view words) : words_(words) {}
+Phrase::Phrase(const std::string& words) : words_(words) {}
+Phrase::Phrase(double number) : number_(number) {}
+
 void Phrase::appendTo(std::string& text) const {
   if (number_) {
     text += textOfNumber(*number_);

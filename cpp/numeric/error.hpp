@@ -1,11 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <exception>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 namespace mixwell {
@@ -14,15 +14,15 @@ namespace mixwell {
 /// it is the language's own, which keeps `printf` out of the binary.
 std::string textOfNumber(double number);
 
-/// A word or a number in a message.
+/// A word or a number in a message. It is constructed out of line, which keeps the many messages small.
 class Phrase {
  public:
-  Phrase(const char* words) : words_(words) {}
-  Phrase(std::string_view words) : words_(words) {}
-  Phrase(const std::string& words) : words_(words) {}
-  template <class Number>
-    requires std::is_arithmetic_v<Number>
-  Phrase(Number number) : number_(static_cast<double>(number)) {}
+  Phrase(const char* words);
+  Phrase(std::string_view words);
+  Phrase(const std::string& words);
+  Phrase(double number);
+  template <std::integral Number>
+  Phrase(Number number) : Phrase(static_cast<double>(number)) {}
 
   void appendTo(std::string& text) const;
 

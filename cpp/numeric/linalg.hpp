@@ -21,6 +21,9 @@ inline constexpr double logTwoPi = 1.8378770664093453;
 /// For a base of at least 0. `std::pow` would bring several kilobytes of tables.
 inline double power(double base, double exponent) { return std::exp(exponent * std::log(base)); }
 
+/// log(eᵃ + eᵇ), of which at least one is finite.
+inline double logSum(double a, double b) { return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b))); }
+
 /// Column `j` of a d² × k matrix, seen as d × d. A stack of squares is then one allocation.
 inline Square square(Matrix& stack, Index j, Index d) { return {stack.col(j).data(), d, d}; }
 inline ConstSquare square(const Matrix& stack, Index j, Index d) { return {stack.col(j).data(), d, d}; }

@@ -71,6 +71,16 @@ Records Records::first(int count) const {
   return result;
 }
 
+Records Records::widened(int wider, const std::vector<int>& places) const {
+  Records result{wider, std::vector(static_cast<std::size_t>(size()) * wider, missingCell), weights, labels,
+                 startLabels};
+  for (int i = 0; i < size(); ++i) {
+    for (int c = 0; c < width; ++c)
+      result.values[static_cast<std::size_t>(i) * wider + places[c]] = row(i)[c];
+  }
+  return result;
+}
+
 void Block::copyRow(int r, Records& records) const {
   for (int c = 0; c < records.width; ++c) records.values.push_back(column(c)[r]);
   if (weights != nullptr) records.weights.push_back(weights[r]);
@@ -120,6 +130,13 @@ void Rows::addBlock(const Records& records, int first, std::span<const int> orde
 std::span<double> Rows::editColumn(std::size_t block, int column) {
   return std::span(storage_[block].cells)
       .subspan(static_cast<std::size_t>(column) * blockRows, blocks_[block].rows);
+}
+
+void Rows::scaleWeights(double factor) {
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    for (double& weight : storage_[b].weights) weight *= factor;
+    blocks_[b].weight *= factor;
+  }
 }
 
 void Rows::reweigh(std::size_t block, const std::function<double(double)>& draw) {

@@ -27,6 +27,8 @@ struct Records {
   /// Adds row `i` of `from`.
   void add(const Records& from, int i);
   [[nodiscard]] Records first(int count) const;
+  /// The rows in `wider` columns, with each of their own at its place and the others missing.
+  [[nodiscard]] Records widened(int wider, const std::vector<int>& places) const;
 
   auto fields() { return std::tie(width, values, weights, labels, startLabels); }
 };
@@ -83,6 +85,8 @@ class Rows {
 
   /// The cells of one column of a block, to be changed in place. Missing cells must stay missing.
   std::span<double> editColumn(std::size_t block, int column);
+  /// Multiplies the weights that the rows arrived with.
+  void scaleWeights(double factor);
   /// Gives a block's rows new weights, each drawn from the weight that the row arrived with.
   void reweigh(std::size_t block, const std::function<double(double)>& draw);
 

@@ -73,12 +73,12 @@ Shortlist& Shortlist::operator+=(const Shortlist& other) {
   return *this;
 }
 
-Records Shortlist::subsample(int count) const {
+Records Shortlist::subsample(int count, double unit) const {
   Records result = records_.first(count);
   // A row was taken with chance min(1, weight × rate), and stands for max(weight, 1 / rate) of the whole.
   const double rate = count < records_.size() ? keys_[count] : bar_;
   if (std::isinf(rate)) return result;
-  for (double& weight : result.weights) weight = std::max(1.0, weight * rate) / std::max(1.0, rate);
+  for (double& weight : result.weights) weight = std::max(1.0, weight * rate) / std::max(1 / unit, rate);
   return result;
 }
 

@@ -29,8 +29,9 @@ class Shortlist {
   void prune();
 
   [[nodiscard]] const Records& records() const { return records_; }
-  /// The first `count` rows of a priority sample, weighted as a data set of about that size.
-  [[nodiscard]] Records subsample(int count) const;
+  /// The first `count` rows of a priority sample, weighted as a data set of about that size in which a
+  /// row weighs `unit`.
+  [[nodiscard]] Records subsample(int count, double unit) const;
 
   auto fields() { return std::tie(records_, keys_, capacity_, bar_); }
 

@@ -58,7 +58,7 @@ add_custom_target(relaxed ALL DEPENDS ${output}/core-relaxed.wasm)
 # Optimising at link time takes 7% off. Giving -flto to the linker too would rebuild the system libraries.
 set(small -flto -DMIXWELL_ELEMENT_ONLY -DEIGEN_DONT_VECTORIZE -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 add_unit(small-general SOURCES ${algebra_sources} ${planning_sources} cpp/bindings/session.cpp cpp/bindings/core.cpp
-  OPTIONS -Oz ${small})
+  cpp/bindings/no_printf.cpp OPTIONS -Oz ${small})
 add_unit(small-kernels SOURCES ${kernel_sources} OPTIONS -Os ${small})
 add_module(core-small "-Oz;-fno-rtti;-sMALLOC=emmalloc;-sTEXTDECODER=2" small-general small-kernels)
 

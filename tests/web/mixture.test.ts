@@ -222,7 +222,7 @@ describe('the saved form', () => {
   const text = JSON.stringify(noisy);
 
   test('loads from an object or text, to the bit', async () => {
-    expect(noisy.toJSON()).toMatchObject({ formatVersion: 1, seed: 7, options: { k: [2, 3], seed: 7 } });
+    expect(noisy.toJSON()).toMatchObject({ formatVersion: 2, seed: 7, options: { k: [2, 3], seed: 7 } });
     for (const saved of [text, `\uFEFF${text}\r\n`, noisy.toJSON(), noisy]) {
       const loaded = await load(saved);
       expect(loaded).toEqual(noisy);
@@ -253,7 +253,7 @@ describe('the saved form', () => {
   });
 
   test('a later version is refused by name', () =>
-    expectRefusal(load({ formatVersion: 2 }), 'unsupported-version', '`formatVersion` 2'));
+    expectRefusal(load({ formatVersion: 3 }), 'unsupported-version', '`formatVersion` 3'));
 
   test.each([undefined, 3, '', '[]', 'null', {}])('%o is refused', (saved) =>
     expectRefusal(load(saved as string), 'invalid-model'),

@@ -44,7 +44,7 @@ export function compileOnce(binary: () => Promise<BufferSource>): () => Promise<
         module = undefined;
         throw new MixwellError(
           'unsupported-platform',
-          'Mixwell could not load its WebAssembly. It needs WebAssembly SIMD (Chrome 111, Firefox 114, Safari 16.4, ' +
+          'Mixwell could not load its WebAssembly. It needs WebAssembly SIMD (Chrome 111, Firefox 121, Safari 16.4, ' +
             `Node 20, or later) and, under a content security policy, 'wasm-unsafe-eval'. (${String(cause)})`,
           { cause },
         );

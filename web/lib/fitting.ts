@@ -1,5 +1,6 @@
 // Opens a session of the core's fitting service, and sends it the rows.
 import { core } from '../engine/core.js';
+import { MixwellError } from '../engine/errors.js';
 import { Session } from '../engine/session.js';
 import type { Features } from './data/features.js';
 import { upload, type Layout } from './data/transfer.js';
@@ -15,12 +16,21 @@ export async function openFitting(
 ): Promise<Session> {
   const placement = placementOf(options);
   // What has a number for each row travels with the rows, and is never saved with the model.
-  const { rowWeights, labels, init, ...rest } = options;
+  const { rowWeights, sampleWeights, labels, init, ...rest } = options;
+  if (rowWeights !== undefined && sampleWeights !== undefined)
+    throw new MixwellError(
+      'incompatible-options',
+      'Give `rowWeights` or `sampleWeights`, or their product as the latter.',
+    );
   const startLabels = isRecord(init) && 'labels' in init ? init.labels : undefined;
   const session = new Session<Layout & { workers: number }>(core, placement, 'fitting', {
     columns: features.names,
     rows: features.length,
-    options: forCore({ ...rest, init: startLabels === undefined ? init : { ...init, labels: true } }),
+    options: forCore({
+      ...rest,
+      sampleWeights: sampleWeights === undefined ? undefined : true,
+      init: startLabels === undefined ? init : { ...init, labels: true },
+    }),
     stepped,
     observed: options.onProgress !== undefined,
     workers: Math.max(1, placement.workers),
@@ -31,6 +41,7 @@ export async function openFitting(
     session.workers = layout.workers;
     await upload(session, layout, features, [
       { member: 'rowWeights', option: 'rowWeights', cells: rowWeights },
+      { member: 'sampleWeights', option: 'sampleWeights', cells: sampleWeights },
       { member: 'labels', option: 'labels', cells: labels },
       { member: 'startLabels', option: 'init.labels', cells: startLabels },
     ]);

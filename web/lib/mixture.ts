@@ -110,7 +110,7 @@ class Methods implements Omit<Mixture, keyof Members | 'stopReason'> {
 
   async bootstrap(data: Data, options: BootstrapOptions = {}): Promise<Bootstrap> {
     placementOf(options);
-    const { rowWeights, labels, ...rest } = options;
+    const { rowWeights, sampleWeights, labels, ...rest } = options;
     const saved = this.#saved;
     const { algorithm } = saved.options;
     const session = await openFitting(await this.#features(data), {
@@ -118,6 +118,7 @@ class Methods implements Omit<Mixture, keyof Members | 'stopReason'> {
       // The other algorithms are only other ways to EM's own maximum.
       algorithm: algorithm === 'hard' || algorithm === 'variational' ? algorithm : undefined,
       rowWeights,
+      sampleWeights,
       labels,
       ...pick(saved, ['covariance', 'transform', 'family']),
       init: pick(saved, [

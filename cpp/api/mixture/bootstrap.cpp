@@ -70,7 +70,7 @@ Task<Value> summarize(const std::vector<Matrix>& draws, double level, int d) {
 }  // namespace
 
 BootstrapRequest BootstrapRequest::read(const Field& options) {
-  options.allow("resamples level seed rowWeights labels workers signal onProgress");
+  options.allow("resamples level seed rowWeights sampleWeights labels workers signal onProgress");
   BootstrapRequest request{.seed = readSeed(options)};
   if (options["resamples"].exists()) request.resamples = options["resamples"].integer(2, 100'000);
   if (const Field level = options["level"]; level.exists()) {
@@ -91,12 +91,13 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
   }
   const Settings& settings = crew.store().settings;
   if (settings.profile.survey.unit() < 0.5) {
-    fail("invalid-option", {"`rowWeights` are frequencies, and these average less than 1. Scale them to sum "
-                            "to the number of observations."});
+    fail("invalid-option", {"`rowWeights` are frequencies, and these average less than 1. Pass relative "
+                            "weights as `sampleWeights`."});
   }
   std::vector<Matrix> draws;
   for (int b = 0; b < request.resamples; ++b) {
-    if (co_await crew.onShards(ResampleJob{deriveSeed(request.seed, b)}) == 0) continue;
+    if (co_await crew.onShards(ResampleJob{deriveSeed(request.seed, b), request.relativeWeights}) == 0)
+      continue;
     const Ground ground{settings, crew.passes(fit.candidate.structure)};
     const Entry refit = co_await advance(fit, ground, {.run = options}, options.maxIterations);
     if (refit.stage == Entry::Stage::running)

@@ -9,6 +9,8 @@ struct BootstrapRequest {
   int resamples = 200;
   double level = 0.95;
   Seed seed = 0;
+  /// The rows' weights are `sampleWeights`.
+  bool relativeWeights = false;
 
   static BootstrapRequest read(const Field& options);
 };

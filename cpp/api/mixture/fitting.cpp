@@ -6,6 +6,7 @@
 #include "api/mixture/first_start.hpp"
 #include "api/mixture/saved.hpp"
 #include "models/mixture/search/labelling.hpp"
+#include "models/mixture/search/piled.hpp"
 
 namespace mixwell {
 namespace {
@@ -45,7 +46,8 @@ Fitting::Fitting(const Field& input, Channel& channel)
                                     input["stepped"].flag())),
       options_(input["options"].value()),
       observed_(input["observed"].flag()),
-      layout_(layoutFor(input["rows"].number(), request_.width())),
+      rows_(input["rows"].number()),
+      layout_(layoutFor(rows_, request_.width())),
       staffing_(staffingFor(input, request_, layout_)),
       crew_(store_, channel.dispatch, staffing_) {
   store_.width = request_.width();
@@ -93,15 +95,19 @@ Task<> Fitting::hold(const Records& rows) {
 }
 
 Task<Outcome> Fitting::solve() {
-  prepared_ = co_await prepare(request_, crew_);
+  prepared_ = co_await prepare(request_, crew_, rows_);
   const Plan& plan = prepared_.plan;
   Outcome outcome;
   if (request_.hasStart() || request_.variant.runsAlone()) {
+    double done = 0;
     do {
-      outcome = co_await finishFrom(co_await firstStarts(), crew_, plan, observer());
+      // While k may yet be doubled, each round stands for half of what is left.
+      const double from = std::exchange(done, plan.mostCount > plan.counts.back() ? (1 + done) / 2 : 1);
+      outcome = co_await finishFrom(co_await firstStarts(), crew_, plan, observer(from, done));
     } while (wholeLibrary && doubleCounts(prepared_.plan, outcome.winner, store_.settings));
   } else {
-    outcome = co_await search(crew_, plan, observer());
+    const bool piled = wholeLibrary && !request_.regularization && !store_.settings.profile.piles.empty();
+    outcome = co_await (piled ? searchPastPiles(crew_, plan, observer()) : search(crew_, plan, observer()));
     if constexpr (wholeLibrary) outcome = co_await obeyLabels(std::move(outcome), crew_, plan);
   }
   co_return outcome;
@@ -124,8 +130,9 @@ Task<std::vector<Entry>> Fitting::firstStarts() {
 }
 
 Task<Value> Fitting::resample(const Field& options) {
-  const BootstrapRequest request = BootstrapRequest::read(options);
-  prepared_ = co_await prepare(request_, crew_);
+  BootstrapRequest request = BootstrapRequest::read(options);
+  request.relativeWeights = request_.relativeWeights;
+  prepared_ = co_await prepare(request_, crew_, rows_);
   const std::vector<Entry> starts = co_await firstStarts();
   co_return co_await bootstrap(request, starts[0], prepared_.plan.run, crew_, channel_);
 }
@@ -149,7 +156,7 @@ Task<MixtureParameters> Fitting::givenStart(const Field& parameters) {
 Task<Value> Fitting::drive(const std::string& command, const Field& input) {
   const Settings& settings = store_.settings;
   if (command == "start") {
-    prepared_ = co_await prepare(request_, crew_);
+    prepared_ = co_await prepare(request_, crew_, rows_);
     const Candidate candidate = onlyCandidate();
     run_.emplace(MixtureModel(settings, candidate), crew_.passes(candidate.structure), prepared_.plan.run);
   }
@@ -188,22 +195,27 @@ Task<Value> Fitting::evaluate(const Field& input) {
   const MixtureStatistics statistics = co_await pass(at);
   const double entropy = model.objective(statistics, at) - model.expectedObjective(statistics, at);
   std::vector<double> likelihoods;
+  std::vector<double> objectives;
   std::vector<double> bounds;
   for (int i = 0; i < input["others"].size(); ++i) {
-    const MixtureParameters other = model.complete(co_await givenStart(input["others"][i]));
-    likelihoods.push_back(model.objective(co_await pass(other), other) + prepared_.logJacobian);
+    MixtureParameters other = model.complete(co_await givenStart(input["others"][i]));
+    MixtureStatistics found = co_await pass(other);
+    objectives.push_back(model.objective(found, other) + prepared_.logJacobian);
     bounds.push_back(model.expectedObjective(statistics, other) + entropy + prepared_.logJacobian);
+    if (!std::exchange(other.stage, {}).isPlain()) found = co_await pass(other);
+    likelihoods.push_back(found.logLikelihood + prepared_.logJacobian);
   }
   Value answer = Value::record();
   answer.set("logLikelihood", std::move(likelihoods));
+  answer.set("objectiveValue", std::move(objectives));
   answer.set("lowerBound", std::move(bounds));
   co_return answer;
 }
 
-Observer Fitting::observer() {
+Observer Fitting::observer(double from, double to) {
   if (!wholeLibrary || !observed_) return {};
-  return [this](double fraction, const Entry& best) {
-    if (channel_.progressIsDue()) channel_.report(fraction, describe({best}));
+  return [this, from, to](double fraction, const Entry& best) {
+    if (channel_.progressIsDue()) channel_.report(std::lerp(from, to, fraction), describe({best}));
   };
 }
 

@@ -43,13 +43,15 @@ class Fitting final : public Service {
   /// Whether the components are the fit's own to order and to drop.
   [[nodiscard]] bool ownsComponents() const;
   [[nodiscard]] Value describe(Outcome outcome) const;
-  [[nodiscard]] Observer observer();
+  /// It reports a stage's own progress as the way from `from` to `to`.
+  [[nodiscard]] Observer observer(double from = 0, double to = 1);
   [[nodiscard]] Candidate onlyCandidate() const;
 
   Channel& channel_;
   MixtureRequest request_;
   Value options_;
   bool observed_;
+  double rows_;
   Layout layout_;
   Staffing staffing_;
   Store store_;

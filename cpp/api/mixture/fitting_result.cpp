@@ -100,11 +100,10 @@ Value Fitting::describe(Outcome outcome) const {
   }
   restate(entry.scores);
   for (double& objective : entry.state.trace) objective = growth * objective + prepared_.logJacobian;
-  return save(
-      {{entry.parameters(), prepared_.transforms}, request_.columns},
-      {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations,
-       partial ? StopReason::unfinished : entry.state.stopReason, std::move(trials),
-       wholeLibrary ? warningsFor(entry, request_, settings, prepared_.plan.run) : Value::list(), options_});
+  return save({{entry.parameters(), prepared_.transforms}, request_.columns},
+              {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations,
+               partial ? StopReason::unfinished : entry.state.stopReason, std::move(trials),
+               wholeLibrary ? warningsFor(entry, request_, settings, prepared_) : Value::list(), options_});
 }
 
 }  // namespace mixwell

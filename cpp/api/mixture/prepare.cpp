@@ -20,8 +20,10 @@ bool needsSpread(const MixtureRequest& request) {
 }
 
 void checkColumns(const Survey& survey, const MixtureRequest& request) {
-  if (survey.rows == 0)
-    fail("invalid-option", {"Every one of `rowWeights` is 0, so there are no rows to fit."});
+  if (survey.rows == 0) {
+    fail("invalid-option", {"Every one of `", request.relativeWeights ? "sampleWeights" : "rowWeights",
+                            "` is 0, so there are no rows to fit."});
+  }
   checkHaveValues(survey, request.columns);
   for (int c = 0; c < request.width(); ++c) {
     const Phrase name = fact("column", request.columns[c]);
@@ -76,8 +78,18 @@ Plan planFor(const MixtureRequest& request, const Survey& survey) {
             .run = request.run.options(survey.rowCount)};
   // Weights that are shares make a log-likelihood that is small, and no less in need of converging.
   if (!request.run.tolerance) plan.run.tolerance *= survey.unit();
+  plan.listsEveryChoice = !request.openCount;
   plan.mostCount = request.openCount ? std::min(mostComponents, survey.distinctRows()) : plan.counts.back();
   return plan;
+}
+
+/// Where few rows are copies, a small share of the distinct ones is enough to fill their sample.
+Task<Survey> surveyRows(Crew& crew, double rows) {
+  const double share = std::min(1.0, 1.5 * DistinctRows::capacity / rows);
+  Survey survey = co_await crew.onShards(SurveyJob{share});
+  if (share < 1 && survey.distinctRows() < DistinctRows::capacity)
+    survey = co_await crew.onShards(SurveyJob{});
+  co_return survey;
 }
 
 Task<> drawSample(Crew& crew, const Survey& survey, int size, Seed seed) {
@@ -119,20 +131,26 @@ Precision precisionFor(const MixtureRequest& request, const Plan& plan, const Pr
 
 }  // namespace
 
-Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
+Task<Prepared> prepare(const MixtureRequest& request, Crew& crew, double rows) {
   Store& store = crew.store();
-  Survey survey = co_await crew.onShards(SurveyJob{});
+  Survey survey = co_await surveyRows(crew, rows);
   checkColumns(survey, request);
+  if (wholeLibrary && request.relativeWeights) {
+    co_await crew.onShards(ScaleJob{survey.rows / survey.rowCount});
+    survey = co_await surveyRows(crew, rows);
+    survey.rowCount = survey.rows;
+  }
   Prepared prepared{planFor(request, survey), request.transforms};
   Plan& plan = prepared.plan;
 
   if (wholeLibrary && request.chooseTransforms) {
     co_await drawSample(crew, survey, leastSample, plan.seed);
-    prepared.transforms = co_await chooseTransforms(store.sample().subsample(leastSample), survey, plan.seed);
+    prepared.transforms =
+        co_await chooseTransforms(store.sample().subsample(leastSample, survey.unit()), survey, plan.seed);
   }
   if (wholeLibrary && std::ranges::count(prepared.transforms, Transform::none) < request.width()) {
     prepared.logJacobian = co_await crew.onShards(TransformJob{prepared.transforms});
-    survey = co_await crew.onShards(SurveyJob{});
+    survey = co_await surveyRows(crew, rows);
   }
   checkSpreads(survey, request.columns);
 
@@ -140,18 +158,20 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew) {
   const int size = searches ? plan.levels(survey.rows, request.width()).back()
                             : std::max(leastSample, 32 * plan.counts.back());
   co_await drawSample(crew, survey, size, plan.seed);
-  const Records sample = store.sample().subsample(size);
+  const Records sample = store.sample().subsample(size, survey.unit());
   Profile profile = Profile::of(survey, sample);
   if (!plan.chooses() && plan.structures[0].orientation == Sharing::variable)
     profile.freeCovariances = plan.counts[0];
   // With a component for each different row, each is a spike, whatever the rounding.
   if (!request.hasStart() && !plan.choosesCount() && plan.counts[0] >= survey.distinctRows()) {
     profile.step.setZero();
+    profile.piles.clear();
     if (plan.noise == NoiseUse::automatic) plan.noise = NoiseUse::never;
     if (Survey::of(Rows(sample), sample.width).distinctRows() == survey.distinctRows()) plan.restarts = 1;
   }
 
   store.settings = Settings::of(std::move(profile), request.regularization);
+  store.settings.box.addTails(survey.rowCount / survey.unit());
   store.settings.precision = precisionFor(request, plan, store.settings.profile);
   store.settings.fixed = request.fixed;
   store.settings.variant = request.variant;

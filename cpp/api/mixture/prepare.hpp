@@ -13,7 +13,8 @@ struct Prepared {
   double logJacobian = 0;
 };
 
-/// Surveys and transforms the crew's rows, and gives its store the settings and the sample for a search.
-Task<Prepared> prepare(const MixtureRequest& request, Crew& crew);
+/// Surveys and transforms the crew's `rows` rows, and gives its store the settings and the sample for a
+/// search.
+Task<Prepared> prepare(const MixtureRequest& request, Crew& crew, double rows);
 
 }  // namespace mixwell

@@ -12,9 +12,8 @@ namespace {
 using Kind = Value::Kind;
 
 constexpr std::string_view optionNames =
-    "k covariance criterion columns transform init regularization precision rowWeights labels fixed prior "
-    "noise "
-    "algorithm alpha family degreesOfFreedom parameterExpansion";
+    "k covariance criterion columns transform init regularization precision rowWeights sampleWeights labels "
+    "fixed prior noise algorithm alpha family degreesOfFreedom parameterExpansion";
 
 [[noreturn]] void clash(std::initializer_list<Phrase> message) { fail("incompatible-options", message); }
 
@@ -218,6 +217,7 @@ MixtureRequest MixtureRequest::read(const Field& options, Names columns, bool st
   MixtureRequest request{.columns = std::move(columns),
                          .run = RunRequest::read(options, stepped),
                          .counts = readCounts(options["k"]),
+                         .relativeWeights = options["sampleWeights"].exists(),
                          .stepped = stepped};
   readStart(options["init"], request);
   request.openCount = request.counts.empty() && !request.hasStart() && !stepped;

@@ -52,6 +52,8 @@ struct MixtureRequest {
   Fixed fixed;
   std::optional<GivenPrior> prior;
   Variant variant;
+  /// The rows' weights are `sampleWeights`, whose scale means nothing.
+  bool relativeWeights = false;
   /// The caller drives one run.
   bool stepped = false;
 

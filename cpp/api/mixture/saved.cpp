@@ -7,7 +7,7 @@
 namespace mixwell {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 constexpr std::string_view kind = "mixture";
 
 std::string_view familyOf(const MixtureParameters& parameters) {
@@ -53,6 +53,7 @@ NoiseBox readBox(const Field& field, int width) {
     if (box.highest[c] < box.lowest[c]) field["highest"].refuse({"no lower than `lowest`"});
     box.logWidths[c] = -std::log(densities[c]);
   }
+  if (field["margins"].exists()) box.margins = field["margins"].vector(width, 1e-300);
   return box;
 }
 
@@ -88,6 +89,7 @@ void describeNoise(const MixtureParameters& parameters, Value& record) {
   box.set("highest", parameters.box.highest);
   box.set("densities",
           Vector(parameters.box.logWidths.unaryExpr([](double logWidth) { return std::exp(-logWidth); })));
+  if (parameters.box.margins.size() > 0) box.set("margins", parameters.box.margins);
   record.set("noiseBox", std::move(box));
 }
 
@@ -138,6 +140,7 @@ void rescore(Value& saved, const Scores& scores) {
   describeScores(scores, saved);
   saved.setNumber("rowCount", scores.rowCount);
   saved.set("trace", std::vector{scores.logLikelihood});
+  saved.set("candidates", Value::list());
 }
 
 void checkSaved(const Field& saved) {

@@ -40,7 +40,8 @@ Value save(const NamedDensity& density, const Provenance& provenance);
 /// A model that was not fitted.
 Value save(const NamedDensity& density);
 
-/// Gives a saved model other scores, to which its trace does not lead.
+/// Gives a saved model the scores of other rows, to which its trace does not lead, and on which no candidate
+/// was scored.
 void rescore(Value& saved, const Scores& scores);
 
 /// Checks every member of a saved model.

@@ -33,6 +33,45 @@ void warnOfData(Value& warnings, const MixtureRequest& request, const Profile& p
   }
 }
 
+/// A cell as it was before its transform, without the last digits that the way there and back has spoilt.
+double originalValue(Transform transform, double cell) {
+  const double value = undoTransform(transform, cell);
+  if (transform == Transform::none || value == 0) return value;
+  const double scale = std::pow(10, std::max(0.0, 11 - std::floor(std::log10(std::abs(value)))));
+  return std::round(value * scale) / scale;
+}
+
+/// Names the greatest pile of each column that has one.
+void warnOfPiles(Value& warnings, const MixtureRequest& request, const Profile& profile,
+                 const Prepared& prepared) {
+  for (int c = 0; c < request.width(); ++c) {
+    Pile greatest;
+    for (const Pile& pile : profile.piles) {
+      if (pile.column == c && pile.share > greatest.share) greatest = pile;
+    }
+    if (greatest.share == 0) continue;
+    const double value = originalValue(prepared.transforms[c], greatest.value);
+    warn(warnings, "piled-column",
+         {"Column '", fact("column", request.columns[c]), "' has the value ", fact("value", value),
+          " in about ", std::max(1.0, std::round(100 * greatest.share)),
+          "% of its rows, which no Gaussian describes. If that is a code for a missing cell, use null."});
+  }
+}
+
+void warnOfObservations(Value& warnings, const MixtureRequest& request, const Profile& profile) {
+  if (request.relativeWeights || std::abs(profile.observationWeight - 1) < 0.25) return;
+  const Phrase count = fact("count", std::round(profile.observations()));
+  if (profile.survey.weighted) {
+    warn(warnings, "weights-not-counts",
+         {"`rowWeights` do not look like counts of separate observations, so the model was chosen as for ",
+          count, " rows. Pass relative weights, such as a survey's, as `sampleWeights`."});
+  } else {
+    warn(warnings, "repeated-rows",
+         {"Many rows are exact copies of others, so the model was chosen as for ", count,
+          " rows. A join, or uneven rounding, may have repeated them."});
+  }
+}
+
 /// The first column whose rounding is what holds component `j` up, or −1.
 int roundedColumn(const Gaussians& gaussians, int j, const Settings& settings) {
   for (int c = 0; c < gaussians.width(); ++c) {
@@ -86,17 +125,20 @@ void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& r
 }  // namespace
 
 Value warningsFor(const Entry& fit, const MixtureRequest& request, const Settings& settings,
-                  const RunOptions& run) {
+                  const Prepared& prepared) {
   Value warnings = Value::list();
   warnOfData(warnings, request, settings.profile);
+  warnOfPiles(warnings, request, settings.profile, prepared);
   warnOfComponents(warnings, fit, request, settings);
+  if (prepared.plan.chooses() && !settings.variant.is(Algorithm::variational))
+    warnOfObservations(warnings, request, settings.profile);
   if (settings.variant.is(Algorithm::variational) && !request.hasStart() && !request.stepped &&
       !request.openCount && fit.candidate.k >= usualUpperBound && fit.candidate.k == request.counts.back()) {
     warn(warnings, "no-spare-component",
          {"All ", fact("limit", fit.candidate.k),
           " components are in use, so there may be more clusters. Raise `k`, which is an upper bound."});
   }
-  warnOfStop(warnings, fit.state.stopReason, fit.state.iterations, run);
+  warnOfStop(warnings, fit.state.stopReason, fit.state.iterations, prepared.plan.run);
   return warnings;
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "api/mixture/prepare.hpp"
 #include "api/mixture/request.hpp"
 
 namespace mixwell {
 
-/// What the user should know about the data and the fit, as a list of `{ code, message }`.
+/// What the user should know about the data and the fit, as a list of warnings.
 Value warningsFor(const Entry& fit, const MixtureRequest& request, const Settings& settings,
-                  const RunOptions& run);
+                  const Prepared& prepared);
 
 }  // namespace mixwell

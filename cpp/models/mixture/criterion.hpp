@@ -24,6 +24,11 @@ struct Scores {
     return -2 * logLikelihood + penalty(criterion) + (criterion == Criterion::icl ? 2 * ambiguity : 0);
   }
 
+  /// The scores with `weight` counting as one row.
+  [[nodiscard]] Scores per(double weight) const {
+    return {logLikelihood / weight, ambiguity / weight, parameterCount, rowCount / weight};
+  }
+
   auto fields() { return std::tie(logLikelihood, ambiguity, parameterCount, rowCount); }
 };
 

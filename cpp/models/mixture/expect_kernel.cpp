@@ -102,7 +102,9 @@ Task<Posterior> posterior(const MixtureParameters& parameters, const Rows& rows)
 
 Task<Shortlist> findStrays(const MixtureParameters& parameters, const PassRules& rules, const Rows& rows,
                            int count) {
-  const MixtureParameters components{parameters.weights, parameters.gaussians};
+  const MixtureParameters components{.weights = parameters.weights,
+                                     .gaussians = parameters.gaussians,
+                                     .degreesOfFreedom = parameters.degreesOfFreedom};
   PassRules likeliest = rules;
   likeliest.hard = true;
   if (inSinglePrecision(parameters, rules))

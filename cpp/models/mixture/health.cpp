@@ -19,8 +19,9 @@ class Examination {
       : gaussians_(parameters.gaussians),
         weights_(parameters.weights),
         repeats_(settings.profile.repeats.rows),
-        counts_(statistics.moments.counts / settings.profile.survey.unit()),
-        noiseCount_(statistics.noiseCount / settings.profile.survey.unit()),
+        unit_(settings.profile.observationWeightIn(statistics.rowCount())),
+        counts_(statistics.moments.counts / unit_),
+        noiseCount_(statistics.noiseCount / unit_),
         pooled_(gaussians_.pooledCovariance(parameters.weights)),
         width_(gaussians_.width()) {}
 
@@ -74,6 +75,8 @@ class Examination {
   const Gaussians& gaussians_;
   const Vector& weights_;
   const Records& repeats_;
+  double unit_;
+  /// In independent observations.
   Vector counts_;
   double noiseCount_;
   Matrix pooled_;
@@ -87,9 +90,9 @@ double logNoiseLevel(const MixtureParameters& parameters) {
 double logDensityAt(const MixtureParameters& parameters, const Vector& row) {
   double total = logNoiseLevel(parameters);
   for (int j = 0; j < parameters.count(); ++j) {
-    const double term =
-        parameters.logWeight(j) + parameters.gaussians.logPeak(j) - parameters.gaussians.distance(j, row) / 2;
-    total = std::max(total, term) + std::log1p(std::exp(-std::abs(total - term)));
+    const double term = parameters.logWeight(j) + parameters.gaussians.logPeak(j) +
+                        parameters.falloff(j).at(parameters.gaussians.distance(j, row));
+    total = logSum(total, term);
   }
   return total;
 }
@@ -139,18 +142,19 @@ bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics&
   const double level = logNoiseLevel(parameters);
   double beyond = 0;
   for (int j = 0; j < parameters.count(); ++j) {
-    const double boundary = 2 * (std::log(parameters.weights[j]) + parameters.gaussians.logPeak(j) - level);
-    beyond += parameters.weights[j] * chiSquaredTail(boundary, parameters.width());
+    const Falloff falloff = parameters.falloff(j);
+    const double boundary =
+        falloff.distanceAt(level - std::log(parameters.weights[j]) - parameters.gaussians.logPeak(j));
+    beyond += parameters.weights[j] * falloff.shareBeyond(boundary);
   }
   return beyond < std::max(0.002, 0.15 * parameters.noise);
 }
 
 bool noisePays(double gain, const MixtureParameters& parameters, const MixtureStatistics& statistics,
                const Settings& settings) {
-  const double unit = settings.profile.survey.unit();
-  const double count = statistics.noiseCount;
-  if (gain > 4 * unit + (2.5 + 15 * count / statistics.rowCount()) * count) return true;
-  return wholeLibrary && gain > 4 * unit && count > 30 * unit && fillsItsBox(parameters, statistics);
+  const double count = statistics.noiseCount / settings.profile.observationWeightIn(statistics.rowCount());
+  if (gain > 4 + (2.5 + 15 * statistics.noiseCount / statistics.rowCount()) * count) return true;
+  return wholeLibrary && gain > 4 && count > 30 && fillsItsBox(parameters, statistics);
 }
 
 double roundingExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,
@@ -175,10 +179,9 @@ double repeatsExcess(const MixtureParameters& parameters, const MixtureStatistic
                      const Settings& settings) {
   const auto& [repeats, surplus] = settings.profile.repeats;
   double excess = 0;
-  if (parameters.hasTails()) return 0;
+  const double once = settings.profile.observationWeightIn(statistics.rowCount());
   for (const int i : surplus) {
-    excess += (repeats.weights[i] * statistics.rowCount() - settings.profile.survey.unit()) *
-              logDensityAt(parameters, repeats.row(i));
+    excess += (repeats.weights[i] * statistics.rowCount() - once) * logDensityAt(parameters, repeats.row(i));
   }
   return excess;
 }
@@ -186,7 +189,7 @@ double repeatsExcess(const MixtureParameters& parameters, const MixtureStatistic
 int countFlaws(const MixtureParameters& parameters, const MixtureStatistics& statistics,
                const Structure& structure, const Settings& settings, bool choosing) {
   const std::vector<Health> health = diagnose(parameters, statistics, structure, settings);
-  const double unit = settings.profile.survey.unit();
+  const double unit = settings.profile.observationWeightIn(statistics.rowCount());
   const double rows = statistics.rowCount() / unit;
   double inSmallGroups = 0;
   for (int j = 0; j < parameters.count(); ++j) {

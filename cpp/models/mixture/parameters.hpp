@@ -3,27 +3,15 @@
 #include <cmath>
 #include <tuple>
 
+#include "gaussian/falloff.hpp"
 #include "gaussian/moments.hpp"
 #include "gaussian/tails.hpp"
+#include "models/mixture/noise_box.hpp"
 
 namespace mixwell {
 
 /// An empty component keeps this weight, so that its logarithm stays a number.
 inline constexpr double leastWeight = 1e-300;
-
-/// Where the uniform component lies. For responsibilities its density goes on outside, so that a row
-/// further out than any yet seen is still noise.
-struct NoiseBox {
-  Vector lowest;
-  Vector highest;
-  /// The density is 1 / Π widths over the observed columns. A width is highest − lowest, except in a
-  /// column that has no freedom of its own.
-  Vector logWidths;
-
-  [[nodiscard]] bool exists() const { return logWidths.size() > 0; }
-
-  auto fields() { return std::tie(lowest, highest, logWidths); }
-};
 
 /// Where a variant stands, and how its next E-step differs from a plain one.
 struct Stage {
@@ -55,6 +43,9 @@ struct MixtureParameters {
   Stage stage;
 
   [[nodiscard]] bool hasTails() const { return degreesOfFreedom.size() > 0; }
+  [[nodiscard]] Falloff falloff(int j) const {
+    return {width(), hasTails() ? degreesOfFreedom[j] : infinity};
+  }
   /// With its doubt, if it has one. Term k is the noise.
   [[nodiscard]] double logWeight(int j) const {
     return std::log(j < count() ? weights[j] : noise) + (stage.doubts.size() > 0 ? stage.doubts[j] : 0);

@@ -41,22 +41,25 @@ Task<Posterior> score(const Density& density, const Records& rows) {
 
 Task<Vector> logDensities(const Density& density, const Records& rows) {
   Vector result = (co_await score(density, rows)).logDensities;
-  const NoiseBox& box = density.parameters.box;
+  const MixtureParameters& parameters = density.parameters;
+  const NoiseBox& box = parameters.box;
   Records outside;
   std::vector<int> places;
   for (int i = 0; box.exists() && i < rows.size(); ++i) {
-    bool inside = true;
-    for (int c = 0; c < rows.width; ++c)
-      inside &= !(rows.row(i)[c] < box.lowest[c] || rows.row(i)[c] > box.highest[c]);
-    if (inside) continue;
+    if (box.logFalloff(rows.row(i).data()) == 0) continue;
     outside.add(rows, i);
     places.push_back(i);
   }
   if (places.empty()) co_return result;
   Density components = density;
   components.parameters.box = {};
-  const Vector beyond = (co_await score(components, outside)).logDensities;
-  for (int i = 0; i < outside.size(); ++i) result[places[i]] = beyond[i];
+  const Vector own = (co_await score(components, outside)).logDensities;
+  for (int i = 0; i < outside.size(); ++i) {
+    const double* const row = outside.row(i).data();
+    double noise = std::log(parameters.noise) + box.logFalloff(row) + density.logJacobianOf(row);
+    for (int c = 0; c < rows.width; ++c) noise -= std::isnan(row[c]) ? 0 : box.logWidths[c];
+    result[places[i]] = logSum(own[i], noise);
+  }
   co_return result;
 }
 
@@ -166,9 +169,7 @@ Density marginal(const Density& density, const std::vector<int>& columns) {
       covariances.row(a * m + b) = whole.gaussians.covariances.row(columns[a] * whole.width() + columns[b]);
   }
   result.parameters.gaussians = Gaussians::from(means, covariances).value();
-  if (whole.box.exists())
-    result.parameters.box = {whole.box.lowest(columns), whole.box.highest(columns),
-                             whole.box.logWidths(columns)};
+  if (whole.box.exists()) result.parameters.box = whole.box.select(columns);
   return result;
 }
 
@@ -191,6 +192,8 @@ std::optional<MixtureParameters> project(const MixtureParameters& parameters, co
       product(axes.transpose().cwiseAbs(), (parameters.box.highest - parameters.box.lowest)
                                                .cwiseMax(parameters.box.logWidths.array().exp().matrix()));
   result.box = {middle - widths / 2, middle + widths / 2, widths.array().log()};
+  if (parameters.box.margins.size() > 0)
+    result.box.addTails(std::exp(parameters.box.logWidths[0]) / parameters.box.margins[0]);
   return result;
 }
 

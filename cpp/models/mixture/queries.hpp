@@ -22,7 +22,7 @@ struct Density {
 /// In the rows' own order, with log densities in the original units.
 Task<Posterior> score(const Density& density, const Records& rows);
 
-/// In the original units. Beyond its box, noise adds nothing, though it still gives a row its label.
+/// In the original units. Unlike `score`, it lets the noise fall away outside its box.
 Task<Vector> logDensities(const Density& density, const Records& rows);
 
 /// The conditional mean of each missing cell, in the original units. Other cells are NaN.

@@ -27,7 +27,7 @@ export const suggestions = {
     figure: {
       controls: `${usualControls} guard`,
       points: '-2.1 -1.5 -1.2 -0.8 -0.6 -0.3 -0.1 0.1 0.2 0.5 0.7 1 1.3 1.8 2.4 6',
-      means: '-0.5 3.5',
+      means: '-0.5 3.4',
       sds: '1.5 1.5',
       regularization: '0',
       autoplay: '',

@@ -68,7 +68,9 @@ export async function traceProfile(
       wanted.bounding ?? now,
       indices(samples + 1).map((index) => withValue(now, along, place(within, index))),
     );
-  const { logLikelihood, lowerBound } = await scan(range);
+  const { lowerBound, objectiveValue, ...found } = await scan(range);
+  // The bound touches what the run climbs, which a prior or a variant makes other than the log-likelihood.
+  const logLikelihood = wanted.bounding ? objectiveValue : found.logLikelihood;
   const profile = {
     range,
     at: valueOf(now, along),

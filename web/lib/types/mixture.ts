@@ -29,13 +29,13 @@ export interface Scores {
   readonly icl: number;
 }
 
-/** A model that was tried while choosing. */
+/** A model that was tried while choosing, with the scores of its parameters on all the rows. */
 export interface Candidate extends Scores {
   readonly k: number;
   readonly covariance: CovarianceCode;
   /** The noise component's weight. */
   readonly noise: number;
-  /** False when it was dropped before its maximum, or scored on a subsample. */
+  /** False when it was dropped before its maximum. */
   readonly converged: boolean;
 }
 
@@ -59,11 +59,13 @@ export interface Bootstrap {
   readonly upper: Estimates;
 }
 
-/** Where the noise component lies. Its density is the product of `densities` over a row's observed columns. */
+/** Where the noise component lies. Its density in the box is the product of `densities` over a row's observed columns. */
 export interface NoiseBox {
   readonly lowest: number[];
   readonly highest: number[];
   readonly densities: number[];
+  /** How slowly the density falls outside the box. Without them it is 0 there. */
+  readonly margins?: number[];
 }
 
 /** The saved form of a model, as `docs/format.md` describes it. */
@@ -168,9 +170,9 @@ export interface Stepper<State extends StepRecord, Model> extends AsyncIterable<
 export interface Run extends Stepper<Snapshot, Mixture> {
   /** Starts again from other parameters with the same k, without uploading the data again. */
   moveTo(parameters: MixtureParameters): Promise<Snapshot>;
-  /** For each of `others`, its log-likelihood, and its lower bound with the responsibilities of `at`. */
+  /** For each of `others`, its log-likelihood, its objective, and the objective's lower bound with the responsibilities of `at`. */
   evaluate(
     at: MixtureParameters,
     others: readonly MixtureParameters[],
-  ): Promise<{ logLikelihood: number[]; lowerBound: number[] }>;
+  ): Promise<{ logLikelihood: number[]; objectiveValue: number[]; lowerBound: number[] }>;
 }

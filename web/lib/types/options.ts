@@ -80,6 +80,8 @@ export interface FitOptions extends RunOptions<Mixture> {
   readonly precision?: 'auto' | 'float32' | 'float64';
   /** Frequencies: a weight of 3 equals three copies of the row. */
   readonly rowWeights?: ArrayLike<number>;
+  /** Relative weights, as a survey has. Their scale changes nothing. */
+  readonly sampleWeights?: ArrayLike<number>;
   /** Known components, with `-1` or `null` for the rest. */
   readonly labels?: ArrayLike<number | null | undefined>;
   /** Which parameters keep their `init` values: all, or those of the listed components. */
@@ -111,7 +113,7 @@ export type StreamChunk = Data | { readonly data: Data; readonly rowWeights?: Ar
  */
 export interface StreamOptions extends Omit<
   FitOptions,
-  'algorithm' | 'alpha' | 'init' | 'labels' | 'rowWeights'
+  'algorithm' | 'alpha' | 'init' | 'labels' | 'rowWeights' | 'sampleWeights'
 > {
   readonly algorithm?: 'online';
   readonly init?: MixtureParameters;
@@ -123,6 +125,7 @@ export interface BootstrapOptions extends ComputeOptions {
   readonly level?: number;
   readonly seed?: number;
   readonly rowWeights?: ArrayLike<number>;
+  readonly sampleWeights?: ArrayLike<number>;
   readonly labels?: ArrayLike<number | null | undefined>;
   readonly onProgress?: (progress: { readonly fraction: number }) => void;
 }

@@ -29,7 +29,8 @@ void Arena::moveTo(int rows, double from, double to) {
   fraction_ = from;
   lastFraction_ = to;
   // On the shards a pass is dear, and a run that had to be restarted to finish would waste several.
-  const double loose = racingTolerance * settings().profile.survey.unit();
+  const Profile& profile = settings().profile;
+  const double loose = racingTolerance * profile.observationWeightIn(shareOfRows() * profile.survey.rowCount);
   terms_.run.tolerance =
       onShards() && plan_.run.tolerance > 0 ? plan_.run.tolerance : std::max(plan_.run.tolerance, loose);
 }
@@ -97,11 +98,20 @@ Task<> Arena::settle() {
 }
 
 Task<Entry> Arena::finish(Entry entry) {
+  entry.polished = true;
+  try {
+    if (entry.stage != Entry::Stage::failed) co_await runToEnd(entry);
+  } catch (const Error&) {
+    entry.markFailed();
+  }
+  co_return entry;
+}
+
+Task<> Arena::runToEnd(Entry& entry) {
   Terms exact = terms_;
   exact.run = plan_.run;
-  entry.polished = true;
   const bool running = entry.stage == Entry::Stage::running;
-  if (running && entry.standing.finished && terms_.run.tolerance == exact.run.tolerance) co_return entry;
+  if (running && entry.standing.finished && terms_.run.tolerance == exact.run.tolerance) co_return;
 
   const Ground ground = groundFor(entry.candidate);
   Run<MixtureModel> run(MixtureModel(settings(), entry.candidate), ground.pass, exact.run);
@@ -121,7 +131,6 @@ Task<Entry> Arena::finish(Entry entry) {
   }
   entry.state = run.release();
   judge(entry, settings(), exact);
-  co_return entry;
 }
 
 Task<Shortlist> Arena::strays(const Entry& entry) {

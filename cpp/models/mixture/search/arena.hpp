@@ -26,7 +26,7 @@ class Arena {
   Task<std::vector<Standing>> race(std::vector<Entry> entries, RaceRules rules);
   /// Runs leaders on until one has finished and still leads.
   Task<> settle();
-  /// Runs an entry to the user's tolerance.
+  /// Runs an entry to the user's tolerance. A collapse with no floor fails the entry.
   Task<Entry> finish(Entry entry);
   /// The rows that `entry` explains worst.
   Task<Shortlist> strays(const Entry& entry);
@@ -43,6 +43,7 @@ class Arena {
 
  private:
   Task<std::vector<Standing>> round(std::vector<Entry>& entries, const std::vector<int>& runs, int passes);
+  Task<> runToEnd(Entry& entry);
   [[nodiscard]] Ground groundFor(const Candidate& candidate) const;
   [[nodiscard]] const Settings& settings() const { return crew_.store().settings; }
   void report(const Entry& latest);

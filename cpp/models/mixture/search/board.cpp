@@ -3,12 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/mixture/search/moves.hpp"
+#include "numeric/edition.hpp"
+
 namespace mixwell {
 namespace {
 
 Trial trialOf(const Entry& entry) {
   return {entry.candidate, entry.scores, entry.parameters().noise,
           entry.state.converged() || (entry.state.trace.size() > 2 && entry.standing.pace < 1e-3)};
+}
+
+/// Whether two entries stand for the same k or, where k is given, the same structure.
+bool isSameChoice(const Entry& a, const Entry& b, const Plan& plan) {
+  return plan.choosesCount() ? a.candidate.k == b.candidate.k
+                             : a.candidate.structure == b.candidate.structure;
 }
 
 }  // namespace
@@ -62,7 +71,9 @@ Entry Board::takeLeader() {
 void Board::dropNoise() {
   for (auto* list : {&entries_, &runnersUp_})
     list->remove_if([](const Entry& entry) { return entry.candidate.noise; });
-  std::erase_if(retired_, [](const Retired& old) { return old.trial.candidate.noise; });
+  for (Entry& old : retired_) {
+    if (old.candidate.noise) old = withNoise(old, 0, {});
+  }
 }
 
 const Entry& Board::leader() const {
@@ -99,32 +110,45 @@ const Entry* Board::find(const Candidate& candidate) const {
   return best;
 }
 
-double Board::lagAt(const Entry& entry, double rowCount, Criterion criterion) const {
-  // A fit's log-likelihood flatters it by half its parameter count. Only the rest grows with the rows.
-  const auto projected = [&](const Entry& fit) {
-    const Scores& scores = fit.scores;
-    const double growth = rowCount / scores.rowCount;
-    const double flattery = 0.5 * scores.parameterCount;
-    return Scores{growth * (scores.logLikelihood - fit.excess - flattery) + flattery,
-                  growth * scores.ambiguity, scores.parameterCount, rowCount}
+double Board::lagAt(const Entry& entry, double observations, Criterion criterion) const {
+  // A fit's log-likelihood is too high by half its parameter count. Only the rest grows with the rows.
+  const auto projected = [&](const Scores& scores) {
+    const double growth = observations / scores.rowCount;
+    const double optimism = 0.5 * scores.parameterCount;
+    return Scores{growth * (scores.logLikelihood - optimism) + optimism, growth * scores.ambiguity,
+                  scores.parameterCount, observations}
         .value(criterion);
   };
-  return projected(entry) - projected(leader());
+  return projected(entry.evidence) - projected(leader().evidence);
 }
 
-void Board::retire(double finalRowCount, Criterion criterion) {
-  const Standing best = leader().standing;
+void Board::retire(double observations, const Plan& plan) {
+  std::vector<const Entry*> fits;
+  std::vector<double> lags;
   for (const Entry& entry : entries_) {
-    if (!std::isfinite(entry.standing.score) || entry.standing.score < best.score ||
-        &entry != find(entry.candidate))
+    if (!wholeLibrary || !plan.chooses() || entry.standing.flaws > 0 ||
+        entry.candidate.k > plan.counts.back())
       continue;
-    std::erase_if(retired_, [&](const Retired& old) { return old.trial.candidate == entry.candidate; });
-    retired_.push_back({trialOf(entry),
-                        std::max(entry.standing.score - best.score, lagAt(entry, finalRowCount, criterion))});
+    fits.push_back(&entry);
+    lags.push_back(-lagAt(entry, observations, plan.criterion));
+  }
+  // The most promising come last, and take the others' places.
+  for (const int i : ascendingOrder(lags)) {
+    retired_.remove_if([&](const Entry& old) { return isSameChoice(old, *fits[i], plan); });
+    retired_.push_back(Entry::from(fits[i]->candidate, fits[i]->parameters()));
   }
   entries_.clear();
   runnersUp_.clear();
   nearestRival_ = infinity;
+}
+
+std::vector<Entry> Board::recall(const Plan& plan) {
+  std::vector<Entry> starts;
+  for (Entry& old : std::exchange(retired_, {})) {
+    if (std::ranges::none_of(entries_, [&](const Entry& entry) { return isSameChoice(old, entry, plan); }))
+      starts.push_back(std::move(old));
+  }
+  return starts;
 }
 
 std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const {
@@ -133,15 +157,6 @@ std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const
     const bool spurious = entry.scores.value(criterion) < winner.scores.value(criterion);
     if (std::isfinite(entry.standing.score) && !spurious) all.push_back(trialOf(entry));
   }
-  for (auto [trial, lag] : retired_) {
-    if (trial.candidate == winner.candidate || find(trial.candidate) != nullptr) continue;
-    trial.converged = false;
-    trial.scores.ambiguity *=
-        winner.scores.rowCount / std::exchange(trial.scores.rowCount, winner.scores.rowCount);
-    trial.scores.logLikelihood += (trial.scores.value(criterion) - winner.scores.value(criterion) - lag) / 2;
-    all.push_back(trial);
-  }
-
   std::vector<double> places;
   places.reserve(all.size());
   const std::vector<Structure> structures = Structure::all(2);

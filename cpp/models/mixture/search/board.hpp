@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/mixture/search/entry.hpp"
+#include "models/mixture/search/plan.hpp"
 
 namespace mixwell {
 
@@ -12,7 +13,7 @@ struct Trial {
   Candidate candidate;
   Scores scores;
   double noise = 0;
-  /// False if it was dropped early, or its scores are estimated from a subsample.
+  /// False if it was dropped before its maximum.
   bool converged = false;
 };
 
@@ -37,26 +38,26 @@ class Board {
   [[nodiscard]] double nearestRival() const { return nearestRival_; }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
 
-  /// How far `entry` is expected to trail the leader on `rowCount` rows, from how far it does on these.
-  [[nodiscard]] double lagAt(const Entry& entry, double rowCount, Criterion criterion) const;
-  /// Clears the board for more rows. What each candidate achieved is remembered as its lag behind the leader.
-  void retire(double finalRowCount, Criterion criterion);
+  /// How far `entry` is expected to trail the leader on that many observations, from how far it does on these
+  /// rows.
+  [[nodiscard]] double lagAt(const Entry& entry, double observations, Criterion criterion) const;
+  /// Clears the board for more rows. For each of the plan's choices, the entry that promises most on the
+  /// whole table's `observations` is set aside.
+  void retire(double observations, const Plan& plan);
+  /// Gives up those that were set aside for a choice which now has no entry, as starts on these rows.
+  std::vector<Entry> recall(const Plan& plan);
 
-  /// A fit for each k and structure, except those that score better than `winner` only by a flaw.
+  /// A fit for each k and structure, except those that score better than `winner` only by a flaw or by
+  /// chance.
   [[nodiscard]] std::vector<Trial> trials(const Entry& winner, Criterion criterion) const;
 
  private:
-  struct Retired {
-    Trial trial;
-    double lag = 0;
-  };
-
   void remember(Entry loser, const Entry& winner);
 
   std::list<Entry> entries_;
   std::list<Entry> runnersUp_;
   double nearestRival_ = infinity;
-  std::vector<Retired> retired_;
+  std::list<Entry> retired_;
 };
 
 }  // namespace mixwell

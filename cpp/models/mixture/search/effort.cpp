@@ -25,7 +25,7 @@ bool isFrail(const Entry& entry) {
 }  // namespace
 
 bool isBeyondDoubt(const Entry& entry) {
-  return isCrisp(entry) && entry.scores.rowCount > 10 * entry.scores.parameterCount;
+  return isCrisp(entry) && entry.evidence.rowCount > 10 * entry.scores.parameterCount;
 }
 
 bool leadsByFar(const Board& board) {

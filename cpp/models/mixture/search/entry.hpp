@@ -30,6 +30,8 @@ struct Entry {
   /// The part of the log-likelihood that is an artefact of rounding or repeats, and counts for nothing in the
   /// search.
   double excess = 0;
+  /// The scores without that excess, and in independent observations. The standing follows from them.
+  Scores evidence;
   Standing standing;
   /// It has run to the user's tolerance.
   bool polished = false;
@@ -45,11 +47,17 @@ struct Entry {
             .state = {.point = {.parameters = std::move(parameters)}}};
   }
 
+  /// After a collapse with no floor. Any other entry beats it.
+  void markFailed() {
+    stage = Stage::failed;
+    standing = {.finished = true};
+  }
+
   [[nodiscard]] const MixtureParameters& parameters() const { return state.point.parameters; }
   [[nodiscard]] const MixtureStatistics& statistics() const { return state.point.statistics; }
 
   auto fields() {
-    return std::tie(candidate, stage, recipe, seed, beginsTied, state, scores, excess, standing);
+    return std::tie(candidate, stage, recipe, seed, beginsTied, state, scores, excess, evidence, standing);
   }
 };
 

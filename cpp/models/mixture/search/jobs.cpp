@@ -22,10 +22,15 @@ constexpr auto performers(std::tuple<Job...>* /*jobs*/) {
 
 }  // namespace
 
-Task<Survey> SurveyJob::run(Store& store, int shard) {
-  Survey survey = Survey::of(store.shards[shard], store.width);
-  co_await Checkpoint(4.0 * survey.rows * store.width);
+Task<Survey> SurveyJob::run(Store& store, int shard) const {
+  Survey survey = Survey::of(store.shards[shard], store.width, distinctShare);
+  co_await Checkpoint(8.0 * survey.rows * store.width);
   co_return survey;
+}
+
+Task<double> ScaleJob::run(Store& store, int shard) const {
+  store.shards[shard].scaleWeights(factor);
+  co_return 0;
 }
 
 Task<Shortlist> DrawJob::run(Store& store, int shard) const {
@@ -60,7 +65,9 @@ Task<double> ResampleJob::run(Store& store, int shard) const {
   Random random(deriveSeed(seed, shard));
   double total = 0;
   for (std::size_t b = 0; b < rows.blocks().size(); ++b) {
-    rows.reweigh(b, [&](double weight) { return random.poisson(weight); });
+    rows.reweigh(b, [&](double weight) {
+      return relativeWeights ? weight * random.poisson(1) : random.poisson(weight);
+    });
     total += rows.blocks()[b].weight;
     co_await Checkpoint(500.0 * blockRows);
   }

@@ -13,8 +13,19 @@ namespace mixwell {
 
 struct SurveyJob {
   using Result = Survey;
-  static Task<Result> run(Store& store, int shard);
-  static auto fields() { return std::tie(); }
+  double distinctShare = 1;
+
+  Task<Result> run(Store& store, int shard) const;
+  auto fields() { return std::tie(distinctShare); }
+};
+
+/// Multiplies every row's weight by `factor`.
+struct ScaleJob {
+  using Result = double;
+  double factor = 1;
+
+  Task<Result> run(Store& store, int shard) const;
+  auto fields() { return std::tie(factor); }
 };
 
 struct DrawJob {
@@ -34,12 +45,14 @@ struct TransformJob {
   auto fields() { return std::tie(transforms); }
 };
 
-/// Gives each row a Poisson number of copies, with its own weight as the mean, and gives their total.
+/// Draws each observation a Poisson number of times, and gives the rows' new total weight.
 struct ResampleJob {
   using Result = double;
   Seed seed = 0;
+  /// Whether a row is one observation whatever its weight, or as many as its weight.
+  bool relativeWeights = false;
   Task<Result> run(Store& store, int shard) const;
-  auto fields() { return std::tie(seed); }
+  auto fields() { return std::tie(seed, relativeWeights); }
 };
 
 struct PassJob {
@@ -81,8 +94,8 @@ struct EntriesJob {
   auto fields() { return std::tie(entries, terms, rows, passes); }
 };
 
-using Jobs =
-    std::tuple<SurveyJob, DrawJob, TransformJob, ResampleJob, PassJob, StrayJob, BriefingJob, EntriesJob>;
+using Jobs = std::tuple<SurveyJob, ScaleJob, DrawJob, TransformJob, ResampleJob, PassJob, StrayJob,
+                        BriefingJob, EntriesJob>;
 
 template <class Job, std::size_t Place = 0>
 constexpr int kindOf() {

@@ -6,7 +6,6 @@
 
 #include "models/mixture/edits.hpp"
 #include "models/mixture/health.hpp"
-#include "numeric/special.hpp"
 
 namespace mixwell {
 namespace {
@@ -166,7 +165,7 @@ Entry withNoise(const Entry& entry, double count, const NoiseBox& box) {
   Candidate candidate = entry.candidate;
   candidate.noise = count > 0;
   const MixtureParameters& fit = entry.parameters();
-  const double noise = std::min(count / entry.statistics().rowCount(), 0.2);
+  const double noise = count > 0 ? std::min(count / entry.statistics().rowCount(), 0.2) : 0;
   return Entry::from(candidate,
                      MixtureParameters{fit.weights * ((1 - noise) / fit.weights.sum()), fit.gaussians, noise,
                                        candidate.noise ? box : NoiseBox{}, fit.degreesOfFreedom});
@@ -175,7 +174,8 @@ Entry withNoise(const Entry& entry, double count, const NoiseBox& box) {
 Moves::Unexplained Moves::unexplained(const Records& strays, bool suspicious) const {
   const Gaussians& gaussians = fit_.parameters().gaussians;
   const int d = gaussians.width();
-  const Vector counts = fit_.statistics().moments.counts / settings_.profile.survey.unit();
+  const double unit = settings_.profile.observationWeightIn(fit_.statistics().rowCount());
+  const Vector counts = fit_.statistics().moments.counts / unit;
   Unexplained result{Moments::zero(d, 0)};
   std::vector<Vector> rows;
   std::vector<double> weights;
@@ -184,10 +184,10 @@ Moves::Unexplained Moves::unexplained(const Records& strays, bool suspicious) co
   for (int i = 0; i < strays.size(); ++i) {
     double expected = 0;
     for (int j = 0; j < gaussians.count() && !explained; ++j) {
-      expected +=
-          counts[j] * chiSquaredTail(gaussians.distance(j, filled(strays.row(i), gaussians.means.col(j))), d);
+      const double distance = gaussians.distance(j, filled(strays.row(i), gaussians.means.col(j)));
+      expected += counts[j] * fit_.parameters().falloff(j).shareBeyond(distance);
     }
-    explained = explained || expected > 0.02 * (1 + result.count * result.count);
+    explained = explained || expected > 0.02 * (1 + result.count * result.count / (unit * unit));
     if (explained && !suspicious) break;
     rows.push_back(filled(strays.row(i), settings_.profile.frame.centre));
     weights.push_back(strays.weight(i));
@@ -206,7 +206,7 @@ Moves::Unexplained Moves::unexplained(const Records& strays, bool suspicious) co
       for (Index b = 0; b < points.cols() && weights[a] > 0; ++b) company[a] += near(a, b) ? weights[b] : 0;
     }
     Index centre = 0;
-    if (company.maxCoeff(&centre) < 2 * settings_.profile.survey.unit()) break;
+    if (company.maxCoeff(&centre) < 2 * unit) break;
     result.groups = withEmptySlots(result.groups, 1);
     for (Index b = 0; b < points.cols(); ++b) {
       if (!near(centre, b)) continue;

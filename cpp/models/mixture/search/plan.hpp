@@ -21,6 +21,8 @@ struct Plan {
   std::vector<int> counts;
   /// The search may go past the last of `counts`, up to this.
   int mostCount = 0;
+  /// The user has listed the choices, and gets a score for each even where passes are dear.
+  bool listsEveryChoice = false;
   std::vector<Structure> structures;
   NoiseUse noise = NoiseUse::automatic;
   Criterion criterion = Criterion::bic;

@@ -41,15 +41,17 @@ class Search {
         co_await arena_.race(std::move(contenders), {.firstPasses = passes, .patience = 10});
       }
       co_await settle();
-      checkLeader();
+      checkLeader(" in every start");
       if (wholeLibrary && plan_.restarts == 0) co_await improve();
     }
+    if (wholeLibrary && (plan_.listsEveryChoice || !arena_.onShards())) co_await scoreRetired();
     co_return co_await finish();
   }
 
   Task<Outcome> runFrom(std::vector<Entry> starts) {
     arena_.moveToShards();
     for (Entry& start : starts) board().record(co_await arena_.finish(std::move(start)));
+    checkLeader(starts.size() > 1 ? " in every start" : "");
     mayAddNoise_ = plan_.noise == NoiseUse::automatic;
     co_await settle();
     co_return outcome();
@@ -82,15 +84,15 @@ class Search {
     co_await arena_.settle();
   }
 
-  void checkLeader() {
-    if (board().leader().stage != Entry::Stage::failed) return;
-    failForCollapse(" in every start");
+  void checkLeader(const char* where) {
+    if (board().leader().stage == Entry::Stage::failed) failForCollapse(where);
   }
 
   /// The entries that could still win on `rows` rows, as starts there.
   std::vector<Entry> promote(int rows) {
-    const Survey& survey = store_.settings.profile.survey;
-    const double rowCount = survey.rowCount * rows / survey.rows;
+    const Profile& profile = store_.settings.profile;
+    const double rowCount = profile.survey.rowCount * rows / profile.survey.rows;
+    const double observations = rowCount / profile.observationWeightIn(rowCount);
     const std::size_t most = rows > store_.sample().records().size() ? 3 : 8;
     const std::vector<const Entry*> ranking = board().ranking();
     std::vector<double> lags;
@@ -98,7 +100,7 @@ class Search {
     for (const Entry* entry : ranking) {
       lags.push_back(entry->standing.flaws > ranking[0]->standing.flaws
                          ? infinity
-                         : board().lagAt(*entry, rowCount, plan_.criterion));
+                         : board().lagAt(*entry, observations, plan_.criterion));
     }
     lags[0] = -infinity;
     std::vector<Entry> contenders;
@@ -120,7 +122,7 @@ class Search {
       contenders.push_back(plain != ranking.end() ? onMoreRows(**plain, store_.settings)
                                                   : withNoise(*ranking[0], 0, {}));
     }
-    board().retire(survey.rowCount, plan_.criterion);
+    board().retire(profile.observations(), plan_);
     return contenders;
   }
 
@@ -147,8 +149,7 @@ class Search {
       co_await settle();
       const Entry& next = board().leader();
       const bool lostNoise = leader.candidate.noise && couldAddNoise != mayAddNoise_;
-      if (lostNoise ||
-          next.standing.beats(leader.standing, realGain * store_.settings.profile.survey.unit())) {
+      if (lostNoise || next.standing.beats(leader.standing, realGain)) {
         stride = std::max(1, std::abs(next.candidate.k - leader.candidate.k) * 2);
         evidence_.rugged = evidence_.rugged || next.candidate == leader.candidate;
         failures = 0;
@@ -251,9 +252,20 @@ class Search {
     }
   }
 
+  /// Gives the choices that were dropped on a subsample one step on all the rows, so that each has a true
+  /// score.
+  Task<> scoreRetired() {
+    std::vector<Entry> starts = board().recall(plan_);
+    if (starts.empty()) co_return;
+    co_await arena_.race(std::move(starts),
+                         {.firstPasses = 2, .patience = 0, .incumbent = board().leader().standing});
+    co_await settle();
+  }
+
   /// Finishing can reveal a collapse, or change the order, so it goes on until a finished entry leads.
   Task<Outcome> finish() {
     while (!board().leader().polished) board().record(co_await arena_.finish(board().takeLeader()));
+    checkLeader(" in every start");
     co_return outcome();
   }
 

@@ -17,7 +17,7 @@ Layout Layout::of(double rows, int width) {
 
 Ground Store::ground(int rows, const Structure& structure) {
   if (!level_ || level_->size != rows) {
-    const Records records = sample_.subsample(rows);
+    const Records records = sample_.subsample(rows, settings.profile.survey.unit());
     level_.emplace(rows, Rows(records), Seeder(records, settings));
   }
   const auto pass = [this](const MixtureParameters& parameters, const PassRules& rules) {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tuple>
+#include <vector>
+
+#include "numeric/linalg.hpp"
+
+namespace mixwell {
+
+/// Where the noise component lies. Its density is even inside the box, and falls away in tails outside.
+/// Responsibilities take the inner density everywhere, so that a row further out than any yet seen is noise.
+struct NoiseBox {
+  Vector lowest;
+  Vector highest;
+  /// The inner density is 1 / Π widths over the observed columns. A width is highest − lowest plus two
+  /// margins, except in a column that follows from others.
+  Vector logWidths;
+  /// For each column, the length of box that would hold as much as one tail does. Empty if there are no
+  /// tails.
+  Vector margins;
+
+  [[nodiscard]] bool exists() const { return logWidths.size() > 0; }
+
+  /// Gives each tail about the chance that the next row lies past an end of a box around `rows` others.
+  void addTails(double rows);
+  /// The log of the density at `row`, less that of the inner density.
+  [[nodiscard]] double logFalloff(const double* row) const;
+  /// The box of the listed columns alone.
+  [[nodiscard]] NoiseBox select(const std::vector<int>& columns) const;
+
+  auto fields() { return std::tie(lowest, highest, logWidths, margins); }
+};
+
+}  // namespace mixwell

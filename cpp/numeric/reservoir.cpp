@@ -43,6 +43,18 @@ void Reservoir::add(const Records& batch) {
   seen_ += rows;
 }
 
+void Reservoir::widen(int width, int capacity, const std::vector<int>& places) {
+  capacity_ = capacity;
+  while (kept_.size() >= 2 * capacity_) thin();
+  kept_ = kept_.widened(width, places);
+  std::vector<Extreme> moved(2 * static_cast<std::size_t>(width));
+  for (std::size_t e = 0; e < extremes_.size(); ++e) {
+    const auto& [value, place, row] = extremes_[e];
+    moved[2 * static_cast<std::size_t>(places[e / 2]) + e % 2] = {value, place, row.widened(width, places)};
+  }
+  extremes_ = std::move(moved);
+}
+
 void Reservoir::noteExtremes(const Records& batch) {
   const int rows = batch.size();
   for (int e = 0; e < std::ssize(extremes_); ++e) {

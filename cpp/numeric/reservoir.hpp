@@ -18,6 +18,8 @@ class Reservoir {
   Reservoir(int width, int capacity, Seed seed);
 
   void add(const Records& batch);
+  /// Makes room for columns that the rows so far have lacked. Each of the present ones moves to its place.
+  void widen(int width, int capacity, const std::vector<int>& places);
 
   /// Whether it still has every row.
   [[nodiscard]] bool isWhole() const { return stride_ == 0; }

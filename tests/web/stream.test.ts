@@ -164,3 +164,48 @@ test('refuses bad streams by name', async () => {
   await expectRefusal(fitStream([{ data: [1], rowWeights: [0] }]), 'invalid-option', '`rowWeights`');
   await expectRefusal(fitStream([rows], { labels: [0] } as never), 'incompatible-options', '`labels`');
 });
+
+describe('a stream of records has the columns that `fit` finds', () => {
+  const few = blobs({ n: 5000, d: 3 }).rows;
+  const inChunks = (records: object[], size: number) =>
+    times(Math.ceil(records.length / size), (index) => records.slice(index * size, (index + 1) * size));
+
+  test.each([
+    ['null at first', few.map(([x, y, z], row) => ({ x: row < 100 ? null : x, y, z, name: 'a' }))],
+    ['absent later', few.map(([x, y, z], row) => (row < 4000 ? { x, y, z } : { z, x }))],
+    ['absent from the whole first batch', few.map(([x, y, z], row) => (row < 4500 ? { x, y } : { z, x, y }))],
+    ['null in the whole first batch', few.map(([x, y, z], row) => ({ x, y: row < 4500 ? null : y, z }))],
+  ])('with a column that is %s', async (_, records) => {
+    const { columns, means, logLikelihood } = await fit(records, { k: 3 });
+    for (const size of [7, 100, 5000]) {
+      const model = await fitStream(inChunks(records, size), { k: 3 });
+      expect(model.columns).toEqual(columns);
+      expectClose(model, { means, logLikelihood }, 1e-4);
+    }
+  });
+
+  test('also when a column first comes after the sample is full', async () => {
+    const records = rows.map(([x, y], row) => (row < 280_000 ? { y } : { x, y }));
+    const model = await fitStream(inChunks(records, 1000), { k: 1, noise: false });
+    const whole = await fit(records, { k: 1, noise: false });
+    expect(model).toMatchObject({ columns: ['y', 'x'], rowCount: 300_000, candidates: [] });
+    expectClose(model.means, whole.means, 0.02);
+  });
+
+  test('and refuses what `fit` does', async () => {
+    await expectRefusal(fitStream([[{ x: 'a', y: 1 }], [{ x: 2, y: 3 }]]), 'invalid-data', "column 'x'");
+    await expectRefusal(
+      fitStream([[{ x: 1 }], [{ x: 2 }]], { columns: ['x', 'y'] }),
+      'invalid-option',
+      '`columns[1]`',
+    );
+    await expectRefusal(fitStream([[{ name: 'a' }]]), 'invalid-data', 'no column of numbers');
+  });
+});
+
+test('a stream of bare rows is refused, with the two ways to say what is meant', async () => {
+  const pairs = rows.slice(0, 100);
+  await expectRefusal(fitStream(pairs), 'invalid-data', '[[x, y]]', '{ values, width: 1 }');
+  expect((await fitStream(pairs.map((row) => [row]))).columns).toHaveLength(2);
+  expect((await fitStream(pairs.map((values) => ({ values, width: 1 })))).rowCount).toBe(200);
+});

@@ -2,7 +2,8 @@
 import { core } from '../engine/core.js';
 import { MixwellError } from '../engine/errors.js';
 import { Session } from '../engine/session.js';
-import { chooseFeatures, matchFeatures, type Features } from './data/features.js';
+import type { Features } from './data/features.js';
+import { StreamColumns } from './data/stream-columns.js';
 import { checkPerRow, readPerRow } from './data/transfer.js';
 import { mixtureOf, type Saved } from './mixture.js';
 import { forCore, placementOf, refuseOption } from './options.js';
@@ -11,26 +12,38 @@ import type { StreamChunk, StreamOptions } from './types/options.js';
 import { isRecord } from './values.js';
 
 /** Enough that reading them outweighs the message and the M-step. */
-const batchRows = (width: number): number => Math.max(4096, Math.ceil(32_768 / width));
+const batchRows = ({ names, mayGrow }: StreamColumns): number =>
+  Math.max(4096, mayGrow ? 0 : Math.ceil(32_768 / names.length));
 
 type Chunks = Iterable<StreamChunk> | AsyncIterable<StreamChunk>;
 
 /** Rows in the order read. `first` is the place of the first in the stream. */
 class Batch {
   length = 0;
-  readonly values: Float64Array<ArrayBuffer>;
+  names: readonly string[] = [];
+  values = new Float64Array();
   rowWeights?: Float64Array;
 
   constructor(
-    readonly names: readonly string[],
     readonly first: number,
     readonly capacity: number,
-  ) {
-    this.values = new Float64Array(capacity * names.length);
+  ) {}
+
+  /** Takes on further columns, which the rows so far lack. */
+  widen(names: readonly string[]): void {
+    const values = new Float64Array(this.capacity * names.length).fill(NaN, 0, this.length * names.length);
+    this.names.forEach((name, column) => {
+      const place = names.indexOf(name);
+      for (let row = 0; row < this.length; row++)
+        values[row * names.length + place] = this.values[row * this.names.length + column];
+    });
+    this.names = names;
+    this.values = values;
   }
 
   /** Takes as many rows as there is room for, from `from` on, and says how many. */
   fill(features: Features, rowWeights: unknown, from: number): number {
+    if (features.names.length > this.names.length) this.widen(features.names);
     const count = Math.min(this.capacity - this.length, features.length - from);
     this.values.set(features.read(from, count), this.length * this.names.length);
     if (rowWeights !== undefined) {
@@ -46,6 +59,7 @@ class Batch {
     const { first, length, names, values, rowWeights } = this;
     return {
       first,
+      columns: names,
       values: values.slice(0, length * names.length),
       rowWeights: rowWeights?.slice(0, length),
     };
@@ -54,39 +68,47 @@ class Batch {
 
 /** Cuts the stream afresh, so that the model does not depend on the size of its chunks. */
 async function* batchesOf(chunks: Chunks, { columns, signal }: StreamOptions): AsyncGenerator<Batch> {
+  const found = new StreamColumns(columns);
   let batch: Batch | undefined;
   for await (const chunk of chunks) {
     signal?.throwIfAborted();
     const { data, rowWeights } =
       isRecord(chunk) && 'data' in chunk ? chunk : { data: chunk, rowWeights: undefined };
     if (Array.isArray(data) && data.length === 0) continue;
-    const features = batch
-      ? await matchFeatures(data, batch.names, columns !== undefined)
-      : await chooseFeatures(data, columns);
+    const features = await found.featuresOf(data);
     if (rowWeights !== undefined) checkPerRow({ option: 'rowWeights', cells: rowWeights }, features.length);
-    const { names } = features;
-    batch ??= new Batch(names, 0, batchRows(names.length));
+    batch ??= new Batch(0, batchRows(found));
     for (let from = 0; from < features.length;) {
       from += batch.fill(features, rowWeights, from);
       if (batch.length < batch.capacity) continue;
+      found.check();
       yield batch;
-      batch = new Batch(batch.names, batch.first + batch.length, batch.capacity);
+      batch = new Batch(batch.first + batch.length, batch.capacity);
     }
   }
-  if (batch?.length) yield batch;
+  found.checkAtEnd();
+  if (!batch?.length) return;
+  found.check();
+  yield batch;
 }
 
 function check(chunks: unknown, options: StreamOptions): void {
   placementOf(options).signal?.throwIfAborted();
   if (typeof chunks !== 'object' || !chunks || !(Symbol.iterator in chunks || Symbol.asyncIterator in chunks))
     refuseOption('chunks', 'an iterable, or an async iterable, of data', chunks);
-  const { algorithm = 'online', rowWeights, labels, init } = options as Record<string, unknown>;
+  const {
+    algorithm = 'online',
+    rowWeights,
+    sampleWeights,
+    labels,
+    init,
+  } = options as Record<string, unknown>;
   if (algorithm !== 'online')
     throw new MixwellError('incompatible-options', "A stream is read once, so its `algorithm` is 'online'.");
-  if (rowWeights ?? labels ?? (isRecord(init) ? init.labels : undefined)) {
+  if (rowWeights ?? sampleWeights ?? labels ?? (isRecord(init) ? init.labels : undefined)) {
     throw new MixwellError(
       'incompatible-options',
-      'A stream takes no `labels`, and its `rowWeights` come with each chunk: { data, rowWeights }.',
+      'A stream takes no `labels` or `sampleWeights`, and its `rowWeights` come with each chunk: { data, rowWeights }.',
     );
   }
 }

@@ -38,7 +38,21 @@ Task<Value> Streaming::call(const std::string& command, Value& input) {
   co_return Value();
 }
 
+void Streaming::widen(const Field& columns) {
+  input_.set("columns", columns.value());
+  MixtureRequest wider =
+      MixtureRequest::read({*input_.find("options"), "invalid-option"}, readColumns(columns), false);
+  std::vector<int> places;
+  for (const std::string& name : request_.columns)
+    places.push_back(static_cast<int>(std::ranges::find(wider.columns, name) - wider.columns.begin()));
+  request_ = std::move(wider);
+  reservoir_.widen(request_.width(), sampleCapacity(request_.width()), places);
+  online_.reset();
+}
+
 Task<> Streaming::learn(Value& chunk) {
+  if (const Field columns = Field(chunk, "invalid-data")["columns"]; columns.size() > request_.width())
+    widen(columns);
   Records batch = takeRecords(chunk, request_.columns);
   // A cell that a transform cannot take is refused at once, and whether or not it is sampled.
   std::ignore = rescaled(batch, chunk, request_.columns, request_.transforms);

@@ -9,7 +9,7 @@
 namespace mixwell {
 
 /// Fits a mixture to rows that it sees once. It is opened with `{ columns, options, observed }`, is sent
-/// batches to `learn`, and then gives the model at `finish`.
+/// batches to `learn`, each with its `columns`, and then gives the model at `finish`.
 ///
 /// The model is an ordinary fit to a sample of the whole stream, so the order of the rows cannot mislead it.
 /// Online EM reads every row, and its finer estimate takes the fit's place if the sample bears it out.
@@ -20,6 +20,8 @@ class Streaming final : public Service {
   Task<Value> call(const std::string& command, Value& input) override;
 
  private:
+  /// Takes on the columns of a batch that has more than those before it.
+  void widen(const Field& columns);
   Task<> learn(Value& chunk);
   Task<> beginOnline();
   Task<> learnOnline(Records batch, const Value& chunk);

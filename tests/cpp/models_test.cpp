@@ -5,7 +5,9 @@
 
 #include "em/run.hpp"
 #include "models/censored/model.hpp"
+#include "models/censored/separation.hpp"
 #include "models/hmm/search.hpp"
+#include "models/state_space/outliers.hpp"
 #include "models/state_space/starts.hpp"
 
 namespace mixwell {
@@ -68,6 +70,32 @@ TEST(OtherModels, HmmSearchSetsAFarRowAside) {
   EXPECT_NEAR(complete(searchHmm(quest)).point.statistics.emissions.noiseCount, 1, 0.2);
 }
 
+TEST(OtherModels, HmmKeepsToItsAllowedMoves) {
+  // The series steps down and then up again, which a chain that only goes on cannot follow.
+  Records series = wanderingSeries(150, 1);
+  for (int t = 50; t < 100; ++t) series.values[t] -= 30;
+  const Rows rows(series, Rows::Order::asGiven);
+  const Sequences sequences = Sequences::of(rows, {150});
+  const Settings settings = Settings::of(Profile::of(Survey::of(rows, 1), series), {});
+  const Matrix chain{{0.9, 0, 1}, {0.1, 1, 0}};
+  const HmmParameters parameters{
+      chain, {Vector::Constant(2, 0.5), Gaussians::alike(Matrix{{0, -30}}, Matrix::Ones(1, 1))}};
+  const HmmStatistics statistics =
+      complete(forwardBackward(parameters, settings.profile.frame, sequences, true));
+  EXPECT_EQ(statistics.moves(0, 1), 0);
+  EXPECT_NEAR(statistics.moves.sum(), 150, 1e-9);
+}
+
+TEST(OtherModels, StateSpaceTellsAGlitchFromAJump) {
+  Records series = wanderingSeries(200, 2);
+  Blueprint blueprint = Blueprint::of(Blueprint::Preset::trend, 2);
+  blueprint.fitTo(complete(SeriesScales::robust(series)));
+  for (std::size_t cell = 200; cell < series.values.size(); ++cell) series.values[cell] += 100;
+  series.values[80] = series.values[390] = 9999;
+  Track track = complete(filter(blueprint.parameters(), series));
+  EXPECT_EQ(complete(findOutliers(blueprint.parameters(), series, &track)), (std::vector{40, 195}));
+}
+
 TEST(OtherModels, StateSpaceHasATrueGradient) {
   for (const int width : {1, 2}) {
     for (const auto preset : {Blueprint::Preset::trend, Blueprint::Preset::ar1}) {
@@ -91,6 +119,16 @@ TEST(OtherModels, CensoredRegressionHasATrueGradient) {
   const Limits limits{-0.5, 1};
   const auto pass = [&](const Regression& line) { return fillIn(line, rows, limits); };
   expectTrueGradient(model, pass, complete(model.start(rows)));
+}
+
+TEST(OtherModels, CensoredRowsOnOneSideAreSeparated) {
+  // The last three rows are censored. They lie in one half of the plane of the inputs, and then all round it.
+  for (const double last : {0.2, -2.0}) {
+    Observations rows{Matrix{{1, 1, 1, 1, 1, 1}, {0, 0, 0, 1, 1, last}, {0, 0, 0, 3, -1, -1}},
+                      Vector{{1, 2, 3, 0, 0, 0}}};
+    complete(rows.recentre());
+    EXPECT_EQ(complete(separatingColumns(rows, {.lower = 0})).size(), last > 0 ? 2 : 0);
+  }
 }
 
 }  // namespace

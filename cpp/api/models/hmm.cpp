@@ -64,15 +64,47 @@ class HmmSolver final : public Solver<HmmModel> {
     rows_.append(records, Rows::Order::asGiven);
   }
 
-  Task<Problem> pose() override {
-    const int k = candidate_.k;
-    if (!hasInit() && k > survey().distinctRows()) {
-      fail("invalid-option", {"`k` is ", k, ", but the series has only ",
-                              fact("limit", survey().distinctRows()), " distinct rows."});
+  [[nodiscard]] Records sampleOfRows() const {
+    return sampleRows(sequences_, width(), std::max(1024, 32 * candidate_.k), request().seed);
+  }
+
+  /// Those that `init` lists, if it is a model; or else, unless every row is to be kept, those that are
+  /// found.
+  Task<std::vector<MissingCode>> chooseCodes() const {
+    if (init()["missingCodes"].exists() || noise_ == NoiseUse::never) co_return readCodes(init(), columns());
+    co_return co_await findMissingCodes(sequences_, sampleOfRows());
+  }
+
+  /// Makes the cells that hold a code missing, and returns the survey of what is left.
+  Task<Survey> eraseCodes() {
+    if (codes_.empty()) co_return survey();
+    const Rows given = std::exchange(rows_, {});
+    for (const Block& block : given.blocks()) {
+      Records records{.width = width()};
+      for (int r = 0; r < block.rows; ++r) block.copyRow(r, records);
+      rows_.append(withoutCodes(std::move(records), codes_), Rows::Order::asGiven);
+      co_await Checkpoint(50.0 * blockRows * width());
     }
     sequences_ = Sequences::of(rows_, lengths_);
-    const Records sample = sampleRows(sequences_, width(), std::max(1024, 32 * k), request().seed);
-    settings_ = Settings::of(Profile::of(survey(), sample), regularization_);
+    Survey left = Survey::of(rows_, width());
+    checkHaveValues(left, columns());
+    co_return left;
+  }
+
+  Task<Problem> pose() override {
+    sequences_ = Sequences::of(rows_, lengths_);
+    codes_ = co_await chooseCodes();
+    const Survey left = co_await eraseCodes();
+    if (const int k = candidate_.k; !hasInit() && k > left.distinctRows()) {
+      fail("invalid-option", {"`k` is ", k, ", but the series has only ", fact("limit", left.distinctRows()),
+                              " distinct rows."});
+    }
+    const Records sample = sampleOfRows();
+    Profile profile = Profile::of(left, sample);
+    // Equal rows are separate moments of the series, and a pile that is left may be a state that is constant.
+    profile.observationWeight = 1;
+    profile.piles.clear();
+    settings_ = Settings::of(std::move(profile), regularization_);
     seeder_.emplace(sample, settings_);
     if (hasInit()) allowed_ = (givenStart().chain.array() > 0).cast<double>();
     const HmmModel model = modelWith(noise_ == NoiseUse::always);
@@ -112,6 +144,7 @@ class HmmSolver final : public Solver<HmmModel> {
   void describe(const HmmParameters& parameters, Value& record) const override {
     describeHmm(parameters, orderOf(parameters), record);
     record.set("covariance", candidate_.structure.code(width()));
+    describeCodes(codes_, columns(), record);
   }
 
   Task<> conclude(const Point<HmmModel>& point, Value& saved, Value& warnings) override {
@@ -122,6 +155,12 @@ class HmmSolver final : public Solver<HmmModel> {
     if (beginsFromShares(options())) {
       const Vector visits = point.statistics.moves.rowwise().sum();
       saved.set("shares", Vector((visits(order) / visits.sum()).cwiseMax(leastChance)));
+    }
+    for (const auto& [column, value] : codes_) {
+      warn(warnings, "piled-column",
+           {"Column '", fact("column", columns()[column]), "' has the value ", fact("value", value),
+            " far more often than those near it, so it is taken as a code for a missing cell. ",
+            "Use `noise: false` to keep it."});
     }
     for (int j = 0; j < candidate_.k; ++j) {
       if (candidate_.k > 1 && health[order[j]] == Health::collapsed) {
@@ -142,6 +181,7 @@ class HmmSolver final : public Solver<HmmModel> {
   NoiseUse noise_ = NoiseUse::automatic;
   /// Empty if every move is.
   Matrix allowed_;
+  std::vector<MissingCode> codes_;
   Rows rows_;
   Sequences sequences_;
   Settings settings_;
@@ -151,13 +191,16 @@ class HmmSolver final : public Solver<HmmModel> {
 class HmmQuery final : public Query {
  public:
   explicit HmmQuery(const Field& input)
-      : Query(input), saved_(input["model"].value()), parameters_(readHmm(input["model"], width())) {
+      : Query(input),
+        saved_(input["model"].value()),
+        parameters_(readHmm(input["model"], width())),
+        codes_(readCodes(input["model"], columns())) {
     checkRoom(rowCount(), parameters_.count());
   }
 
  private:
   void append(const Records& records, Value& /*chunk*/) override {
-    rows_.append(records, Rows::Order::asGiven);
+    rows_.append(withoutCodes(records, codes_), Rows::Order::asGiven);
   }
 
   Task<Answer> answer(const std::string& question, const Field& options) override {
@@ -179,6 +222,7 @@ class HmmQuery final : public Query {
 
   Value saved_;
   HmmParameters parameters_;
+  std::vector<MissingCode> codes_;
   Rows rows_;
 };
 

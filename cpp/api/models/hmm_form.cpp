@@ -81,11 +81,34 @@ void describeHmm(const HmmParameters& parameters, const std::vector<int>& order,
 
 std::vector<int> asTheyAre(int count) { return ascendingOrder(std::vector<double>(count)); }
 
+std::vector<MissingCode> readCodes(const Field& model, const Names& columns) {
+  const Field listed = model["missingCodes"];
+  const std::vector<std::string_view> names(columns.begin(), columns.end());
+  std::vector<MissingCode> codes;
+  for (int i = 0; listed.exists() && i < listed.size(); ++i)
+    codes.push_back({listed[i]["column"].choice(names), listed[i]["value"].number()});
+  return codes;
+}
+
+void describeCodes(const std::vector<MissingCode>& codes, const Names& columns, Value& record) {
+  if (codes.empty()) return;
+  Value listed = Value::list();
+  for (const auto& [column, value] : codes) {
+    Value code = Value::record();
+    code.set("column", columns[column]);
+    code.setNumber("value", value);
+    listed.add(std::move(code));
+  }
+  record.set("missingCodes", std::move(listed));
+}
+
 void copyHmm(const Field& saved, int width, Value& copy) {
   const HmmParameters parameters = readHmm(saved, width);
   std::ignore = saved["means"].size(saved["k"].integer(1));
   describeHmm(parameters, asTheyAre(parameters.count()), copy);
   if (saved["shares"].exists()) copy.set("shares", readChances(saved["shares"], parameters.count()));
+  const Names columns = readColumns(saved["columns"]);
+  describeCodes(readCodes(saved, columns), columns, copy);
   // The methods read these two.
   std::ignore = beginsFromShares(saved["options"]);
   std::ignore = readChain(saved["options"]["init"], parameters.count(), false);

@@ -2,9 +2,8 @@
 
 #include <vector>
 
-#include "api/field.hpp"
-#include "models/hmm/parameters.hpp"
-#include "numeric/task.hpp"
+#include "api/chunks.hpp"
+#include "models/hmm/missing_codes.hpp"
 
 // A hidden Markov model's parameters as the caller writes them, in `init` and in the saved form.
 
@@ -17,6 +16,10 @@ HmmParameters readHmm(const Field& field, int width, const Matrix& covariance = 
 void describeHmm(const HmmParameters& parameters, const std::vector<int>& order, Value& record);
 /// The order that changes nothing.
 std::vector<int> asTheyAre(int count);
+
+/// The member `missingCodes`, which a model has only if there are some.
+std::vector<MissingCode> readCodes(const Field& model, const Names& columns);
+void describeCodes(const std::vector<MissingCode>& codes, const Names& columns, Value& record);
 
 /// Whether the methods of a fit with these `options` begin from the states' shares. One sequence has one
 /// first row, so its `initial` is all on one state, and says nothing of how another sequence would begin.

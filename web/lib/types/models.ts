@@ -65,7 +65,7 @@ export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
   /** One run from here. A chance of 0 stays 0. */
   readonly init?: Partial<HmmParameters> & Pick<HmmParameters, 'means'>;
   readonly regularization?: number | 'auto';
-  /** Sets far rows aside, so that they neither take a state nor stretch one. */
+  /** Sets aside far rows and codes for a missing cell, so that they neither take a state nor stretch one. */
   readonly noise?: boolean | 'auto';
 }
 
@@ -75,6 +75,8 @@ export interface Hmm extends Fitted, HmmParameters {
   readonly covariance: CovarianceCode;
   /** After a fit to one sequence with no `init.initial`: each state's share of it. Methods begin from these. */
   readonly shares?: number[];
+  /** Values that the fit took as codes for a missing cell, as the methods do too. */
+  readonly missingCodes?: { readonly column: string; readonly value: number }[];
   /** The likeliest path of states. */
   decode(series: Data, options?: ComputeOptions & Sequences): Promise<Int32Array>;
   /** n × k: the chance of each state at each row, given the whole sequence. */

@@ -1,5 +1,5 @@
 // A workbook stores dates, times and padded codes as numbers. Only a cell's format says which it is.
-import { type CellObject, SSF } from '@e965/xlsx';
+import { type CellObject, SSF, utils } from '@e965/xlsx';
 import { type RawCell, toCell } from './grid.js';
 
 type Meaning = 'number' | 'date' | 'time' | 'code';
@@ -38,6 +38,6 @@ export function cellReader(isFrom1904: boolean): (cell?: CellObject) => RawCell 
     meanings.set(format, meaning);
     if (meaning === 'date' || (format === TIME_OR_DATE && value >= 1)) return dateOf(value);
     const isShown = meaning === 'time' || (meaning === 'code' && Number.isInteger(value) && value >= 0);
-    return (isShown && shown) || value;
+    return (isShown && utils.format_cell(cell)) || value;
   };
 }

@@ -23,19 +23,23 @@ function unreadable(cause?: unknown): MixwellError {
   );
 }
 
+function lacksFormats(book: WorkBook): boolean {
+  const lacks = (cell?: CellObject): boolean => cell?.t === 'n' && cell.z === undefined;
+  return worksheetsOf(book).some(({ stored }) => stored.some((row) => row?.some(lacks)));
+}
+
 function open(bytes: ArrayBuffer): WorkBook {
   try {
     // The library's own inflater never returns from some damaged archives, so it is given one that is not compressed.
     const parts = unzipSync(new Uint8Array(bytes), {
       filter: ({ name }) => !/\/(?:media|embeddings)\//.test(name),
     });
+    const archive = zipSync(parts, { level: 0 });
     // A formula that has no value is kept only as a stub.
-    return read(zipSync(parts, { level: 0 }), {
-      dense: true,
-      cellNF: true,
-      cellHTML: false,
-      sheetStubs: true,
-    });
+    const options = { dense: true, cellNF: true, cellHTML: false, sheetStubs: true };
+    // Making every cell's text takes half as long again. Only with it does the library look up regional formats.
+    const book = read(archive, { ...options, cellText: false });
+    return lacksFormats(book) ? read(archive, options) : book;
   } catch (error) {
     throw unreadable(error);
   }

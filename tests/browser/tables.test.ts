@@ -1,0 +1,47 @@
+// Real programs' files and clipboards, as they reach the Your data page.
+import { expect, test } from 'vitest';
+import { choose, download, fixture, parse, settled, useChromium, visit } from './your-data-support.js';
+
+useChromium();
+
+test('a workbook that begins with a chart shows its clusters', async () => {
+  const page = await visit();
+  await choose(page, 'chart.xlsx', fixture('tables/chart-sheet-first.xlsx'));
+  await settled(page);
+  expect(await page.locator('mixwell-your-data').innerText()).toMatch(/2 clusters/);
+});
+
+test("LibreOffice's cells come back in the results, from its workbook and from its clipboard", async () => {
+  const page = await visit();
+  const firstRow = async () => {
+    await settled(page);
+    return download(page, 'Download results');
+  };
+  await choose(page, 'visits.xlsx', fixture('tables/visits.libreoffice.xlsx'));
+  expect(parse(await firstRow())[1].slice(0, 5)).toEqual([
+    '"Bob" Smith',
+    '000005',
+    '2024-02-29T10:37:01',
+    '09:00',
+    '36:30',
+  ]);
+
+  await page.evaluate(
+    ([text, html]) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/html', html);
+      clipboardData.setData('text/plain', text);
+      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+    },
+    ['txt', 'html'].map((ending) => fixture(`tables/visits.clipboard.${ending}`).toString()),
+  );
+  await page.getByText('pasted.txt').first().waitFor();
+  expect(parse(await firstRow())[1].slice(0, 6)).toEqual([
+    '"Bob" Smith',
+    '000005',
+    '2024-02-29 10:37:01',
+    '09:00',
+    '36:30',
+    '13%',
+  ]);
+});

@@ -145,11 +145,41 @@ test('a file that cannot be read says why, and loses nothing', async () => {
 
   await choose(page, 'words.csv', 'a,b\nx,y\nz,w\n');
   await page.getByText('This table has no column of numbers').waitFor();
+  await choose(page, 'codes.csv', 'id,zip\n4,90210\n9,10001\n7,60614\n');
+  await page.getByText('No column of numbers looks like a measurement').waitFor();
   await choose(page, 'people.xlsx', fixture('tables/people.xlsx'));
   await page.getByLabel('Sheet').selectOption('Other');
   await page.getByText('people.xlsx, sheet “Other”: 2 rows').waitFor();
   await choose(page, 'people.parquet', fixture('tables/people.zstd.parquet'));
   await page.getByText('people.parquet: 3 rows').waitFor();
+});
+
+test('workbooks and data frames come back as their own programs show them', async () => {
+  const page = await visit();
+  const open = async (name: string, shape: RegExp) => {
+    await choose(page, name, fixture(`tables/${name}`));
+    await page.getByText(shape).waitFor();
+    await settled(page);
+    return parse(await download(page, 'Download results'));
+  };
+  await open('chart-sheet-first.xlsx', /sheet “Data”: 300 rows/);
+  await page.getByRole('heading', { name: '2 clusters', exact: true }).waitFor();
+
+  // LibreOffice put the same cells on the clipboard as it shows them.
+  const shown = String(fixture('tables/visits.clipboard.txt'))
+    .trim()
+    .split('\n')
+    .map((line) => line.split('\t'));
+  const codesAndTimes = (rows: string[][]) => rows.map(([, code, , opens, stay]) => [code, opens, stay]);
+  expect(codesAndTimes(await open('visits.libreoffice.xlsx', /sheet “Visits”/))).toEqual(
+    codesAndTimes(shown),
+  );
+
+  const [header] = await open('index.parquet', /^index.parquet: /);
+  expect(header).toContain('__index_level_0__');
+  await page.getByText(/^Left out: .*__index_level_0__ \(index\)/).waitFor();
+  await page.getByRole('checkbox', { name: '__index_level_0__' }).check();
+  expect(JSON.parse(await download(page, 'Save model')).columns).toContain('__index_level_0__');
 });
 
 test('a very wide table is listed a part at a time, in the language that is chosen', async () => {

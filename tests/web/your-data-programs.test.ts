@@ -74,6 +74,28 @@ const cases = [
     options: { k: 3, family: 't' },
   },
   {
+    name: 'an index, and a row of questions below the header',
+    text: faithful
+      .trim()
+      .split('\n')
+      .map((line, row) => (row ? `${row},${line}` : `,${line}\nRow?,How long?,How soon?`))
+      .join('\n'),
+    options: { k: 3 },
+  },
+  {
+    name: 'cells beyond a limit',
+    text: faithful.replace(/^1\.[5-7]\d*/gm, '<3.6').replace(/,9\d$/gm, ',>= 60'),
+    options: { k: 3 },
+  },
+  {
+    name: 'a model of the present version, and rows outside its noise’s box',
+    text: Papa.unparse(
+      shoppers({ seed: 2, growth: 3 }).map((row, at) => ({ ...row, visits: row.visits + at / 20 })),
+    ),
+    fittedTo: [...shoppers(), { age: 5, spend: 900, visits: 30 }, { age: 80, spend: 9, visits: 9 }],
+    options: { k: 3, noise: true, transform: { spend: 'log' } },
+  },
+  {
     name: 'a saved model of version 1, and cells that it cannot use',
     text: Papa.unparse(
       shoppers({ seed: 2, growth: 1.8 }).map(({ age, spend, visits }, row) => ({
@@ -93,10 +115,12 @@ for (const { language, commands, probe, show } of languages) {
     console.warn(`NOT TESTED: the ${language} program. It needs: ${commands[0]} ${probe.join(' ')}`);
 
   describe.skipIf(!command)(language, () => {
-    test.each(cases)('$name', async ({ text, options, saved, encoding = 'utf-8', isPasted }) => {
+    test.each(cases)('$name', async ({ text, options, saved, fittedTo, encoding = 'utf-8', isPasted }) => {
       const bytes = Buffer.from(text, encoding as BufferEncoding);
       const dataset = await datasetOf(bytes, { encoding }, isPasted);
-      const model = await (saved ? load(saved) : fit(dataset.numbers, { ...options, workers: 0 } as never));
+      const model = await (saved
+        ? load(saved)
+        : fit(fittedTo ?? dataset.numbers, { ...options, workers: 0 } as never));
       const { store, recipe, ...read } = await asReadBy(dataset, model);
       const numbers = selectColumns(read.numbers, model.columns);
       const { values: probabilities, width } = await model.predictProba(numbers);

@@ -38,6 +38,8 @@ export const en = {
   labelAgain: 'Label again',
   goBack: 'Go back a step',
   noColumns: 'No column is chosen. Tick the columns of numbers to cluster by.',
+  noMeasurements:
+    'No column of numbers looks like a measurement: see “Read as” for each. Tick any that you want to cluster by.',
   noNumbers: 'This table has no column of numbers to cluster by. If it should, see “How the file is read”.',
   shape: '{name}: {rows}, {columns}',
   sheetOf: '{name}, sheet “{sheet}”',

@@ -41,6 +41,8 @@ export const ja = {
   labelAgain: 'もう一度ラベル付け',
   goBack: '1 つ前に戻る',
   noColumns: '列が選ばれていません。クラスタリングに使う数値の列を選んでください。',
+  noMeasurements:
+    '測定値らしい数値の列がありません。各列の「種類」を確かめ、クラスタリングに使う列を選んでください。',
   noNumbers: 'この表には数値の列がありません。あるはずなら、ファイルの読み方の設定を確かめてください。',
   shape: '{name}: {rows}、{columns}',
   sheetOf: '{name} のシート「{sheet}」',

@@ -40,6 +40,8 @@ export const ko = {
   labelAgain: '다시 라벨 붙이기',
   goBack: '한 단계 뒤로',
   noColumns: '선택된 열이 없습니다. 군집화에 쓸 숫자 열을 선택하세요.',
+  noMeasurements:
+    '측정값으로 보이는 숫자 열이 없습니다. 각 열의 “종류”를 확인하고, 군집화에 쓸 열을 선택하세요.',
   noNumbers: '이 표에는 숫자 열이 없습니다. 있어야 한다면 파일 읽기 설정을 확인하세요.',
   shape: '{name}: {rows}, {columns}',
   sheetOf: '{name}의 “{sheet}” 시트',

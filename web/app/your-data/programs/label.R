@@ -2,15 +2,18 @@
 if (!l10n_info()[["UTF-8"]]) invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
 # READ
 
-# Reads 1,200.5, $5, (300) and 12%. Any other text is missing.
+# Reads 1,200.5, $5, (300) and 12%; <1 as 0.5, and >9 as 9. Any other text is missing.
 numbers <- function(cells, comma) {
   cells <- chartr("\uff01-\uff5e", "!-~", cells)
+  below <- grepl("^[<\u2264\u2266]", cells)
+  cells <- sub("^[<>\u2264-\u2267]=?", "", cells, perl = TRUE)
   group <- if (comma) "[.'\u2019\\h]" else "[,'\u2019\\h]"
   text <- gsub("(US|R|A|C|HK|NT)?\\$|[%\\p{Sc}\uc6d0\u5186\u5143]|USD|EUR|GBP|JPY|KRW|CHF", "", cells, perl = TRUE)
   text <- gsub(sprintf("(?<=\\d)%s(?=\\d{3}|\\d\\d%s\\d)|^\\h+|\\h+$", group, group), "", text, perl = TRUE)
   text <- sub("^[\u2212\u2013](.*)|^\\((.*)\\)$|(.*)-$", "-\\1\\2\\3", text, perl = TRUE)
   if (comma) text <- chartr(",.", ".,", text)
-  suppressWarnings(as.numeric(text)) / ifelse(grepl("%", cells), 100, 1)
+  values <- suppressWarnings(as.numeric(text)) / ifelse(grepl("%", cells), 100, 1)
+  ifelse(below & values > 0, values / 2, values)
 }
 
 columns <- unlist(model$columns)

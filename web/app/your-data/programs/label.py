@@ -11,17 +11,19 @@ import pandas as pd
 
 
 def number(cell, comma):
-    """Reads 1,200.5, $5, (300) and 12%. Any other text is missing."""
+    """Reads 1,200.5, $5, (300) and 12%; <1 as 0.5, and >9 as 9. Any other text is missing."""
     cell = unicodedata.normalize("NFKC", str(cell))
+    below, cell = re.fullmatch(r"\s*(?:([<≤≦])=?|[>≥≧]=?)?(.*)", cell, re.DOTALL).groups()
     group = r"[.'’\s]" if comma else r"[,'’\s]"
     text = re.sub(r"(US|R|A|C|HK|NT)?\$|[%£¥₠-₿원円元]|USD|EUR|GBP|JPY|KRW|CHF", "", cell).strip()
     text = re.sub(rf"(?<=\d){group}(?=\d{{3}}|\d\d{group}\d)", "", text)
     text = re.sub(r"^[−–](.*)|^\((.*)\)$|(.*)-$", r"-\1\2\3", text)
     text = text.translate(str.maketrans(",.", ".,")) if comma else text
     try:
-        return float(text) / (100 if "%" in cell else 1)
+        value = float(text) / (100 if "%" in cell else 1)
     except ValueError:
         return math.nan
+    return value / 2 if below and value > 0 else value
 
 
 x = np.array([[number(cell, name in decimal_commas) for cell in table[name]] for name in model["columns"]]).T

@@ -3,7 +3,7 @@ import { menu } from '../../../element/widgets.js';
 import { type Facts, MixwellError } from '../../../lib/index.js';
 import type { ReadOptions } from '../../../lib/table/index.js';
 import type { Analysis } from '../analysis.js';
-import type { Source } from '../dataset.js';
+import type { Dataset, Source } from '../dataset.js';
 import { exampleFile } from '../example.js';
 import type { Text } from '../messages/index.js';
 import { Refusal } from '../refusal.js';
@@ -120,6 +120,12 @@ export function sheetMenu(analysis: Analysis, text: Text): unknown {
   );
 }
 
+/** Why no column is chosen. */
+function lackOf({ profiles, numbers }: Dataset): Parameters<Text>[0] {
+  if (profiles.some(({ nature }) => nature === 'measurement')) return 'noColumns';
+  return numbers.columns.length > 0 ? 'noMeasurements' : 'noNumbers';
+}
+
 /** The running task with its Cancel, or the ways on from a fit that did not finish. */
 export function progressView(analysis: Analysis, text: Text): TemplateResult {
   const { task, dataset, outcome, model, failure } = analysis;
@@ -128,11 +134,10 @@ export function progressView(analysis: Analysis, text: Text): TemplateResult {
   const isRefused = opened ? failure : failure instanceof MixwellError && failure.code === 'limit-exceeded';
   const isStopped = !task && dataset && !outcome && !isRefused;
   const hasColumns = opened ?? settings.columns.length > 0;
-  const lack = dataset?.numbers.columns.length ? 'noColumns' : 'noNumbers';
   const message = task
     ? text(task.kind)
     : isStopped
-      ? text(opened ? 'unlabelled' : hasColumns ? 'stopped' : lack)
+      ? text(opened ? 'unlabelled' : hasColumns ? 'stopped' : lackOf(dataset))
       : '';
   return html`<div class="progress row ${message ? 'active' : ''}">
     <p role="status">${message}</p>

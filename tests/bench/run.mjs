@@ -1,4 +1,4 @@
-// `npm run bench -- [section…] [--seed N] [--quick]`. docs/performance.md gives the method.
+// `npm run bench -- [section…] [--seed N] [--quick] [--baseline path]`. docs/performance.md gives the method.
 import { randomInt } from 'node:crypto';
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -17,6 +17,7 @@ const sections = {
   features: ['iteration', onOneCore, 'Other structures, weights and missing cells'],
   answer: ['fits', onAllCores, 'The whole fit, against scikit-learn'],
   choice: ['fits', onAllCores, 'The choice of k and structure, against mclust'],
+  quality: ['quality', onOneCore, 'How near the search comes to the best maximum'],
   workers: ['fits', onAllCores, 'Two workers against one'],
   memory: ['fresh', onAllCores, 'Peak memory'],
   first: ['fresh', onAllCores, 'The first call'],
@@ -35,7 +36,11 @@ const sections = {
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string', default: String(randomInt(1, 1e6)) }, quick: { type: 'boolean' } },
+  options: {
+    seed: { type: 'string', default: String(randomInt(1, 1e6)) },
+    quick: { type: 'boolean' },
+    baseline: { type: 'string' },
+  },
 });
 const seed = Number(flags.seed);
 if (!Number.isInteger(seed) || !positionals.every((name) => Object.hasOwn(sections, name))) {
@@ -60,7 +65,9 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(sections))
   console.log(`\n## ${title} (\`${name}\`)\n`);
   try {
     const { [name]: section } = await import(`./${file}.mjs`);
-    const { milliseconds, result: rows } = await timed(() => onCores(() => section({ seed, scale })));
+    const { milliseconds, result: rows } = await timed(() =>
+      onCores(() => section({ ...flags, seed, scale })),
+    );
     console.log(`${await table(rows)}\nIt took ${Math.round(milliseconds / 1000)} s.`);
     if (misses(rows) > 0) missed.push(`${misses(rows)} in ${name}`);
   } catch (error) {

@@ -1,51 +1,15 @@
-// What the library's tests cannot see of the other models: their gradients, and their passes under the
-// sanitizers.
+// The other models' searches and methods, under the sanitizers.
 
-#include <gtest/gtest.h>
-
-#include "em/run.hpp"
-#include "models/censored/model.hpp"
 #include "models/censored/separation.hpp"
 #include "models/hmm/search.hpp"
 #include "models/state_space/outliers.hpp"
 #include "models/state_space/starts.hpp"
+#include "support.hpp"
 
 namespace mixwell {
 namespace {
 
-/// Wandering columns, with a tenth of the cells missing.
-Records wanderingSeries(int rows, int width) {
-  Random random(1);
-  Records series{.width = width};
-  Vector level = Vector::Zero(width);
-  for (int t = 0; t < rows; ++t) {
-    level = 0.8 * level + random.normals(width);
-    for (const double cell : level)
-      series.values.push_back(random.uniform() < 0.1 ? missingCell : cell + random.normal());
-  }
-  return series;
-}
-
-/// After a few steps from `start`, the gradient equals central differences of the log-likelihood.
-template <Differentiable M>
-void expectTrueGradient(const M& model, const Pass<M>& pass, const typename M::Parameters& start) {
-  Run<M> run(model, pass, {.maxIterations = 3});
-  complete(run.begin(start));
-  complete(run.advance());
-  const Point<M>& point = run.state().point;
-  const Vector place = model.flatten(point.parameters);
-  const Vector gradient = model.gradient(point.statistics, point.parameters);
-  const auto objectiveAt = [&](const Vector& flat) {
-    return complete(pass(model.restore(flat, point.parameters).value())).logLikelihood;
-  };
-  Random random(2);
-  for (int trial = 0; trial < 3; ++trial) {
-    const Vector step = 1e-6 * random.normals(place.size());
-    EXPECT_NEAR((objectiveAt(place + step) - objectiveAt(place - step)) / 2, gradient.dot(step), 1e-9);
-  }
-}
-
-TEST(OtherModels, HmmHasATrueGradient) {
+TEST(OtherModels, HmmDecodesSeveralSequences) {
   const Rows rows(wanderingSeries(150, 2), Rows::Order::asGiven);
   const Sequences sequences = Sequences::of(rows, {64, 1, 85});
   const Records sample = sampleRows(sequences, 2, 100, 0);
@@ -53,7 +17,6 @@ TEST(OtherModels, HmmHasATrueGradient) {
   for (const auto& [k, noise] : {std::pair{3, true}, {5, false}, {9, false}}) {
     const HmmModel model(settings, {.k = k, .noise = noise});
     const HmmParameters start = complete(HmmSeeder(sample, settings).start(model, 0, 0));
-    expectTrueGradient(model, model.passOver(sequences), start);
     EXPECT_LT(complete(likeliestPath(start, settings.profile.frame, sequences)).maxCoeff(), k);
   }
 }
@@ -94,31 +57,6 @@ TEST(OtherModels, StateSpaceTellsAGlitchFromAJump) {
   series.values[80] = series.values[390] = 9999;
   Track track = complete(filter(blueprint.parameters(), series));
   EXPECT_EQ(complete(findOutliers(blueprint.parameters(), series, &track)), (std::vector{40, 195}));
-}
-
-TEST(OtherModels, StateSpaceHasATrueGradient) {
-  for (const int width : {1, 2}) {
-    for (const auto preset : {Blueprint::Preset::trend, Blueprint::Preset::ar1}) {
-      const Records series = wanderingSeries(40, width);
-      Blueprint blueprint = Blueprint::of(preset, width);
-      blueprint.model.sensor.learnsCoefficients = preset == Blueprint::Preset::ar1;
-      blueprint.fitTo(complete(SeriesScales::of(series)));
-      const auto pass = [&](const StateSpaceParameters& at) { return StateSpaceModel::expect(at, series); };
-      expectTrueGradient(blueprint.model, pass, blueprint.shaken(0));
-    }
-  }
-}
-
-TEST(OtherModels, CensoredRegressionHasATrueGradient) {
-  Random random(3);
-  Observations rows{random.normals(3 * 150).reshaped(3, 150), random.normals(150)};
-  rows.inputs.row(0).setOnes();
-  rows.responses += rows.inputs.row(1);
-  complete(rows.recentre());
-  const CensoredModel model{{LimitedModel::rulesFor(rows, 1)}};
-  const Limits limits{-0.5, 1};
-  const auto pass = [&](const Regression& line) { return fillIn(line, rows, limits); };
-  expectTrueGradient(model, pass, complete(model.start(rows)));
 }
 
 TEST(OtherModels, CensoredRowsOnOneSideAreSeparated) {

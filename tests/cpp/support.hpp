@@ -32,6 +32,19 @@ inline Records drawRows(const MixtureParameters& parameters, int count, double m
   return rows;
 }
 
+/// Wandering columns, with a tenth of the cells missing.
+inline Records wanderingSeries(int rows, int width) {
+  Random random(1);
+  Records series{.width = width};
+  Vector level = Vector::Zero(width);
+  for (int t = 0; t < rows; ++t) {
+    level = 0.8 * level + random.normals(width);
+    for (const double cell : level)
+      series.values.push_back(random.uniform() < 0.1 ? missingCell : cell + random.normal());
+  }
+  return series;
+}
+
 inline double largestDifference(const Matrix& a, const Matrix& b) { return (a - b).cwiseAbs().maxCoeff(); }
 
 }  // namespace mixwell

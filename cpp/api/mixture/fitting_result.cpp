@@ -100,10 +100,13 @@ Value Fitting::describe(Outcome outcome) const {
   }
   restate(entry.scores);
   for (double& objective : entry.state.trace) objective = growth * objective + prepared_.logJacobian;
-  return save({{entry.parameters(), prepared_.transforms}, request_.columns},
-              {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations,
-               partial ? StopReason::unfinished : entry.state.stopReason, std::move(trials),
-               wholeLibrary ? warningsFor(entry, request_, settings, prepared_) : Value::list(), options_});
+  Value saved =
+      save({{entry.parameters(), prepared_.transforms}, request_.columns},
+           {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations,
+            partial ? StopReason::unfinished : entry.state.stopReason, std::move(trials),
+            wholeLibrary ? warningsFor(entry, request_, settings, prepared_) : Value::list(), options_});
+  if (wholeLibrary && !request_.stepped) saved.setNumber("passes", crew_.passesMade());
+  return saved;
 }
 
 }  // namespace mixwell

@@ -47,6 +47,12 @@ double Arena::workOfPass(const Candidate& candidate) const {
   return rows_ * workPerRow(d, candidate.k, diagonal) + candidate.k * algebra;
 }
 
+double Arena::passesOf(const Entry& entry) const {
+  if (entry.state.trace.empty()) return 0;
+  const MixtureModel model(settings(), entry.candidate);
+  return (1 + model.passesMade(entry.parameters(), entry.state.iterations)) * shareOfRows();
+}
+
 Ground Arena::groundFor(const Candidate& candidate) const {
   if (!onShards()) return crew_.store().ground(rows_, candidate.structure);
   // Only a search for k splits components on the shards.
@@ -61,6 +67,7 @@ Task<std::vector<Standing>> Arena::round(std::vector<Entry>& entries, const std:
   for (const int run : runs) {
     work += passes * workOfPass(entries[run].candidate);
     workDone_ -= entries[run].state.iterations * workOfPass(entries[run].candidate);
+    crew_.countPasses(-passesOf(entries[run]));
     job.entries.push_back(std::move(entries[run]));
   }
   std::vector<Entry> results;
@@ -76,6 +83,7 @@ Task<std::vector<Standing>> Arena::round(std::vector<Entry>& entries, const std:
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Entry& entry = entries[runs[i]] = std::move(results[i]);
     workDone_ += (entry.state.iterations + 1) * workOfPass(entry.candidate);
+    crew_.countPasses(passesOf(entry));
     standings.push_back(entry.standing);
   }
   report(entries[runs[leaderOf(standings)]]);
@@ -99,11 +107,13 @@ Task<> Arena::settle() {
 
 Task<Entry> Arena::finish(Entry entry) {
   entry.polished = true;
+  crew_.countPasses(-passesOf(entry));
   try {
     if (entry.stage != Entry::Stage::failed) co_await runToEnd(entry);
   } catch (const Error&) {
     entry.markFailed();
   }
+  crew_.countPasses(passesOf(entry));
   co_return entry;
 }
 

@@ -44,6 +44,8 @@ class Arena {
  private:
   Task<std::vector<Standing>> round(std::vector<Entry>& entries, const std::vector<int>& runs, int passes);
   Task<> runToEnd(Entry& entry);
+  /// The passes that an entry's run has made, as passes over the whole table.
+  [[nodiscard]] double passesOf(const Entry& entry) const;
   [[nodiscard]] Ground groundFor(const Candidate& candidate) const;
   [[nodiscard]] const Settings& settings() const { return crew_.store().settings; }
   void report(const Entry& latest);

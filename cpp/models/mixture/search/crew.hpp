@@ -77,6 +77,10 @@ class Crew {
   [[nodiscard]] Pass<MixtureModel> passes(const Structure& structure,
                                           Scatters scatters = Scatters::pooled) const;
 
+  /// The passes that all the fit's runs have made. One over a subsample counts as its share of the rows.
+  [[nodiscard]] double passesMade() const { return passesMade_; }
+  void countPasses(double passes) { passesMade_ += passes; }
+
   /// Does the job here, or shares its entries out if its `work` is worth the messages.
   Task<std::vector<Entry>> run(EntriesJob job, double work);
 
@@ -90,6 +94,7 @@ class Crew {
   int holders_ = 1;
   bool briefed_ = false;
   double workDone_ = 0;
+  double passesMade_ = 0;
 };
 
 }  // namespace mixwell

@@ -8,9 +8,10 @@
 namespace mixwell {
 namespace {
 
-/// A value is compared with this many others on each side. A column with under twice as many is a scale of a
-/// few steps, which its rounding floor protects.
+/// A value is compared with this many others on each side.
 constexpr int neighbours = 5;
+/// With fewer values than this, a column has no spread to compare a pile's with.
+constexpr int leastValues = 5;
 /// Neither chance nor a liking for round numbers makes a value this many times as common as its neighbours.
 constexpr double leastPileRatio = 5;
 
@@ -87,7 +88,9 @@ void addPiles(const Tally& tally, int column, std::vector<Pile>& piles) {
   const double narrowest = spreadOfDensestMode(others, window);
   for (Pile& pile : std::span(piles).subspan(first)) {
     const double width = pile.share * tally.total * spacingBeside(others, pile.value, window);
-    pile.spread = std::min(narrowest, width);
+    pile.spread = std::min(narrowest, 2 * width);
+    pile.apart =
+        std::ranges::none_of(others, [&](double cell) { return std::abs(cell - pile.value) <= narrowest; });
   }
 }
 
@@ -97,7 +100,7 @@ std::vector<Pile> findPiles(Records rows) {
   rows.weights.clear();
   std::vector<Pile> piles;
   for (int c = 0; c < rows.width; ++c) {
-    if (const Tally tally(rows, c); tally.size() >= 2 * neighbours) addPiles(tally, c, piles);
+    if (const Tally tally(rows, c); tally.size() >= leastValues) addPiles(tally, c, piles);
   }
   return piles;
 }

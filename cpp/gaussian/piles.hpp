@@ -14,14 +14,16 @@ struct Pile {
   double value = 0;
   /// Of the rows that have a cell in the column.
   double share = 0;
-  /// The standard deviation that its rows would have if they were like the others: the width that they would
-  /// cover at their neighbours' density, but no more than the spread of the column's densest cluster.
+  /// The standard deviation that its rows would have if they were like the others: twice the width that they
+  /// would cover at their neighbours' density, but no more than the spread of the column's densest cluster.
   double spread = 0;
-  /// The least standard deviation of a component in the column. It is `spread`, or less where the column
-  /// itself varies less.
+  /// The least standard deviation of a component in the column. It is half of `spread`, or less where the
+  /// column itself varies less.
   double leastSpread = 0;
+  /// Whether a gap wider than that cluster's standard deviation parts it from every other value.
+  bool apart = false;
 
-  auto fields() { return std::tie(column, value, share, spread, leastSpread); }
+  auto fields() { return std::tie(column, value, share, spread, leastSpread, apart); }
 };
 
 /// The piles among the first thousand or so of `rows`, by column and then by value. Each row counts once,

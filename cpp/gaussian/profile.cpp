@@ -78,13 +78,27 @@ constexpr double scarceFloorShare = 0.05;
   }
 }
 
+/// Cells of a sample of one column, at evenly spaced ranks, so that its piles hardly depend on the seed. The
+/// sort is spared if the first rows have no pile.
+Records evenlyRanked(const Records& sample) {
+  Records cells = sample.first(rowsForScales);
+  if (sample.size() == cells.size() || findPiles(cells).empty()) return cells;
+  std::vector<double> all = sample.values;
+  std::erase_if(all, [](double cell) { return std::isnan(cell); });
+  std::ranges::sort(all);
+  cells.values.resize(std::min(cells.values.size(), all.size()));
+  for (std::size_t i = 0; i < cells.values.size(); ++i)
+    cells.values[i] = all[(2 * i + 1) * all.size() / (2 * cells.values.size())];
+  return cells;
+}
+
 /// Finds the piles, and keeps the floor that each asks for from blurring how its column follows the others.
-/// Copies of a row make no pile, so a group whose rows coincide in every column is left alone.
-[[gnu::noinline]] void measurePiles(Profile& profile, Records distinct) {
-  distinct.weights.clear();
-  profile.piles = findPiles(distinct);
+/// A group apart whose rows coincide in every column is no pile.
+[[gnu::noinline]] void measurePiles(Profile& profile, Records rows) {
+  rows.weights.clear();
+  profile.piles = findPiles(rows);
   if (profile.piles.empty()) return;
-  const Moments moments = sampleMoments(distinct, profile.frame, false);
+  const Moments moments = sampleMoments(rows, profile.frame, false);
   Matrix covariance = moments.scatter(0) / moments.counts[0];
   // The ridge leaves some floor even where two columns are copies of each other.
   covariance.diagonal().array() += 1e-3 * covariance.diagonal().array() + floorShare;
@@ -95,10 +109,12 @@ constexpr double scarceFloorShare = 0.05;
         inverse ? profile.frame.scale[c] / std::sqrt(inverse->inverse(c, c)) : infinity;
     // The pile itself has narrowed the column.
     pile.spread = std::min(pile.spread, givenOthers / std::sqrt(1 - pile.share));
-    // Within a few steps of the rounding, a pile cannot be told from a narrow cluster.
-    if (pile.spread < 3 * profile.step[c]) pile.spread = 0;
-    pile.leastSpread = std::min(pile.spread, givenOthers / std::numbers::sqrt2);
+    pile.leastSpread = std::min(pile.spread / 2, givenOthers / std::numbers::sqrt2);
   }
+  std::erase_if(profile.piles, [&](const Pile& pile) {
+    // Within a few steps of the rounding, a pile cannot be told from a narrow cluster.
+    return pile.spread < 3 * profile.step[pile.column] || (rows.width == 1 && pile.apart);
+  });
 }
 
 }  // namespace
@@ -108,13 +124,10 @@ Profile Profile::of(Survey survey, const Records& sample) {
   Profile profile{.survey = std::move(survey)};
   Records distinct = profile.survey.distinct.release();
   measureColumns(profile, sample, distinct);
-  measurePiles(profile, std::move(distinct));
+  // Copies of a whole row make no pile, unless one column is all that there is of it.
+  if (wholeLibrary) measurePiles(profile, d > 1 ? std::move(distinct) : evenlyRanked(sample));
   if ((profile.localScale.array() > 4 * profile.step.array() && profile.step.array() > 0).any())
     profile.repeats = Repeats::find(sample.first(rowsForScales), profile.localScale);
-
-  // In one column a pile is a repeated row, for which there is the collapse rule and no floor.
-  for (const int i : d == 1 ? profile.repeats.surplus : std::vector<int>{})
-    profile.piles.push_back({0, profile.repeats.rows.values[i], profile.repeats.rows.weights[i]});
 
   Moments moments = sampleMoments(sample, profile.frame, true);
   if (moments.counts[0] > d + 1 && profile.survey.distinctRows() > d + 1) {

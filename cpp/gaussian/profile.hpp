@@ -39,7 +39,7 @@ struct Profile {
 
   [[nodiscard]] int width() const { return static_cast<int>(step.size()); }
   [[nodiscard]] bool isConstant(int column) const { return survey.lowest[column] == survey.highest[column]; }
-  /// The same in a subsample of that total weight, which has that many fewer copies of each row.
+  /// `observationWeight` in a subsample of that total weight, which has that many fewer copies of each row.
   [[nodiscard]] double observationWeightIn(double rowCount) const {
     return std::lerp(survey.unit(), observationWeight, std::min(1.0, rowCount / survey.rowCount));
   }

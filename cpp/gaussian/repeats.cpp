@@ -27,12 +27,12 @@ double solitude(const Records& sample, int i, const Vector& units) {
   return least;
 }
 
-/// Whether a row of this solitude has neighbours as near as the `ordinary` rows have.
-bool hasCompany(const Records& sample, const std::vector<int>& ordinary, double own, const Vector& units) {
-  const std::size_t probes = std::min<std::size_t>(32, ordinary.size());
+/// Whether a row of this solitude has neighbours as near as most rows have.
+bool hasCompany(const Records& sample, double own, const Vector& units) {
+  constexpr int probes = 32;
   int lonelier = 0;
-  for (std::size_t probe = 0; probe < probes; ++probe) {
-    const double other = solitude(sample, ordinary[probe * ordinary.size() / probes], units);
+  for (int probe = 0; probe < probes; ++probe) {
+    const double other = solitude(sample, probe * sample.size() / probes, units);
     if (other != own && std::isfinite(other) && 2 * other > own) ++lonelier;
   }
   return lonelier >= 2;
@@ -58,15 +58,13 @@ Repeats Repeats::find(const Records& sample, const Vector& units) {
   double total = 0;
   for (const double weight : copies) total += weight;
   const double many = std::max(5.0, 0.02 * total);
-  std::vector<int> ordinary;
-  for (int i = 0; i < sample.size(); ++i) {
-    if (copies[i] > 0 && copies[i] < many) ordinary.push_back(i);
-  }
   Repeats repeats{{.width = sample.width}};
+  // Where every row is much repeated, as in a picture of flat colours, there are no others to lie among.
+  if (std::ranges::none_of(copies, [&](double count) { return count > 0 && count < many; })) return repeats;
   for (int i = 0; i < sample.size(); ++i) {
     if (copies[i] < many) continue;
     const double own = solitude(sample, i, units);
-    if (!hasCompany(sample, ordinary, own, units)) continue;
+    if (!hasCompany(sample, own, units)) continue;
     double nearby = 0;
     for (int other = 0; other < sample.size(); ++other) {
       if (other != i && squaredDistance(sample, i, other, units) < 2 * own)

@@ -38,6 +38,15 @@ describe('exact copies of a row are no evidence of a cluster', () => {
     expect(model).toMatchObject({ k: 2, warnings: [] });
   });
 
+  test('and so are those of whole numbers under a logarithm, and of bins that widen', async () => {
+    const { normal } = random(6);
+    const logs = times(3000, (row) => 2.5 + 0.6 * (row % 3) + 0.17 * normal());
+    const counts = logs.map((log) => Math.round(Math.exp(log)));
+    expect(await fit(counts, { transform: { 0: 'log' } })).toMatchObject({ k: 3, warnings: [] });
+    const binned = logs.map((log) => Math.exp(Math.round(20 * log) / 20));
+    expect((await fit(binned)).warnings.map(({ code }) => code)).not.toContain('repeated-rows');
+  });
+
   test('and each of a few flat colours is a component', async () => {
     const colours = mapCells(blobs({ n: 6, k: 6, d: 3, gap: 60 }).rows, Math.round);
     const model = await fit(colours.flatMap((colour, index) => times(100 + 150 * index, () => colour)));
@@ -60,6 +69,21 @@ describe('weights that are not counts', () => {
     expect(model.warnings).toMatchObject([
       { code: 'weights-not-counts', message: expect.stringContaining('`sampleWeights`') },
     ]);
+  });
+
+  test('leave k alone in variational Bayes, and in one rounded column', async () => {
+    const model = await fit(rows, { algorithm: 'variational', rowWeights: weights });
+    const densities = await model.logDensity(rows);
+    const logLikelihood = sum(densities.map((density, row) => density * weights[row]));
+    expectClose(model, { k: 3, rowCount: sum(weights), logLikelihood }, 1e-6);
+    const rounded = blobs({ n: 600, d: 1 }).rows.map(([x]) => Math.round(10 * x) / 10);
+    expect((await fit(rounded, { rowWeights: weights })).k).toBe(3);
+  });
+
+  test("that are a histogram's shares show its two groups", async () => {
+    const bins = times(20, (bin) => (bin - 9.5) / 2);
+    const heights = bins.map((x) => Math.exp(-((x - 2) ** 2) / 2) + Math.exp(-((x + 2) ** 2) / 2));
+    expect((await fit(bins, { rowWeights: heights.map((height) => height / sum(heights)) })).k).toBe(2);
   });
 
   test('that sum to 1 leave k alone in a large table', async () => {
@@ -101,6 +125,12 @@ describe('few rows', () => {
 
   test.each([10, 20])('%i of one Gaussian are nearly always one component', async (n) => {
     expect((await countsFound({ n, k: 1 })).filter((k) => k === 1).length).toBeGreaterThanOrEqual(37);
+  });
+
+  test('nine clear groups of eight on a grid are nine', async () => {
+    const { normal } = random(8);
+    const rows = times(72, (row) => [8 * (row % 3) + normal(), 8 * Math.floor((row % 9) / 3) + normal()]);
+    expect((await fit(rows)).k).toBe(9);
   });
 
   test('three clear groups of eight are nearly always three', async () => {

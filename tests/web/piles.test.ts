@@ -30,11 +30,12 @@ test.each([600, 3000, 12_000])("no component shrinks onto a detector's limit in 
   }
 });
 
-test('a limit in a table of one column is named', async () => {
-  const { limit, rows } = capped(blobs({ n: 900, k: 2, d: 1 }).rows, 0.04);
-  const model = await fit(rows);
-  expect(narrowest(model, 0)).toBeGreaterThan(0.1);
-  expect(pilesIn(model)).toEqual([['0', limit]]);
+test.each([300, 2000, 10_000])('nor in %i rows of one column', async (n) => {
+  const { limit, rows } = capped(blobs({ n, k: 2, d: 1, seed: n }).rows, 0.03);
+  for (const model of await fitsOf(rows)) {
+    expect(narrowest(model, 0)).toBeGreaterThan(0.1);
+    expect(pilesIn(model)).toEqual([['0', limit]]);
+  }
 });
 
 test.each([1, 2, 3])('a column that is 85% zeros neither makes nor hides a group: draw %i', async (seed) => {

@@ -26,6 +26,15 @@ describe('candidates', () => {
     }
   });
 
+  test('the best of each k is near its maximum when the structure is chosen too', async () => {
+    const { rows } = blobs({ n: 8000, d: 3, gap: 6 });
+    const { candidates } = await fit(rows, { k: [1, 2, 3, 4, 5, 6] });
+    for (const k of [1, 2]) {
+      const listed = Math.min(...candidates.filter((each) => each.k === k).map(({ bic }) => bic));
+      expectClose(listed / (await fit(rows, { k, covariance: 'auto' })).bic, 1, 0.01);
+    }
+  });
+
   test('with one k, each structure that was listed has its own maximum', async () => {
     const { rows } = blobs({ n: 30_000, seed: 1 });
     const { candidates } = await fit(rows, { k: 3, covariance: ['spherical', 'tied', 'full'] });

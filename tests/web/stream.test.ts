@@ -172,6 +172,7 @@ describe('a stream of records has the columns that `fit` finds', () => {
 
   test.each([
     ['null at first', few.map(([x, y, z], row) => ({ x: row < 100 ? null : x, y, z, name: 'a' }))],
+    ['absent from empty records at first', few.map(([x, y, z], row) => (row < 100 ? {} : { x, y, z }))],
     ['absent later', few.map(([x, y, z], row) => (row < 4000 ? { x, y, z } : { z, x }))],
     ['absent from the whole first batch', few.map(([x, y, z], row) => (row < 4500 ? { x, y } : { z, x, y }))],
     ['null in the whole first batch', few.map(([x, y, z], row) => ({ x, y: row < 4500 ? null : y, z }))],
@@ -190,6 +191,16 @@ describe('a stream of records has the columns that `fit` finds', () => {
     const whole = await fit(records, { k: 1, noise: false });
     expect(model).toMatchObject({ columns: ['y', 'x'], rowCount: 300_000, candidates: [] });
     expectClose(model.means, whole.means, 0.02);
+  });
+
+  test('also when `transform` names a column that is null in the whole first batch', async () => {
+    const records = few.map(([x, y], row) => ({ x, y: row < 4500 ? null : y }));
+    const options = { k: 1, transform: { y: 'asinh' } } as const;
+    expectClose(
+      (await fitStream(inChunks(records, 100), options)).means,
+      (await fit(records, options)).means,
+      1e-4,
+    );
   });
 
   test('and refuses what `fit` does', async () => {

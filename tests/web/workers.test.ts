@@ -40,6 +40,11 @@ describe('0, 1, 2 and 3 workers give the same bits', () => {
       rows,
       { covariance: 'full', rowWeights: times(1500, (row) => row % 3) },
     ],
+    [
+      'sharded rows with copies, a pile and relative weights',
+      times(60_000, (row) => wide[row % 6000].map((cell) => Math.max(cell, wide[0][0]))),
+      { k: [2, 3], covariance: 'diag', restarts: 2, sampleWeights: times(60_000, (row) => 1 + (row % 7)) },
+    ],
     ['sharded rows', { values: large.values.subarray(0, 800_000), width: 2 }, { k: 3, restarts: 2 }],
     [
       'sharded rows with missing cells',

@@ -67,8 +67,11 @@ class Batch {
 }
 
 /** Cuts the stream afresh, so that the model does not depend on the size of its chunks. */
-async function* batchesOf(chunks: Chunks, { columns, signal }: StreamOptions): AsyncGenerator<Batch> {
-  const found = new StreamColumns(columns);
+async function* batchesOf(
+  chunks: Chunks,
+  { columns, transform, signal }: StreamOptions,
+): AsyncGenerator<Batch> {
+  const found = new StreamColumns(columns, isRecord(transform) ? Object.keys(transform) : []);
   let batch: Batch | undefined;
   for await (const chunk of chunks) {
     signal?.throwIfAborted();

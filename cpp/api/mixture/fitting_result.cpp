@@ -89,10 +89,10 @@ Value Fitting::describe(Outcome outcome) const {
 
   // Scores on a subsample are scaled up to all the rows.
   const bool partial = entry.scores.rowCount < 0.999 * survey.rowCount;
-  const double growth = partial ? survey.rowCount / entry.scores.rowCount : 1;
+  const double growth = partial ? prepared_.rowCount / entry.scores.rowCount : prepared_.weightUnit;
   const auto restate = [&](Scores& scores) {
     scores = {growth * scores.logLikelihood + prepared_.logJacobian, growth * scores.ambiguity,
-              scores.parameterCount, survey.rowCount};
+              scores.parameterCount, prepared_.rowCount};
   };
   for (Trial& trial : trials) {
     if (trial.candidate == entry.candidate) trial.scores = entry.scores;

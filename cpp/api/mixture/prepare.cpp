@@ -98,6 +98,12 @@ Task<> drawSample(Crew& crew, const Survey& survey, int size, Seed seed) {
   crew.store().setSample(co_await crew.onShards(DrawJob{each, deriveSeed(seed, 1)}));
 }
 
+/// Leaves a sample of that `size` in the store.
+Task<Profile> profileRows(Crew& crew, const Survey& survey, int size, Seed seed) {
+  co_await drawSample(crew, survey, size, seed);
+  co_return Profile::of(survey, crew.store().sample().subsample(size, survey.unit()));
+}
+
 MixturePrior priorFor(const GivenPrior& given, const Profile& profile, const Variant& variant) {
   // The defaults are mclust's (Fraley and Raftery 2007). Variational Bayes takes scikit-learn's broader
   // components, and a small concentration, under which spare ones empty (Bishop 2006, section 10.2.1).
@@ -136,7 +142,9 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew, double rows) {
   Survey survey = co_await surveyRows(crew, rows);
   checkColumns(survey, request);
   if (wholeLibrary && request.relativeWeights) {
-    co_await crew.onShards(ScaleJob{survey.rows / survey.rowCount});
+    const double factor = survey.rows / survey.rowCount;
+    if (std::isinf(factor)) fail("invalid-option", {"`sampleWeights` are too small to compute with."});
+    co_await crew.onShards(ScaleJob{factor});
     survey = co_await surveyRows(crew, rows);
     survey.rowCount = survey.rows;
   }
@@ -157,9 +165,18 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew, double rows) {
   const bool searches = !request.hasStart() && !request.stepped && !request.variant.runsAlone();
   const int size = searches ? plan.levels(survey.rows, request.width()).back()
                             : std::max(leastSample, 32 * plan.counts.back());
-  co_await drawSample(crew, survey, size, plan.seed);
-  const Records sample = store.sample().subsample(size, survey.unit());
-  Profile profile = Profile::of(survey, sample);
+  prepared.rowCount = survey.rowCount;
+  Profile profile = co_await profileRows(crew, survey, size, plan.seed);
+  // Variational Bayes chooses k as it fits, so its weights themselves must count observations.
+  const bool choosesAsItFits =
+      request.variant.is(Algorithm::variational) && !request.hasStart() && !request.stepped;
+  if (wholeLibrary && choosesAsItFits && profile.observationWeight != 1) {
+    prepared.weightUnit = profile.observationWeight;
+    if (!request.run.tolerance) plan.run.tolerance = defaultTolerance(profile.observations());
+    co_await crew.onShards(ScaleJob{1 / prepared.weightUnit});
+    survey = co_await surveyRows(crew, rows);
+    profile = co_await profileRows(crew, survey, size, plan.seed);
+  }
   if (!plan.chooses() && plan.structures[0].orientation == Sharing::variable)
     profile.freeCovariances = plan.counts[0];
   // With a component for each different row, each is a spike, whatever the rounding.
@@ -167,6 +184,7 @@ Task<Prepared> prepare(const MixtureRequest& request, Crew& crew, double rows) {
     profile.step.setZero();
     profile.piles.clear();
     if (plan.noise == NoiseUse::automatic) plan.noise = NoiseUse::never;
+    const Records& sample = store.sample().records();
     if (Survey::of(Rows(sample), sample.width).distinctRows() == survey.distinctRows()) plan.restarts = 1;
   }
 

@@ -11,6 +11,10 @@ struct Prepared {
   std::vector<Transform> transforms;
   /// Added to a log-likelihood of the transformed rows, it gives that of the original ones.
   double logJacobian = 0;
+  /// The sum of the caller's weights, and how much of that a weight of 1 stands for in the rows as they are
+  /// held.
+  double rowCount = 0;
+  double weightUnit = 1;
 };
 
 /// Surveys and transforms the crew's `rows` rows, and gives its store the settings and the sample for a

@@ -161,7 +161,12 @@ void checkSaved(const Field& saved) {
     fail("invalid-model", {"`weights` and `noise` must sum to 1."});
   }
   if (!saved["transform"].exists()) saved["transform"].refuse({"an object"});
-  NamedDensity::read(saved);
+  const Gaussians gaussians = NamedDensity::read(saved).parameters.gaussians;
+  for (int j = 0; j < k; ++j) {
+    const Vector span = gaussians.means.rowwise().maxCoeff() - gaussians.means.rowwise().minCoeff();
+    if (span.cwiseProduct(gaussians.precision(j).diagonal().cwiseSqrt()).maxCoeff() > 1e280)
+      fail("invalid-model", {"`means` lie too many standard deviations apart to compute with."});
+  }
 
   std::ignore = saved["family"].text();
   for (int i = 0; i < saved["candidates"].size(); ++i) checkScores(saved["candidates"][i], width);

@@ -58,8 +58,11 @@ void warnOfPiles(Value& warnings, const MixtureRequest& request, const Profile& 
   }
 }
 
-void warnOfObservations(Value& warnings, const MixtureRequest& request, const Profile& profile) {
-  if (request.relativeWeights || std::abs(profile.observationWeight - 1) < 0.25) return;
+void warnOfObservations(Value& warnings, const MixtureRequest& request, const Profile& profile,
+                        const Prepared& prepared) {
+  const bool chose = prepared.plan.chooses() || prepared.weightUnit != 1;
+  if (!chose || request.relativeWeights || std::abs(prepared.rowCount / profile.observations() - 1) < 0.25)
+    return;
   const Phrase count = fact("count", std::round(profile.observations()));
   if (profile.survey.weighted) {
     warn(warnings, "weights-not-counts",
@@ -130,8 +133,7 @@ Value warningsFor(const Entry& fit, const MixtureRequest& request, const Setting
   warnOfData(warnings, request, settings.profile);
   warnOfPiles(warnings, request, settings.profile, prepared);
   warnOfComponents(warnings, fit, request, settings);
-  if (prepared.plan.chooses() && !settings.variant.is(Algorithm::variational))
-    warnOfObservations(warnings, request, settings.profile);
+  warnOfObservations(warnings, request, settings.profile, prepared);
   if (settings.variant.is(Algorithm::variational) && !request.hasStart() && !request.stepped &&
       !request.openCount && fit.candidate.k >= usualUpperBound && fit.candidate.k == request.counts.back()) {
     warn(warnings, "no-spare-component",

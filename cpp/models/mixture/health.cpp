@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "numeric/edition.hpp"
 #include "numeric/random.hpp"
 #include "numeric/special.hpp"
 
@@ -154,7 +153,7 @@ bool noisePays(double gain, const MixtureParameters& parameters, const MixtureSt
                const Settings& settings) {
   const double count = statistics.noiseCount / settings.profile.observationWeightIn(statistics.rowCount());
   if (gain > 4 + (2.5 + 15 * statistics.noiseCount / statistics.rowCount()) * count) return true;
-  return wholeLibrary && gain > 4 && count > 30 && fillsItsBox(parameters, statistics);
+  return gain > 4 && count > 30 && fillsItsBox(parameters, statistics);
 }
 
 double roundingExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,

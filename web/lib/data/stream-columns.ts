@@ -29,6 +29,8 @@ function featuresIn(source: Source, names: readonly string[]): Features {
 export class StreamColumns {
   /** Those so far. */
   names: readonly string[] = [];
+  /** Whether the stream began with records. Only such a one can gain columns. */
+  mayGrow = false;
   /** The records' members in the order met, and whether each has held a number. */
   readonly #members = new Map<string, boolean>();
   /** For a member that has held text, the error that it becomes if it also holds a number. */
@@ -37,22 +39,23 @@ export class StreamColumns {
   /** The length of every chunk, if all are lists of numbers and have the same. */
   #listLength = 0;
 
-  constructor(private readonly chosen?: readonly ColumnKey[]) {}
-
-  /** Only a stream of records can gain columns. */
-  get mayGrow(): boolean {
-    return this.#members.size > 0;
-  }
+  /** `expected` are members that other options name, which are columns even before they have held a number. */
+  constructor(
+    private readonly chosen: readonly ColumnKey[] | undefined,
+    private readonly expected: readonly string[],
+  ) {}
 
   async featuresOf(data: unknown): Promise<Features> {
     const length = isList(data) && !isList(data[0]) && !isRecord(data[0]) ? data.length : 0;
     this.#listLength = this.#chunks++ === 0 || length === this.#listLength ? length : 0;
-    const ofRecords = isList(data) && isRecord(data[0]) && (this.#chunks === 1 || this.mayGrow);
-    const features = ofRecords
-      ? this.#ofRecords(await sourceOf(data))
-      : this.names.length > 0
-        ? await matchFeatures(data, this.names, this.chosen !== undefined)
-        : await chooseFeatures(data, this.chosen);
+    const ofRecords = isList(data) && isRecord(data[0]);
+    if (this.#chunks === 1) this.mayGrow = ofRecords;
+    const features =
+      ofRecords && this.mayGrow
+        ? this.#ofRecords(await sourceOf(data))
+        : this.names.length > 0
+          ? await matchFeatures(data, this.names, this.chosen !== undefined)
+          : await chooseFeatures(data, this.chosen);
     this.names = features.names;
     return features;
   }
@@ -94,7 +97,8 @@ export class StreamColumns {
   #wanted(): string[] {
     const met = [...this.#members.keys()];
     const { chosen } = this;
-    if (chosen === undefined) return met.filter((name) => this.#members.get(name));
+    if (chosen === undefined)
+      return met.filter((name) => this.#members.get(name) || this.expected.includes(name));
     if (!isList(chosen) || chosen.length === 0) refuseOption('columns', 'a list of names or indices', chosen);
     return chosen.map((key, place) =>
       typeof key === 'string'

@@ -45,6 +45,7 @@ void Board::record(Entry entry) {
 
 void Board::remember(Entry loser, const Entry& winner) {
   constexpr std::size_t most = 3;
+  if (!wholeLibrary) return;
   const Standing standing = loser.standing;
   // A run that is still climbing may be on its way to a maximum that is known already.
   const auto same = [&](const Entry& other) {
@@ -71,8 +72,8 @@ Entry Board::takeLeader() {
 void Board::dropNoise() {
   for (auto* list : {&entries_, &runnersUp_})
     list->remove_if([](const Entry& entry) { return entry.candidate.noise; });
-  for (Entry& old : retired_) {
-    if (old.candidate.noise) old = withNoise(old, 0, {});
+  for (Retired& old : retired_) {
+    if (old.start.candidate.noise) old.start = withNoise(old.start, 0, {});
   }
 }
 
@@ -123,19 +124,16 @@ double Board::lagAt(const Entry& entry, double observations, Criterion criterion
 }
 
 void Board::retire(double observations, const Plan& plan) {
-  std::vector<const Entry*> fits;
-  std::vector<double> lags;
   for (const Entry& entry : entries_) {
     if (!wholeLibrary || !plan.chooses() || entry.standing.flaws > 0 ||
         entry.candidate.k > plan.counts.back())
       continue;
-    fits.push_back(&entry);
-    lags.push_back(-lagAt(entry, observations, plan.criterion));
-  }
-  // The most promising come last, and take the others' places.
-  for (const int i : ascendingOrder(lags)) {
-    retired_.remove_if([&](const Entry& old) { return isSameChoice(old, *fits[i], plan); });
-    retired_.push_back(Entry::from(fits[i]->candidate, fits[i]->parameters()));
+    const double lag = lagAt(entry, observations, plan.criterion);
+    const auto old = std::ranges::find_if(
+        retired_, [&](const Retired& other) { return isSameChoice(other.start, entry, plan); });
+    if (old != retired_.end() && old->lag <= lag) continue;
+    (old != retired_.end() ? *old : retired_.emplace_back()) = {
+        Entry::from(entry.candidate, entry.parameters()), lag};
   }
   entries_.clear();
   runnersUp_.clear();
@@ -144,9 +142,8 @@ void Board::retire(double observations, const Plan& plan) {
 
 std::vector<Entry> Board::recall(const Plan& plan) {
   std::vector<Entry> starts;
-  for (Entry& old : std::exchange(retired_, {})) {
-    if (std::ranges::none_of(entries_, [&](const Entry& entry) { return isSameChoice(old, entry, plan); }))
-      starts.push_back(std::move(old));
+  for (Retired& old : std::exchange(retired_, {})) {
+    if (!isSameChoice(old.start, leader(), plan)) starts.push_back(std::move(old.start));
   }
   return starts;
 }

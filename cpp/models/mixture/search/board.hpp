@@ -44,7 +44,7 @@ class Board {
   /// Clears the board for more rows. For each of the plan's choices, the entry that promises most on the
   /// whole table's `observations` is set aside.
   void retire(double observations, const Plan& plan);
-  /// Gives up those that were set aside for a choice which now has no entry, as starts on these rows.
+  /// Gives up those that were set aside for every choice but the leader's, as starts on these rows.
   std::vector<Entry> recall(const Plan& plan);
 
   /// A fit for each k and structure, except those that score better than `winner` only by a flaw or by
@@ -52,12 +52,17 @@ class Board {
   [[nodiscard]] std::vector<Trial> trials(const Entry& winner, Criterion criterion) const;
 
  private:
+  struct Retired {
+    Entry start;
+    double lag = 0;
+  };
+
   void remember(Entry loser, const Entry& winner);
 
   std::list<Entry> entries_;
   std::list<Entry> runnersUp_;
   double nearestRival_ = infinity;
-  std::list<Entry> retired_;
+  std::list<Retired> retired_;
 };
 
 }  // namespace mixwell

@@ -24,15 +24,14 @@ double reliefOnSubsample(const Entry& entry, const Settings& settings, Criterion
   return growth < 1.5 ? 0 : shapes * std::max(0.0, penaltyAt(scores.rowCount) - fair);
 }
 
-/// BIC's penalty holds in the limit of many rows. With few to a component, a spare one gains more than that
-/// by chance, so each parameter costs up to 3 more. In simulations of 6 to 40 rows in 1 to 8 columns, this
-/// raises the share of right choices from 75% to 96%.
+/// BIC's penalty holds in the limit of many rows. In a very small table a spare component gains more than
+/// that by chance, so each parameter costs more. In simulations of 6 to 50 rows in 1 to 8 columns, this
+/// raises the share of right choices from 76% to 96%.
 double surchargeForFewRows(const Entry& entry, const Settings& settings, Criterion criterion) {
-  constexpr double amplePerComponent = 20;
-  constexpr double mostPerParameter = 3;
-  const double lack = 1 - settings.profile.observations() / (amplePerComponent * entry.candidate.k);
-  return criterion == Criterion::aic ? 0
-                                     : entry.scores.parameterCount * mostPerParameter * std::max(0.0, lack);
+  constexpr double ampleRows = 40;
+  constexpr double mostPerParameter = 3.5;
+  const double lack = std::max(0.0, 1 - settings.profile.observations() / ampleRows);
+  return criterion == Criterion::aic ? 0 : entry.scores.parameterCount * mostPerParameter * lack;
 }
 
 Task<MixtureStatistics> settleTied(const MixtureStatistics& start, Candidate candidate,
@@ -84,7 +83,8 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
     entry.standing.flaws = 0;
     entry.standing.score = -2 * objective / weight;
   }
-  if (entry.candidate.noise && !terms.noiseRequired && !holdsOutliers(parameters, statistics)) {
+  if (wholeLibrary && entry.candidate.noise && !terms.noiseRequired &&
+      !holdsOutliers(parameters, statistics)) {
     entry.standing.flaws += falseNoise;
   }
   if (!std::isfinite(entry.standing.score)) entry.standing = {.finished = true};
@@ -93,8 +93,7 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
 bool areAlike(const Entry& a, const Entry& b) {
   // A Kullback-Leibler divergence, such as that of a shift by a fifth of a standard deviation.
   constexpr double near = 0.02;
-  if (!wholeLibrary || a.candidate != b.candidate || a.stage != Entry::Stage::running || b.stage != a.stage)
-    return false;
+  if (a.candidate != b.candidate || a.stage != Entry::Stage::running || b.stage != a.stage) return false;
   const Gaussians& from = a.parameters().gaussians;
   const Gaussians& to = b.parameters().gaussians;
   std::vector<int> taken(to.count());

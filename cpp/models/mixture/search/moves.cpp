@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "gaussian/tally.hpp"
 #include "models/mixture/edits.hpp"
 #include "models/mixture/health.hpp"
 
@@ -222,6 +223,20 @@ Entry Moves::adopting(const Moments& groups, int g) const {
   Moments moments = withEmptySlots(fit_.statistics().moments, 1);
   moments.absorb(fit_.candidate.k, groups, g);
   return entryFrom(std::move(moments));
+}
+
+std::optional<Entry> Moves::onPile(const Pile& pile) const {
+  Moments group = Moments::zero(rows_.width, 1);
+  Moments row{Vector(1), Matrix(), Matrix::Zero(group.scatters.rows(), 1)};
+  for (int i = 0; i < std::min(rows_.size(), rowsForScales); ++i) {
+    if (rows_.row(i)[pile.column] != pile.value) continue;
+    row.counts[0] = rows_.weight(i);
+    row.means = filled(rows_.row(i), settings_.profile.frame.centre);
+    group.absorb(0, row, 0);
+  }
+  if (group.counts[0] == 0) return std::nullopt;
+  group *= pile.share * fit_.statistics().rowCount() / group.counts[0];
+  return adopting(group, 0);
 }
 
 Entry Moves::adoptingInstead(const Moments& groups, int g, int rank) const {

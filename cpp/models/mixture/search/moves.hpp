@@ -31,6 +31,8 @@ class Moves {
     double count = 0;
   };
   [[nodiscard]] Unexplained unexplained(const Records& strays, bool suspicious) const;
+  /// With a further component on the rows of a pile, if the sample has any.
+  std::optional<Entry> onPile(const Pile& pile) const;
   /// With group `g` as a further component, or in the place of the merged pair of that `rank`.
   Entry adopting(const Moments& groups, int g) const;
   Entry adoptingInstead(const Moments& groups, int g, int rank) const;

@@ -10,8 +10,7 @@ bool restsOnFloor(const Entry& fit, const Settings& settings) {
   const Gaussians& gaussians = fit.parameters().gaussians;
   return std::ranges::any_of(settings.profile.piles, [&](const Pile& pile) {
     const Index diagonal = Index{pile.column} * (gaussians.width() + 1);
-    return pile.spread > 0 &&
-           gaussians.precisions.row(diagonal).maxCoeff() * settings.floor[pile.column] > 0.9;
+    return gaussians.precisions.row(diagonal).maxCoeff() * settings.floor[pile.column] > 0.9;
   });
 }
 

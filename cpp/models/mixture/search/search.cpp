@@ -26,11 +26,16 @@ class Search {
     if (levels.back() < rows) levels.push_back(rows);
     const auto stages = static_cast<double>(levels.size());
     for (std::size_t i = 0; i < levels.size(); ++i) {
-      if (i > 0 && !plan_.chooses()) {
+      if (wholeLibrary && i > 0 && !plan_.chooses()) {
         if (isBeyondDoubt(board().leader())) i = levels.size() - 1;
         evidence_.decided = evidence_.decided || leadsByFar(board());
       }
-      std::vector<Entry> contenders = i > 0 ? promote(levels[i]) : std::vector<Entry>{};
+      std::vector<Entry> contenders;
+      if (i > 0) {
+        contenders = wholeLibrary ? contendersFor(levels[i])
+                                  : std::vector{onMoreRows(board().leader(), store_.settings)};
+        board().retire(store_.settings.profile.observations(), plan_);
+      }
       arena_.moveTo(levels[i], static_cast<double>(i) / stages, static_cast<double>(i + 1) / stages);
       evidence_.firstLevel = i == 0;
       mayAddNoise_ = plan_.noise == NoiseUse::automatic;
@@ -73,7 +78,7 @@ class Search {
   Task<> settle() {
     co_await arena_.settle();
     const Entry& leader = board().leader();
-    if (!mayAddNoise_ || !leader.candidate.noise) co_return;
+    if (!wholeLibrary || !mayAddNoise_ || !leader.candidate.noise) co_return;
     const Entry* plain = board().bestWith(leader.candidate.k, false);
     if (plain == nullptr || plain->standing.flaws > leader.standing.flaws) co_return;
     const double hope = plain->standing.finished ? 0 : 10 * plain->standing.pace;
@@ -89,7 +94,7 @@ class Search {
   }
 
   /// The entries that could still win on `rows` rows, as starts there.
-  std::vector<Entry> promote(int rows) {
+  std::vector<Entry> contendersFor(int rows) {
     const Profile& profile = store_.settings.profile;
     const double rowCount = profile.survey.rowCount * rows / profile.survey.rows;
     const double observations = rowCount / profile.observationWeightIn(rowCount);
@@ -122,7 +127,6 @@ class Search {
       contenders.push_back(plain != ranking.end() ? onMoreRows(**plain, store_.settings)
                                                   : withNoise(*ranking[0], 0, {}));
     }
-    board().retire(profile.observations(), plan_);
     return contenders;
   }
 
@@ -136,6 +140,7 @@ class Search {
       if (failures == 0) co_await addStrayMoves(leader, effort, entries);
       if (arena_.workDone() < effort.budget) {
         if (failures == 0) addNeighbours(leader, stride, entries);
+        if (failures == 0) addPileMoves(leader, entries);
         if (failures == 1) addLeaps(leader, effort, entries);
         addRearrangements(leader, failures, effort.moves, entries);
       }
@@ -201,6 +206,20 @@ class Search {
     if (stride > 1 && plan_.allows(k + stride)) entries.push_back(moves.grown(0, stride));
     if (stride > 1 && plan_.allows(k - stride) && !arena_.onShards())
       entries.push_back(moves.shrunk(0, stride));
+  }
+
+  /// No split leads to a narrow component at the edge of a wide one, so that is tried on the greatest pile,
+  /// in the leader's structure with a volume and a shape of its own.
+  void addPileMoves(const Entry& leader, std::vector<Entry>& entries) {
+    const std::vector<Pile>& piles = store_.settings.profile.piles;
+    if (piles.empty() || !plan_.allows(leader.candidate.k + 1)) return;
+    std::optional<Entry> entry = movesFrom(leader).onPile(std::ranges::max(piles, {}, &Pile::share));
+    if (!entry) return;
+    const Structure freer =
+        Structure{Sharing::variable, Sharing::variable, leader.candidate.structure.orientation}.forWidth(
+            store_.width);
+    if (std::ranges::count(plan_.structures, freer) > 0) entry->candidate.structure = freer;
+    entries.push_back(std::move(*entry));
   }
 
   /// Other counts and structures at once, for a leader that neither change alone can better.

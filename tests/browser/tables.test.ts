@@ -1,8 +1,10 @@
-// Real programs' files and clipboards, as they reach the Your data page.
+// Real programs' files and clipboards, as they reach the Your data page and the element.
 import { expect, test } from 'vitest';
+import { demo, embedding } from './element-support.js';
 import { choose, download, fixture, parse, settled, useChromium, visit } from './your-data-support.js';
 
 useChromium();
+const { pages, open } = embedding();
 
 test('a workbook that begins with a chart shows its clusters', async () => {
   const page = await visit();
@@ -44,4 +46,14 @@ test("LibreOffice's cells come back in the results, from its workbook and from i
     '36:30',
     '13%',
   ]);
+});
+
+test('src reads thousands between tabs, and names a page that is sent in place of the file', async () => {
+  pages['fees.csv'] = '#\tfee\n1\t840\n2\t1,167\n';
+  pages['sign-in.csv'] = '<!doctype html><title>Sign in</title>';
+  const { page } = await open(demo('src="fees.csv" k="1" iteration="1"'));
+  const means = await page.evaluate(() => document.querySelector('mixwell-demo')!.snapshot!.means);
+  expect(means).toEqual([[expect.closeTo(1003.5)]]);
+  await page.evaluate(() => document.querySelector('mixwell-demo')!.setAttribute('src', 'sign-in.csv'));
+  await page.getByText(/sign-in.csv.*web page/).waitFor();
 });

@@ -1,112 +1,63 @@
-import { dsvFormat } from 'd3-dsv';
-import { MixwellError } from '../../lib/index.js';
-import { breathe } from '../breathe.js';
-import { toNumber } from '../settings/attributes.js';
+// The element's side of reading delimited text. The reading itself is that of `readTable`.
+import { MixwellError, toMatrix } from '../../lib/index.js';
+import { assemble } from '../../lib/table/assemble.js';
+import { delimitedGrid } from '../../lib/table/delimited.js';
+import { tableError } from '../../lib/table/messages.js';
+import type { Remark } from '../../lib/types/data.js';
 import { defaultColumns, type Sheet } from './sheet.js';
 
-const isMissing = (cell: string): boolean => /^(|na|n\/a|nan|null)$/i.test(cell.trim());
-
-/** As in 1,200. Such a column is refused, since to leave it out as text would go unnoticed. */
-const hasThousands = (cell: string): boolean => /^\W*\d{1,3}([,.\s]\d{3})+([,.]\d+)?$/.test(cell);
-
-const sliceLength = 100_000;
-
-/** The delimiter in two early lines, past any title. Commas come last: in "1,5;2,5" they are decimal marks. */
-function delimiterOf(text: string): string {
-  const lines = text
-    .slice(0, sliceLength)
-    .replace(/"[^"]*"/g, '')
-    .split(/[\r\n]+/, 9)
-    .filter((line) => line.trim())
-    .slice(-2);
-  return [...';\t'].find((mark) => lines.every((line) => line.includes(mark))) ?? ',';
-}
-
-/** Drops the lines above the header that have another width than the data, or one cell filled. */
-function dropTitle(lines: string[][], isNumber: (cell: string) => boolean): void {
-  let above = lines.findIndex((line) => line.some(isNumber));
-  const width = lines[above]?.length;
-  while (above-- > 1 && (lines[0].length !== width || (width > 1 && !lines[0].slice(1).join(''))))
-    lines.shift();
-}
-
-/** The lines that are not blank, in slices that never end within quotes. */
-function* slicesOf(text: string, delimiter: string): Generator<string[][]> {
-  let slice = '';
-  let quotes = 0;
-  for (let from = 0, to; from < text.length; from = to) {
-    to = text.indexOf('\n', from + sliceLength) + 1 || text.length;
-    const piece = text.slice(from, to);
-    slice += piece;
-    quotes += piece.split('"').length - 1;
-    if (quotes % 2 && to < text.length) continue;
-    yield dsvFormat(delimiter).parseRows(slice, (line) => (line.some((cell) => cell.trim()) ? line : null));
-    slice = '';
-  }
-}
-
-interface Column {
-  readonly name: string;
-  readonly values: number[];
-  /** How many more of its cells are numbers than are text. */
-  lead: number;
-  firstText?: string;
-}
-
-/** The columns that will be used, by index, if not all. A fault in any other does not matter. */
+/** Which of these columns to keep, by index, if not all. A fault in any other does not matter. */
 type Choose = (names: readonly string[]) => readonly number[] | undefined;
 
-/** The numeric columns of a CSV text. `place` names it in errors. */
-export async function readCsv(typed: string, place: string, choose?: Choose): Promise<Sheet> {
-  const refuse = (remedy: string): never => {
-    throw new MixwellError('invalid-table', `${place}: ${remedy}.`);
+/** JSON, or a control character as early as binary files and UTF-16 have one. */
+// eslint-disable-next-line no-control-regex
+const OTHER_FORMAT = /^\s*(?:\{\s*"|\[\s*[[{\d-])|^[^]{0,4}[\0-\x08\x15]/;
+
+/** The numeric columns of delimited text. `place` names it in errors and warnings. */
+export async function readCsv(text: string, place: string, choose?: Choose): Promise<Sheet> {
+  const refuse = ({ code, message }: MixwellError): never => {
+    throw new MixwellError(code, `${place}: ${message}`);
   };
-  const text = typed.replace(/^(\s*#.*)+/, '');
-  const delimiter = delimiterOf(text);
-  // Where commas do not part the cells, they are decimal marks.
-  const read = (cell: string): number => toNumber(delimiter === ',' ? cell : cell.replace(',', '.'));
-  const isText = (cell = ''): boolean => Number.isNaN(read(cell)) && !isMissing(cell);
-  let columns: Column[] = [];
-  let count = 0;
-  for (const lines of slicesOf(text, delimiter)) {
-    if (count) await breathe();
-    if (!columns.length) {
-      dropTitle(lines, (cell) => !Number.isNaN(read(cell)));
-      const [first = [], second = []] = lines;
-      const headed = first.some((cell, column) => isText(cell) && !isText(second[column]));
-      const names = headed ? lines.splice(0, 1)[0] : defaultColumns(first.length);
-      columns = names.map((name) => ({ name: name.trim(), values: [], lead: 0 }));
-    }
-    for (const cells of lines) {
-      count++;
-      if (cells.length !== columns.length)
-        refuse(
-          `row ${count} has ${cells.length} cell${cells.length > 1 ? 's' : ''}. Give each row ${columns.length}`,
-        );
-      columns.forEach((column, index) => {
-        const value = read(cells[index]);
-        column.values.push(value);
-        if (!Number.isNaN(value)) column.lead++;
-        else if (!isMissing(cells[index])) {
-          column.lead += hasThousands(cells[index]) ? 1 : -1;
-          column.firstText ??= `"${cells[index]}" in row ${count} of ${column.name}`;
-        }
-      });
-    }
-  }
-  // A column without a name holds the row numbers that R and pandas write.
-  const numeric = columns.filter(({ name, lead }) => name && lead > 0);
-  const width = numeric.length;
-  if (!width) refuse('there is no column of numbers. Give a CSV file that has one');
-  const names = numeric.map(({ name }) => name);
-  const used = choose?.(names) ?? [...names.keys()];
-  const values = new Float64Array(count * width);
-  numeric.forEach((column, index) => {
-    if (column.firstText && used.includes(index))
-      refuse(`${column.firstText} is not a plain number. Correct it, or leave it empty`);
-    for (let row = 0; row < count; row++) values[row * width + index] = column.values[row];
+  const read = async (): ReturnType<typeof assemble> => {
+    if (!OTHER_FORMAT.test(text)) return assemble(delimitedGrid(text));
+    throw tableError('The file is not CSV in UTF-8. Read it with readTable, and give the result as `data`.');
+  };
+  const { table, layout } = await read().catch(refuse);
+  const { rowCount, columns, remarks } = table;
+
+  // A figure shows no remarks, so a column that is mostly numbers must have no cell that was lost.
+  const lostCells = (name: string): Remark | undefined =>
+    remarks.find(
+      ({ code, column, count = 0 }) =>
+        column === name &&
+        (code === 'text-column'
+          ? 2 * count < rowCount
+          : code === 'stray-cells' || code === 'mixed-decimal-marks'),
+    );
+  const numeric = [...columns.keys()].filter((at) => {
+    const { name, role, kind, values } = columns[at];
+    return !role && (kind === 'number' ? values.some(Number.isFinite) : lostCells(name));
   });
-  return { values, width, columns: names };
+  if (!numeric.length) refuse(tableError(['There is no column of numbers.', ...table.notes].join(' ')));
+  const names = numeric.map((at) =>
+    layout.headerLine ? columns[at].name : defaultColumns(columns.length)[at],
+  );
+  const chosen = choose?.(names) ?? [...names.keys()];
+  for (const at of chosen) {
+    const { text: cell, line } = lostCells(columns[numeric[at]].name) ?? {};
+    if (cell)
+      refuse(
+        tableError(
+          `"${cell}" in line ${line} is not a number like the rest of ${names[at]}. Correct it, or leave it empty.`,
+        ),
+      );
+  }
+  for (const { code, message, column } of remarks) {
+    if (column && code !== 'index-column') console.warn(`${place}: ${message}`);
+  }
+  const kept = chosen.map((at) => columns[numeric[at]]);
+  const { values, width } = await toMatrix({ ...table, columns: kept });
+  return { values, width, columns: chosen.map((at) => names[at]) };
 }
 
 export async function fetchCsv(address: string, choose: Choose, signal?: AbortSignal): Promise<Sheet> {

@@ -29,7 +29,7 @@ async function draw(truth: MixtureParameters, count: number, seed: number): Prom
 
 async function loadAllColumns(
   { reader, dataset, sample, sampleSeed }: Settings,
-  { data, model, signal }: Given,
+  { data, model }: Given,
 ): Promise<Sheet> {
   if (data) {
     const { values, width, columns } = await toMatrix(data, model && { columns: model.columns });
@@ -42,8 +42,6 @@ async function loadAllColumns(
     const truth = readParameters(new Reader(entry.truth), '') as MixtureParameters;
     return draw({ ...truth, degreesOfFreedom: entry.degreesOfFreedom }, sample ?? entry.size, sampleSeed);
   }
-  if (reader.attributes.src !== undefined)
-    return fetchCsv(reader.attributes.src, (names) => reader.columns('columns', names), signal);
   const points = reader.table('points');
   if (points?.length) return toSheet(points, defaultColumns(points[0].length));
   const truth = readParameters(reader, 'sample-') ?? readParameters(reader, '');
@@ -54,7 +52,12 @@ async function loadAllColumns(
 
 /** The data as the author gave it, before any painting. */
 export async function loadSheet(settings: Settings, given: Given): Promise<Sheet> {
+  const { reader, dataset } = settings;
+  const choose = (names: readonly string[]): number[] | undefined => reader.columns('columns', names);
+  const { src } = reader.attributes;
+  if (src !== undefined && !given.data && !given.model && !dataset)
+    return fetchCsv(src, choose, given.signal);
   const sheet = await loadAllColumns(settings, given);
-  const columns = given.model ? undefined : settings.reader.columns('columns', sheet.columns);
+  const columns = given.model ? undefined : choose(sheet.columns);
   return columns ? pickColumns(sheet, columns) : sheet;
 }

@@ -159,6 +159,18 @@ describe('a saved model', () => {
     expect(findings.logLikelihood / records.length).toBeLessThan(model.logLikelihood / model.rowCount);
   });
 
+  test('does not take the intervals of the fit that it replaces', async () => {
+    const dataset = await tableOf(shoppers());
+    const own = { model: await fitted(shoppers(), { k: 2 }), intervals: {} };
+    const intervalsOf = async (model, opened?) => {
+      const work = { opened, fitted: own, names: [] } as never;
+      return (await outcomeOf(model, dataset, work, new AbortController().signal)).intervals;
+    };
+    const saved = await fitted(shoppers());
+    expect(await intervalsOf(saved, { model: saved })).toBeUndefined();
+    expect(await intervalsOf(own.model)).toBe(own.intervals);
+  });
+
   test('shows no shift in its own table, even where clusters overlap', async () => {
     const records = shoppers().map(({ visits }, row) => ({ x: visits + 4 * Math.sin(row) }));
     const model = await fit(records, { k: 2, covariance: 'V', tolerance: 1e-8, ...here });

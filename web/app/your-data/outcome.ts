@@ -46,7 +46,8 @@ export async function outcomeOf(
     observed: work.opened && (await observedProfiles(model, data, store, { signal })),
     blankRows: countBlankRows(data),
     naming: await followNames(work.names, model, dataset, { signal }),
-    intervals: work.fitted?.intervals,
+    // The work keeps its own fit while a saved model is open, and the intervals belong to that fit.
+    intervals: work.opened ? undefined : work.fitted?.intervals,
   };
 }
 

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test, vi } from 'vitest';
 import { followNames, matchClusters, namesOf } from '../../web/app/your-data/cluster-names.js';
+import { matchNames } from '../../web/app/your-data/column-names.js';
 import { asReadBy, selectColumns } from '../../web/app/your-data/model-input.js';
 import { outcomeOf } from '../../web/app/your-data/outcome.js';
 import { WorkHistory } from '../../web/app/your-data/work.js';
@@ -169,6 +170,12 @@ describe('a saved model', () => {
     const saved = await fitted(shoppers());
     expect(await intervalsOf(saved, { model: saved })).toBeUndefined();
     expect(await intervalsOf(own.model)).toBe(own.intervals);
+  });
+
+  test('takes the column of its exact name, or else the first in another case that it does not name', () => {
+    const columns = ['AGE', 'Age', 'X', 'x', 'Y'].map((name) => ({ name }));
+    const found = matchNames(columns, ['age', 'x', 'y', 'Y', 'z']);
+    expect(found.map((column) => column?.name)).toEqual(['AGE', 'x', undefined, 'Y', undefined]);
   });
 
   test('shows no shift in its own table, even where clusters overlap', async () => {

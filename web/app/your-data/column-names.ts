@@ -1,27 +1,26 @@
+interface Named {
+  readonly name: string;
+}
+
 /**
- * The column that a model's name `wanted` stands for. With no exact match, it may differ in letter case,
- * unless it is another of the model's `names`.
+ * For each of a model's `names`, the column that it stands for. With no exact match, that may differ in letter case,
+ * unless it is another of the `names`.
  */
-export function matchName<Column extends { readonly name: string }>(
+export function matchNames<Column extends Named>(
   columns: readonly Column[],
-  wanted: string,
   names: readonly string[],
-): Column | undefined {
-  return (
-    columns.find(({ name }) => name === wanted) ??
-    columns.find(({ name }) => name.toLowerCase() === wanted.toLowerCase() && !names.includes(name))
-  );
+): (Column | undefined)[] {
+  const wanted = new Set(names);
+  const exact = new Map(columns.map((column) => [column.name, column]));
+  // Of several that differ only in case, the first is entered last, and so is kept.
+  const others = columns.filter(({ name }) => !wanted.has(name)).reverse();
+  const loose = new Map(others.map((column) => [column.name.toLowerCase(), column]));
+  return names.map((name) => exact.get(name) ?? loose.get(name.toLowerCase()));
 }
 
 /** For each of the table's columns that stands for one of a model's `names`, that name. */
-export function modelNamesOf(
-  columns: readonly { readonly name: string }[],
-  names: readonly string[],
-): Map<string, string> {
+export function modelNamesOf(columns: readonly Named[], names: readonly string[]): Map<string, string> {
   return new Map(
-    names.flatMap((wanted) => {
-      const column = matchName(columns, wanted, names);
-      return column ? [[column.name, wanted] as const] : [];
-    }),
+    matchNames(columns, names).flatMap((column, at) => (column ? [[column.name, names[at]] as const] : [])),
   );
 }

@@ -2,7 +2,7 @@
 import type { Table, TableColumn } from '../../lib/types/data.js';
 import type { Mixture } from '../../lib/types/mixture.js';
 import type { Transform } from '../../lib/types/options.js';
-import { matchName } from './column-names.js';
+import { matchNames } from './column-names.js';
 import type { Dataset } from './dataset.js';
 import { Refusal } from './refusal.js';
 import type { ColumnAsNumbers } from './worker/as-numbers.js';
@@ -23,9 +23,8 @@ export async function asReadBy(
   const transforms = new Map(Object.entries(model.transform));
   const numeric = new Set(dataset.numbers.columns.map(({ name }) => name));
   let read = dataset;
-  for (const name of model.columns) {
-    const profile = matchName(profiles, name, model.columns);
-    const transform = transforms.get(name);
+  for (const [at, profile] of matchNames(profiles, model.columns).entries()) {
+    const transform = transforms.get(model.columns[at]);
     const bound = transform ? DOMAINS[transform] : -Infinity;
     if (!profile || (numeric.has(profile.name) && (profile.range?.[0] ?? Infinity) > bound)) continue;
     const position = profiles.indexOf(profile);
@@ -66,7 +65,7 @@ function withColumn(dataset: Dataset, position: number, column: ColumnAsNumbers)
 }
 
 export const absentColumns = (table: Table, names: readonly string[]): string[] =>
-  names.filter((name) => !matchName(table.columns, name, names));
+  matchNames(table.columns, names).flatMap((column, at) => (column ? [] : names[at]));
 
 /** The table's columns under a model's names, in its order. An index that is among them is a column like any other. */
 export function selectColumns(table: Table, names: readonly string[]): Table {
@@ -75,6 +74,10 @@ export function selectColumns(table: Table, names: readonly string[]): Table {
     throw new Refusal('absentColumns', { columns: absent.map((name) => `"${name}"`).join(', ') });
   return {
     ...table,
-    columns: names.map((name) => ({ ...matchName(table.columns, name, names)!, name, role: undefined })),
+    columns: matchNames(table.columns, names).map((column, at) => ({
+      ...column!,
+      name: names[at],
+      role: undefined,
+    })),
   };
 }

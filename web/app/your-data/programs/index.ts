@@ -1,4 +1,4 @@
-import { matchName } from '../column-names.js';
+import { matchNames } from '../column-names.js';
 import type { Recipe } from '../worker/recipe.js';
 import python from './label.py?raw';
 import r from './label.R?raw';
@@ -37,7 +37,7 @@ const list = (values: readonly (string | number)[]): string => values.map(litera
 /** A program that leaves each row's cluster in `cluster`, numbered as in the results. */
 export function programFor(language: ProgramLanguage, inputs: Inputs): string {
   const { recipe, columns, encoding } = inputs;
-  const found = columns.flatMap((name) => matchName(recipe.columns, name, columns) ?? []);
+  const found = matchNames(recipe.columns, columns).flatMap((column) => column ?? []);
   const isByName = recipe.isPlain && found.every(({ name }, index) => name === columns[index]);
   const plan: Plan = {
     ...inputs,

@@ -51,12 +51,12 @@ export class Examples {
     if (++this.count <= 5) this.kept.push(example);
   }
 
-  /** One remark on them all, or none if there are none. `word` is given their list, and the first of them. */
-  remarks(code: RemarkCode, word: (list: string, first: Example) => string, column?: string): Remark[] {
+  /** One remark on them all, or none if there are none. `word` is given their list. */
+  remarks(code: RemarkCode, word: (list: string) => string, column?: string): Remark[] {
     const { count, kept } = this;
     if (count === 0) return [];
     const others = count - kept.length;
     const list = kept.map(this.describe).join(', ') + (others > 0 ? ` and ${others} more` : '');
-    return [{ code, message: word(list, kept[0]), ...(column && { column }), ...kept[0], count }];
+    return [{ code, message: word(list), ...(column && { column }), ...kept[0], count }];
   }
 }

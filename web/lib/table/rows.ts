@@ -51,11 +51,6 @@ export function* rowsWithRoles(grid: Grid, layout: Layout): Generator<readonly [
   for (const [row, role] of held) yield [row, role === 'data' ? 'footer' : role];
 }
 
-/** Visits all of `rowsWithRoles` without a pause. */
-export function walkRows(grid: Grid, layout: Layout, visit: (row: Row, role: Role) => void): void {
-  for (const [row, role] of rowsWithRoles(grid, layout)) visit(row, role);
-}
-
 /** A row that is labelled as a total, or a lone footnote. `previous` is the last row that is surely data. */
 function mayBeFooter({ cells, line }: Row, previous: Row, layout: Layout): boolean {
   const label = cells.find((cell) => !isBlank(cell));

@@ -1,7 +1,7 @@
 import type { Sheet } from '../../../lib/table/assemble.js';
 import type { RawCell } from '../../../lib/table/grid.js';
 import { isNumber } from '../../../lib/table/numbers.js';
-import { walkRows } from '../../../lib/table/rows.js';
+import { rowsWithRoles } from '../../../lib/table/rows.js';
 import type { Assignment } from './assignment.js';
 
 /** The text is handed to the browser in parts of about this many characters. */
@@ -106,14 +106,17 @@ export function resultsFile(
   };
 
   let row = 0;
-  walkRows(grid, layout, ({ cells }, role) => {
-    if (role !== 'data') return write(role === 'header' ? headerText : rowText(cells));
+  for (const [{ cells }, role] of rowsWithRoles(grid, layout)) {
+    if (role !== 'data') {
+      write(role === 'header' ? headerText : rowText(cells));
+      continue;
+    }
     if (row === 0 && layout.headerLine === undefined) write(headerText);
     let text = rowText(cells, ownWidth) + delimiter + labels[clusters[row]] + delimiter;
     for (let column = 0; column < width; column++)
       text += numberText(probabilities[row * width + column]) + delimiter;
     write(text + numberText(logDensity[row++]));
-  });
+  }
   flush();
 
   // Without a byte-order mark, Excel takes UTF-8 for the system's own encoding.

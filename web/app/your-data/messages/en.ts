@@ -149,7 +149,7 @@ export const en = {
   intervalHelp: 'In brackets are 95% bootstrap intervals.',
   bic: 'Models compared',
   bicHelp:
-    'BIC above the best, by number of clusters and structure. Under 10 is a close rival. A grey figure is from a fit that was stopped early, and might still fall. A dot has no score on all the rows.',
+    'BIC above the best, by number of clusters and structure. Under 10 is a close rival. A grey figure is from a fit that was stopped early, and might still fall. A dot marks a model that was not scored on the whole table.',
   bicChoose: 'Choose a cell to see that model.',
   best: 'best',
   unscored: 'no score',

@@ -1,7 +1,15 @@
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { gunzipSync } from 'fflate';
 import { decompress as decompressZstd } from 'fzstd';
-import { type ColumnData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from 'hyparquet';
+import {
+  type ColumnData,
+  type FileMetaData,
+  type SchemaElement,
+  type SchemaTree,
+  parquetMetadata,
+  parquetRead,
+  parquetSchema,
+} from 'hyparquet';
 import { MixwellError } from '../../engine/errors.js';
 import type { Remark } from '../types/data.js';
 import type { Grid } from './grid.js';
@@ -30,10 +38,34 @@ function pandasIndex(metadata: FileMetaData): unknown[] | undefined {
   return (JSON.parse(described) as { index_columns?: unknown[] }).index_columns;
 }
 
-async function readColumn(file: ArrayBuffer, metadata: FileMetaData, name: string): Promise<unknown[]> {
+/**
+ * For each column, metadata that describes a file with no other. hyparquet walks the whole schema at every read, which
+ * for all the columns of a wide table would take time in the square of their number.
+ */
+function metadataByColumn(metadata: FileMetaData): (readonly [name: string, own: FileMetaData])[] {
+  const root = parquetSchema(metadata);
+  const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
+    element,
+    ...children.flatMap(elementsOf),
+  ];
+  const chunks = metadata.row_groups.map(({ columns }) =>
+    group(columns, (chunk) => chunk.meta_data?.path_in_schema[0]),
+  );
+  return root.children.map((column) => {
+    const { name } = column.element;
+    const schema = [{ ...root.element, num_children: 1 }, ...elementsOf(column)];
+    const row_groups = metadata.row_groups.map((rows, at) => ({
+      ...rows,
+      columns: chunks[at].get(name) ?? [],
+    }));
+    return [name, { ...metadata, schema, row_groups }];
+  });
+}
+
+async function readColumn(file: ArrayBuffer, metadata: FileMetaData): Promise<unknown[]> {
   const count = Number(metadata.num_rows);
   const chunks: ColumnData[] = [];
-  await parquetRead({ file, metadata, compressors, columns: [name], onChunk: (chunk) => chunks.push(chunk) });
+  await parquetRead({ file, metadata, compressors, onChunk: (chunk) => chunks.push(chunk) });
   if (sum(chunks, ({ columnData }) => columnData.length) !== count)
     throw new Error('its rows are miscounted');
   const values = Array<unknown>(count);
@@ -47,16 +79,16 @@ async function readColumn(file: ArrayBuffer, metadata: FileMetaData, name: strin
 export async function parquetGrid(file: ArrayBuffer): Promise<Grid> {
   try {
     const metadata = parquetMetadata(file);
-    const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+    const described = metadataByColumn(metadata);
     const count = Number(metadata.num_rows);
-    checkLimit(count * names.length, LIMITS.cells, 'cells');
+    checkLimit(count * described.length, LIMITS.cells, 'cells');
     const columns: StoredColumn[] = [];
     const remarks: Remark[] = [];
-    for (const column of names) {
+    for (const [column, own] of described) {
       try {
-        columns.push([column, await readColumn(file, metadata, column)]);
+        columns.push([column, await readColumn(file, own)]);
       } catch (error) {
-        if (remarks.length === names.length - 1) throw error;
+        if (remarks.length === described.length - 1) throw error;
         const message = `Left out the column ${quoted(column)}, which cannot be read (${(error as Error).message}).`;
         remarks.push({ code: 'unreadable-column', message, column });
       }

@@ -38,6 +38,7 @@ class Field {
   [[nodiscard]] bool isList() const;
   [[nodiscard]] const Value& value() const { return isItem_ ? item_ : *value_; }
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const char* code() const { return code_; }
 
   /// The length of a list, which must be `wanted` unless that is `anySize`.
   [[nodiscard]] int size(int wanted = anySize) const;

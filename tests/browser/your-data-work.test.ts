@@ -174,3 +174,18 @@ test('the report of a wide sheet fits A4, and names the sheet and the clustersâ€
   const labels = await report.locator('tbody th', { hasText: 'Retired' }).allInnerTexts();
   expect(new Set(labels)).toEqual(new Set(['2 Retired people who come most weeks']));
 });
+
+test('where rows are copies, more clusters do not become the best by being chosen', async () => {
+  const page = await visit();
+  const copies = shoppers()
+    .slice(0, 150)
+    .flatMap(({ age, spend }) => Array.from({ length: 5 }, () => ({ age, spend })));
+  await choose(page, 'joined.csv', Papa.unparse(copies));
+  await shows(page, 'exact copies');
+  const best = page.getByRole('button', { name: /^best;/ });
+  const label = await best.getAttribute('aria-label');
+  await page.getByRole('button', { name: /k = 8, VVV/ }).click();
+  await shows(page, '8 clusters');
+  expect(await best.getAttribute('aria-label')).toBe(label);
+  expect(await page.getByText('exact copies').count()).toBe(1);
+});

@@ -79,3 +79,11 @@ describe('a value that is measured keeps its state', () => {
     expect(adjustedRand(states, await model.decode(series))).toBeGreaterThan(0.85);
   });
 });
+
+test('a value that fills long runs is a state, and its warning names the value', async () => {
+  const { normal } = random(11);
+  const series = times(800, (row) => (row % 40 < 10 ? 0 : 12 + normal()));
+  expect((await fitHmm(series, { k: 2 })).warnings).toMatchObject([
+    { code: 'variance-floor', component: 0, column: '0', value: 0 },
+  ]);
+});

@@ -23,6 +23,11 @@ describe('exact copies of a row are no evidence of a cluster', () => {
       { seed: 1, numRuns: 12 },
     ));
 
+  test('and the warning counts them, with k given too', async () => {
+    const rows = blobs({ n: 150 }).rows.flatMap((row) => times(5, () => row));
+    expect((await fit(rows, { k: 3 })).warnings).toMatchObject([{ code: 'repeated-rows', count: 150 }]);
+  });
+
   test('when each has another number of them, in a table that is searched on subsamples', async () => {
     const { uniform } = random(2);
     const { rows, truth } = blobs({ n: 3000, k: 4, d: 3, seed: 2 });

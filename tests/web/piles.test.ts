@@ -50,6 +50,15 @@ test.each([1, 2, 3])('a column that is 85% zeros neither makes nor hides a group
   }
 });
 
+test("`transform: 'auto'` does not draw the other values away from the zeros", async () => {
+  const { uniform } = random(7);
+  const { rows, truth } = blobs({ n: 900 });
+  const table = rows.map((row) => [...row, uniform() < 0.8 ? 0 : -50 * Math.log(uniform())]);
+  const model = await fit(table, { transform: 'auto' });
+  expect(model.transform).toEqual({});
+  expect(adjustedRand(truth, await model.predict(table))).toBeGreaterThan(0.9);
+});
+
 test('one Gaussian on a piled column has the moments of the rows', async () => {
   const { uniform, normal } = random(4);
   const rows = times(500, () => [normal(), uniform() < 0.85 ? 0 : -Math.log(uniform())]);

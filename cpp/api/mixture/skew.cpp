@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gaussian/tally.hpp"
 #include "models/mixture/search/search.hpp"
 
 namespace mixwell {
@@ -68,7 +69,9 @@ Task<std::vector<Transform>> chooseTransforms(Records sample, const Survey& surv
   for (int c = 0; c < sample.width; ++c) {
     const Records cells = columnOf(sample, c);
     const double lowest = survey.lowest[c];
-    if (Survey::of(Rows(cells), 1).distinctRows() < leastDistinctValues) continue;
+    const Tally tally(cells, 0);
+    // Where most rows have one value, a transform would only draw the others away from it.
+    if (tally.size() < leastDistinctValues || 2 * std::ranges::max(tally.weights) > tally.total) continue;
     const double skew = skewness(cells, survey.highest[c] - lowest);
     if ((lowest < 0 ? std::abs(skew) : skew) < heavySkew) continue;
     const Transform offer = lowest > 0 ? Transform::log : (lowest == 0 ? Transform::log1p : Transform::asinh);

@@ -60,18 +60,19 @@ void warnOfPiles(Value& warnings, const MixtureRequest& request, const Profile& 
 
 void warnOfObservations(Value& warnings, const MixtureRequest& request, const Profile& profile,
                         const Prepared& prepared) {
-  const bool chose = prepared.plan.chooses() || prepared.weightUnit != 1;
-  if (!chose || request.relativeWeights || std::abs(prepared.rowCount / profile.observations() - 1) < 0.25)
+  if (request.hasStart() || request.stepped || request.relativeWeights ||
+      std::abs(prepared.rowCount / profile.observations() - 1) < 0.25)
     return;
   const Phrase count = fact("count", std::round(profile.observations()));
   if (profile.survey.weighted) {
     warn(warnings, "weights-not-counts",
-         {"`rowWeights` do not look like counts of separate observations, so the model was chosen as for ",
+         {"`rowWeights` do not look like counts of separate observations, so in a choice of model they count "
+          "as ",
           count, " rows. Pass relative weights, such as a survey's, as `sampleWeights`."});
   } else {
     warn(warnings, "repeated-rows",
-         {"Many rows are exact copies of others, so the model was chosen as for ", count,
-          " rows. A join, or uneven rounding, may have repeated them."});
+         {"Many rows are exact copies of others, so in a choice of model they count as ", count,
+          ". A join, or uneven rounding, may have repeated them."});
   }
 }
 

@@ -168,11 +168,25 @@ class HmmSolver final : public Solver<HmmModel> {
              {"State ", fact("component", j),
               " has too few rows, or rows too much alike, to estimate it. Use a smaller k."});
       } else if (emissions.gaussians.held[order[j]] != 0) {
-        warn(warnings, "variance-floor",
-             {"State ", fact("component", j), " is held at the variance floor in some direction."});
+        warnOfFloor(warnings, emissions.gaussians.select({order[j]}), j);
       }
     }
     co_return;
+  }
+
+  /// A state that is constant in a column may be a machine that is off, or a stretch that was filled in.
+  void warnOfFloor(Value& warnings, const Gaussians& state, int index) const {
+    const Phrase name = fact("component", index);
+    for (int c = 0; c < settings_.floor.size(); ++c) {
+      if (settings_.profile.isConstant(c) || state.covariance(0)(c, c) > 1.01 * settings_.floor[c]) continue;
+      const double unit = std::pow(10, -std::floor(std::log10(settings_.floor[c]) / 2));
+      warn(warnings, "variance-floor",
+           {"State ", name, " is held at the variance floor, since column '", fact("column", columns()[c]),
+            "' stays at ", fact("value", std::round(state.means(c, 0) * unit) / unit + 0.0),
+            " in it. If that value fills gaps, use null."});
+      return;
+    }
+    warn(warnings, "variance-floor", {"State ", name, " is held at the variance floor in some direction."});
   }
 
   std::vector<int> lengths_;

@@ -44,7 +44,8 @@ Value readSummary(const Field& saved) {
 void checkMagnitude(const Field& field, const Matrix& sizes) {
   constexpr double greatest = 1e300;
   if (!(sizes.array().abs() <= greatest).all())
-    field.refuse({"small enough that the model's arithmetic stays below ", fact("limit", greatest)});
+    fail(field.code(), {"`", field.path(), "` has a number so large that the model's arithmetic would pass ",
+                        fact("limit", greatest), "."});
 }
 
 void checkVersion(const Field& saved) { checkFormat(saved, saved["kind"].text(), formatVersion); }

@@ -152,7 +152,8 @@ std::vector<Trial> Board::trials(const Entry& winner, Criterion criterion) const
   std::vector<Trial> all{trialOf(winner)};
   for (const Entry& entry : entries_) {
     const bool spurious = entry.scores.value(criterion) < winner.scores.value(criterion);
-    if (std::isfinite(entry.standing.score) && !spurious) all.push_back(trialOf(entry));
+    const bool flawedNoise = entry.candidate.noise && entry.standing.flaws > winner.standing.flaws;
+    if (std::isfinite(entry.standing.score) && !spurious && !flawedNoise) all.push_back(trialOf(entry));
   }
   std::vector<double> places;
   places.reserve(all.size());

@@ -3,11 +3,24 @@ import { type TemplateResult, html } from 'lit';
 import { ref } from 'lit/directives/ref.js';
 import type { Candidate, Mixture } from '../../../lib/types/mixture.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
-import { type Look, OFFERED_K, count, describeStructure, structuresFor } from './common.js';
+import { type Look, count, describeStructure, structuresFor } from './common.js';
 import { wideTable } from './table.js';
 
 /** A cell is shaded by how many of these its BIC lies within, from the best. */
 const SHADES = [0, 10, 50, 250];
+
+/** From here on, the search tries only a few counts. */
+const FIRST_PROBED_K = 10;
+
+/** Where rows are copies, the search chose as for fewer, and the table must compare as it did. */
+function countingCopiesOnce(candidates: readonly Candidate[], { warnings, rowCount }: Mixture): Candidate[] {
+  const rows = warnings.find(({ code }) => code === 'repeated-rows')?.count;
+  if (rows === undefined) return [...candidates];
+  return candidates.map((candidate) => ({
+    ...candidate,
+    bic: (-2 * candidate.logLikelihood * rows) / rowCount + candidate.parameterCount * Math.log(rows),
+  }));
+}
 
 /** Where the table is wider than the page, it scrolls sideways to the cell. The page itself stays still. */
 function reveal(cell?: Element): void {
@@ -28,7 +41,7 @@ export function comparisonView(
   choose?: (k: number, covariance: CovarianceCode) => void,
 ): TemplateResult[] {
   const structures = structuresFor(shown.columns.length);
-  const ranked = [...candidates].sort((a, b) => a.bic - b.bic);
+  const ranked = countingCopiesOnce(candidates, shown).sort((a, b) => a.bic - b.bic);
   const [best] = ranked;
   const cell = (k: number, covariance: CovarianceCode): TemplateResult => {
     const candidate = ranked.find((other) => other.k === k && other.covariance === covariance);
@@ -59,8 +72,8 @@ export function comparisonView(
     </td>`;
   };
   const scored = candidates.map(({ k }) => k);
-  // A count between two that have scores keeps its row, so that it can be chosen.
-  const between = choose ? range(Math.min(...scored), Math.min(Math.max(...scored), OFFERED_K)) : [];
+  // A small count between two that have scores keeps its row, so that it can be chosen.
+  const between = choose ? range(Math.min(...scored), Math.min(Math.max(...scored), FIRST_PROBED_K)) : [];
   const rows = sort(new Set([...scored, ...between])).map((k) => [
     html`<th scope="row">${k}</th>`,
     ...structures.map((covariance) => cell(k, covariance)),

@@ -83,13 +83,15 @@ Plan planFor(const MixtureRequest& request, const Survey& survey) {
   return plan;
 }
 
-/// Where few rows are copies, a small share of the distinct ones is enough to fill their sample.
+/// A small share of the distinct rows is enough to fill their sample. How many there are is not known at
+/// first, so a survey that finds too few is made again, with a share that follows from what it found.
 Task<Survey> surveyRows(Crew& crew, double rows) {
-  const double share = std::min(1.0, 1.5 * DistinctRows::capacity / rows);
-  Survey survey = co_await crew.onShards(SurveyJob{share});
-  if (share < 1 && survey.distinctRows() < DistinctRows::capacity)
-    survey = co_await crew.onShards(SurveyJob{});
-  co_return survey;
+  for (double expected = rows;;) {
+    const double share = std::min(1.0, 1.25 * DistinctRows::capacity / expected);
+    Survey survey = co_await crew.onShards(SurveyJob{share});
+    if (share == 1 || survey.distinctRows() == DistinctRows::capacity) co_return survey;
+    expected = 0.8 * survey.distinctRows() / share;
+  }
 }
 
 Task<> drawSample(Crew& crew, const Survey& survey, int size, Seed seed) {

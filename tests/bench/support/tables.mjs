@@ -38,8 +38,10 @@ function workbook(rows) {
   const row = (cells, at) =>
     `<row r="${at + 1}">${cells.map((value, column) => cell(value, `${'ABCDE'[column]}${at + 1}`)).join('')}</row>`;
   const relations = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
+  const type = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
   const parts = {
-    'xl/workbook.xml': `<workbook xmlns:r="${relations}"><sheets><sheet name="Table" sheetId="1" r:id="a"/></sheets></workbook>`,
+    '[Content_Types].xml': `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"><Override PartName="/xl/workbook.xml" ContentType="${type}.sheet.main+xml"/><Override PartName="/xl/worksheets/sheet1.xml" ContentType="${type}.worksheet+xml"/></Types>`,
+    'xl/workbook.xml': `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="${relations}"><sheets><sheet name="Table" sheetId="1" r:id="a"/></sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="a" Type="${relations}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
     'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${[COLUMNS, ...rows].map(row).join('')}</sheetData></worksheet>`,
   };

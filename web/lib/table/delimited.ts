@@ -32,6 +32,16 @@ export function delimitedGrid(typed: string): Grid {
   return { unit: 'line', dialect, remarks: [], rows: () => rowsOf(text, separator, refuse) };
 }
 
+/** As `String.split`, which takes V8 twice as long on a short line. */
+function split(line: string, separator: string): string[] {
+  const cells: string[] = [];
+  let from = 0;
+  for (let to; (to = line.indexOf(separator, from)) >= 0; from = to + separator.length)
+    cells.push(line.slice(from, to));
+  cells.push(line.slice(from));
+  return cells;
+}
+
 /**
  * Cuts text into cells. A cell is quoted if its closing mark stands at its end, as RFC 4180 has it. Any other, such as
  * `"Bob" Smith`, is taken as typed, and `onUnclosed` hears of those that open a quotation and never close it.
@@ -44,7 +54,7 @@ function* rowsOf(text: string, separator: string, onUnclosed: (line: number) => 
     const end = text.indexOf('\n', at) + 1 || text.length;
     const whole = text.slice(at, text[end - 1] !== '\n' ? end : text[end - 2] === '\r' ? end - 2 : end - 1);
     if (!whole.includes('"')) {
-      yield { cells: isSpaced ? (whole.match(/[^ \t]+/g) ?? []) : whole.split(separator), line };
+      yield { cells: isSpaced ? (whole.match(/[^ \t]+/g) ?? []) : split(whole, separator), line };
       at = end;
       continue;
     }

@@ -21,7 +21,7 @@ export function checkAgainstData(
   }
   const { fixed } = options;
   if (fixed && (!init || (fixed.covariances && !init.covariances)))
-    reader.refuse('fixed', 'set means too, and any other values to keep');
+    reader.refuse('fixed', `give ${init ? 'sds or covariances' : 'means'} too`);
   if (probe && probe.length !== sheet.width)
     reader.refuse('probe', `give ${sheet.width} numbers, one for each column`);
   const named = {

@@ -100,3 +100,45 @@ test.each(['', 'defer'])(
     expect(errors).toEqual([]);
   },
 );
+
+test.each(['', 'defer'])(
+  'one node after a tag that closes itself stays in sight, and a stand-in does not, with a script that is %j',
+  async (defer) => {
+    const tag = '<mixwell-demo dataset="humps" views="status" controls=""';
+    const picture = (kind: string) => `<img class="${kind}" alt="A picture" width="20" height="20">`;
+    const posts = [
+      `<article><p>Before</p>${tag} /><p class="post">A paragraph</p></article>`,
+      `<div>${tag} /><ul class="post"><li>A list</li></ul></div>`,
+      `<div>${tag} /><p>${picture('post')}</p></div>`,
+      `<article><p>Before</p>\n${tag} />\n${picture('post')}\n</article>`,
+      `<p>${tag} /><a class="post" href="#">A link</a></p>`,
+    ];
+    const standIns = [
+      `<div>${tag}>${picture('stand-in')}</mixwell-demo></div>`,
+      `<div>${tag}>\n${picture('stand-in')}\n</mixwell-demo></div>`,
+      `<div><p>Before</p>${tag}><a href="#">${picture('stand-in')}</a></mixwell-demo></div>`,
+      `<div>${tag}><p class="stand-in">For feeds</p></mixwell-demo>\n</div>`,
+      `<div>${tag}><p class="stand-in">For feeds</p></mixwell-demo><p>After</p></div>`,
+    ];
+    pages['one-node.html'] = `<!doctype html><script src="embed.js" ${defer}></script><main></main>
+      ${[...posts, ...standIns].join('\n')}${tag} /><p class="post">The end of the body</p>`;
+    const { page, errors } = await visit(address('one-node.html'));
+    await page.evaluate(() => {
+      const made = document.createElement('mixwell-demo');
+      made.state = { dataset: 'humps', views: 'status' };
+      made.innerHTML = '<p class="stand-in">From a script</p>';
+      document.querySelector('main')!.append(made);
+      // As a cookie banner is.
+      document.body.append(document.createElement('aside'));
+    });
+    const figures = await page.locator('mixwell-demo').all();
+    for (const figure of figures) {
+      await figure.scrollIntoViewIfNeeded();
+      await figure.getByRole('status').waitFor();
+    }
+    expect(await page.locator('.post:visible').count()).toBe(posts.length + 1);
+    expect(await page.locator('.stand-in').count()).toBe(standIns.length + 1);
+    expect(await page.locator('.stand-in:visible').count()).toBe(0);
+    expect(errors).toEqual([]);
+  },
+);

@@ -54,6 +54,8 @@ export class MixwellDemo extends Figure {
   });
   readonly #touch: Touch = {};
   #hovered?: number;
+  /** A script, such as React, makes an element that has no parent yet, and gives it only the children that it means to. */
+  readonly #parsed = !!this.parentNode || document.readyState === 'loading';
 
   readonly #readTag = (): void => {
     this.#session.setMisspelling(misspelling(this.getAttributeNames()));
@@ -203,14 +205,14 @@ export class MixwellDemo extends Figure {
 
   protected override render(): unknown {
     // The slot lies outside the figure, so that the children keep the page's styles.
-    return html`${super.render()}${!this.#session.show || holdsRestOfPost(this) ? html`<slot></slot>` : nothing}`;
+    return html`${super.render()}${!this.#session.show || this.#holdsPost ? html`<slot></slot>` : nothing}`;
   }
 
   protected override renderFigure(): unknown {
     const { failure, settings, awaitedSource } = this.#session;
     const view = this.#view();
     this.#hovered = view && pointUnderCursor(view);
-    const waiting = !failure && settings && (!this.childElementCount || holdsRestOfPost(this));
+    const waiting = !failure && settings && (!this.childElementCount || this.#holdsPost);
     return html`${failure ? html`<p class="failure" role="alert"><b>${view ? '' : this.text('failed')}</b> ${(failure as Error).message}</p>` : nothing}
     ${awaitedSource ? html`<p class="loading" aria-live="polite">${this.text('loading', { src: awaitedSource })}</p>` : nothing}
     ${view ? renderLayout(view, this.#hovered) : waiting ? renderPlaceholder(settings) : nothing}`;
@@ -224,6 +226,10 @@ export class MixwellDemo extends Figure {
     // The handles are placed by this size.
     this.#touch.size = { width, height };
     requestAnimationFrame(() => this.requestUpdate());
+  }
+
+  get #holdsPost(): boolean {
+    return this.#parsed && holdsRestOfPost(this);
   }
 
   get #charts(): ReturnType<typeof measureCharts> | undefined {

@@ -36,7 +36,7 @@ class Loading final : public Service {
 }  // namespace
 
 std::unique_ptr<Service> openService(const std::string& name, const Field& input, Channel& channel) {
-  if (name == "solving") return kindOf(input["kind"]).solver(input, channel);
+  if (name == "fitting") return kindOf(input["kind"]).solver(input, channel);
   if (name == "querying") return kindOf(input["model"]["kind"]).query(input);
   if (name == "loading") return std::make_unique<Loading>(input.root("model", "invalid-model"));
   return nullptr;

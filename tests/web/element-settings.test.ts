@@ -4,14 +4,15 @@ import { attributeNames, misspelling, Reader } from '../../web/element/settings/
 import { known } from '../../web/element/settings/changes.js';
 import { clashIn } from '../../web/element/settings/clashes.js';
 import { readParameters } from '../../web/element/settings/parameters.js';
-import { algorithms, readSettings, structureCodes, structures } from '../../web/element/settings/settings.js';
+import { readSettings } from '../../web/element/settings/settings.js';
+import { algorithms, structureCodes, structureNames } from '../../web/lib/choices.js';
 import { start } from '../../web/lib/index.js';
 
 test('the element finds a clash just where the library refuses a pair of options', async () => {
   const perhaps = (...values: string[]) => fc.constantFrom(null, ...values);
   const settings = fc.record({
     algorithm: fc.constantFrom('variational', 'variational', ...algorithms),
-    covariance: perhaps(...structures, ...structureCodes),
+    covariance: perhaps(...structureNames, ...structureCodes),
     accelerate: perhaps('false', 'squarem', 'conjugate-gradient'),
     family: perhaps('gaussian', 't'),
     noise: perhaps(''),

@@ -13,7 +13,7 @@ import { verdictOf } from '../../web/app/playground/verdict.js';
 import { planFilm } from '../../web/app/share/film.js';
 import { FilmPalette } from '../../web/app/share/palette.js';
 import { readRoute } from '../../web/app/shell/routes.js';
-import { algorithms } from '../../web/element/settings/settings.js';
+import { algorithms } from '../../web/lib/choices.js';
 import type { Snapshot } from '../../web/lib/types/mixture.js';
 import saved from '../fixtures/addresses/version-1.json';
 

@@ -1,35 +1,37 @@
+// The functions that make a mixture.
 import { chooseFeatures } from './data/features.js';
-import { openFitting } from './fitting.js';
-import { mixtureOf } from './mixture.js';
-import { placementOf } from './options.js';
-import { firstStep, fitToEnd, SessionStepper } from './stepper.js';
+import { fitToEnd, type Problem } from './driver/fitting.js';
+import { loadModel } from './driver/load.js';
+import { startRun } from './driver/stepper.js';
+import { mixtureWith } from './mixture/basic.js';
+import { mixtureProblem, MixtureStepper } from './mixture/problem.js';
+import { mixture } from './mixture/whole.js';
 import type { Data } from './types/data.js';
-import type { Mixture, Run, Snapshot } from './types/mixture.js';
-import type { FitOptions, MixtureParameters } from './types/options.js';
-import { plain } from './values.js';
+import type { Mixture, Run } from './types/mixture.js';
+import type { ComputeOptions, FitOptions, MixtureParameters } from './types/options.js';
 
-async function open(data: Data, options: FitOptions, stepped: boolean): ReturnType<typeof openFitting> {
-  placementOf(options).signal?.throwIfAborted();
-  return openFitting(await chooseFeatures(data, options.columns), options, stepped);
-}
+const problemOf = (data: Data, options: FitOptions): Problem<Mixture> =>
+  mixtureProblem(mixture, () => chooseFeatures(data, options.columns), options);
 
 /** Fits a Gaussian mixture. With no options, it chooses the number of components and their covariance structure. */
-export async function fit(data: Data, options: FitOptions = {}): Promise<Mixture> {
-  return fitToEnd(await open(data, options, false), mixtureOf, options.onProgress);
-}
-
-class MixtureRun extends SessionStepper<Snapshot, Mixture> implements Run {
-  async moveTo(parameters: MixtureParameters): Promise<Snapshot> {
-    return (await this.move('moveTo', plain(parameters))).snapshot;
-  }
-
-  evaluate(at: MixtureParameters, others: readonly MixtureParameters[]): ReturnType<Run['evaluate']> {
-    return this.ask('evaluate', plain({ at, others }));
-  }
+export function fit(data: Data, options: FitOptions = {}): Promise<Mixture> {
+  return fitToEnd(problemOf(data, options));
 }
 
 /** Begins one run of EM that the caller steps through. It needs `k` or `init`. */
-export async function start(data: Data, options: FitOptions = {}): Promise<Run> {
-  const session = await open(data, options, true);
-  return new MixtureRun(session, await firstStep<Snapshot>(session), mixtureOf);
+export function start(data: Data, options: FitOptions = {}): Promise<Run> {
+  return startRun(problemOf(data, options), MixtureStepper<Mixture>);
+}
+
+/** Opens a model from `toJSON`'s object, or from its text. */
+export function load(saved: string | object, options: ComputeOptions = {}): Promise<Mixture> {
+  return loadModel([mixture], saved, options);
+}
+
+/** The mixture with these parameters, or those of a snapshot. It was fitted to no rows. */
+export function createMixture(
+  parameters: MixtureParameters & { readonly columns?: readonly string[] },
+  options: ComputeOptions = {},
+): Promise<Mixture> {
+  return mixtureWith(mixture, parameters, options);
 }

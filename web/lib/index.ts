@@ -1,7 +1,6 @@
 export { MixwellError, type ErrorCode, type Facts } from '../engine/errors.js';
 export { toMatrix } from './data/features.js';
-export { fit, start } from './fit.js';
-export { createMixture, load } from './mixture.js';
+export { createMixture, fit, load, start } from './fit.js';
 export { principalAxes, project } from './projection.js';
 export { fitStream } from './stream.js';
 export type * from './types/data.js';

@@ -1,11 +1,12 @@
 // Cuts a stream into batches, and sends them to the core's streaming service.
-import { core } from '../engine/core.js';
 import { MixwellError } from '../engine/errors.js';
 import { Session } from '../engine/session.js';
 import type { Features } from './data/features.js';
 import { StreamColumns } from './data/stream-columns.js';
 import { checkPerRow, readPerRow } from './data/transfer.js';
-import { mixtureOf, type Saved } from './mixture.js';
+import { modelOf } from './driver/kind.js';
+import type { Saved } from './driver/saved.js';
+import { mixture } from './mixture/whole.js';
 import { forCore, placementOf, refuseOption } from './options.js';
 import type { Mixture } from './types/mixture.js';
 import type { StreamChunk, StreamOptions } from './types/options.js';
@@ -119,13 +120,13 @@ function check(chunks: unknown, options: StreamOptions): void {
 async function learn(batches: AsyncGenerator<Batch>, options: StreamOptions): Promise<Mixture> {
   const { done, value: first } = await batches.next();
   if (done) throw new MixwellError('invalid-data', 'The stream has no rows.');
-  const session = new Session(core, placementOf(options), 'streaming', {
+  const session = new Session(mixture.pool, placementOf(options), 'streaming', {
     columns: first.names,
     options: forCore({ ...options, algorithm: undefined }),
     observed: options.onProgress !== undefined,
   });
   const onProgress = ({ best }: { best: Saved }): void =>
-    options.onProgress?.({ fraction: 0, best: mixtureOf(best) });
+    options.onProgress?.({ fraction: 0, best: modelOf(mixture, best) });
   const saved = await session.use(async () => {
     let previous = session.call('learn', first.chunk);
     for await (const batch of batches) {
@@ -136,7 +137,7 @@ async function learn(batches: AsyncGenerator<Batch>, options: StreamOptions): Pr
     await previous;
     return session.call<Saved>('finish');
   });
-  const model = mixtureOf(saved);
+  const model = modelOf(mixture, saved);
   options.onProgress?.({ fraction: 1, best: model });
   return model;
 }

@@ -1,6 +1,4 @@
 // A caller's values: told apart, shown in messages, and copied to and from the core.
-import { MixwellError } from '../engine/errors.js';
-import type { StopReason } from './types/mixture.js';
 
 /** Nothing that the core reads is nested more deeply. */
 const mostDepth = 7;
@@ -44,26 +42,4 @@ export function frozen<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
   if (!Array.isArray(value) || typeof value[0] === 'object') Object.values(value).forEach(frozen);
   return Object.freeze(value);
-}
-
-/** A saved model may say only whether its run converged. */
-export const stopReasonOf = (saved: { stopReason?: StopReason; converged: boolean }): StopReason =>
-  saved.stopReason ?? (saved.converged ? 'converged' : 'max-iterations');
-
-/** A saved model, from its text or as it is. */
-export function parseSaved(saved: unknown): Record<string, unknown> {
-  let model = saved;
-  try {
-    // An editor may have put a byte-order mark first, which `trim` removes.
-    if (typeof saved === 'string') model = JSON.parse(saved.trim());
-  } catch (cause) {
-    throw new MixwellError('invalid-model', `The saved model is not whole JSON (${String(cause)}).`, {
-      cause,
-    });
-  }
-  if (isRecord(model)) return typeof model.toJSON === 'function' ? (model.toJSON() as typeof model) : model;
-  throw new MixwellError(
-    'invalid-model',
-    `A saved model must be an object or its JSON, but is ${show(model)}.`,
-  );
 }

@@ -14,6 +14,7 @@ Value Intake::opened() const {
   layout.setNumber("chunkRows", chunkRows);
   layout.setNumber("shards", 1);
   layout.setNumber("holders", 1);
+  layout.setNumber("workers", 1);
   return layout;
 }
 

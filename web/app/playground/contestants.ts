@@ -1,13 +1,11 @@
 import type { Changes, MixwellDemo } from '../../element/index.js';
 import { clashIn } from '../../element/settings/clashes.js';
+import { accelerations, algorithms } from '../../lib/choices.js';
 import type { FitOptions } from '../../lib/types/options.js';
 
-const accelerations = ['squarem', 'conjugate-gradient'] as const;
+const [plainEm, ...variants] = algorithms;
 
-// prettier-ignore
-export const contestants = [
-  'em', ...accelerations, 'hard', 'annealed', 'online', 'variational', 'generalized', 'alpha',
-] as const;
+export const contestants = [plainEm, ...accelerations, ...variants] as const;
 
 /** An algorithm, or a way to accelerate plain EM. */
 export type Contestant = (typeof contestants)[number];

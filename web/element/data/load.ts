@@ -1,4 +1,5 @@
-import { createMixture, toMatrix } from '../../lib/index.js';
+import { toMatrix } from '../../lib/index.js';
+import { createMixture } from '../../lib/mixture/basic.js';
 import type { Data } from '../../lib/types/data.js';
 import type { Mixture } from '../../lib/types/mixture.js';
 import type { MixtureParameters } from '../../lib/types/options.js';

@@ -1,4 +1,4 @@
-import { createMixture } from '../../lib/index.js';
+import { createMixture } from '../../lib/mixture/basic.js';
 import type { Mixture, Snapshot } from '../../lib/types/mixture.js';
 import { datasets } from '../data/datasets.js';
 import { loadSheet, type Given } from '../data/load.js';

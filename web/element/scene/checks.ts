@@ -1,5 +1,6 @@
 // What the library would refuse in its own terms, which count from 0, is refused here in the author's.
-import { createMixture, type MixwellError } from '../../lib/index.js';
+import type { MixwellError } from '../../lib/index.js';
+import { createMixture } from '../../lib/mixture/basic.js';
 import type { MixtureParameters } from '../../lib/types/options.js';
 import type { Sheet } from '../data/sheet.js';
 import type { Reader } from '../settings/attributes.js';

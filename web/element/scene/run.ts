@@ -1,6 +1,7 @@
 import { mix } from '../../draw/surface.js';
-import { fit, MixwellError, start } from '../../lib/index.js';
-import type { Mixture, Run, Snapshot } from '../../lib/types/mixture.js';
+import { MixwellError } from '../../lib/index.js';
+import { fit, start, type BasicMixture, type BasicRun } from '../../lib/mixture/basic.js';
+import type { Snapshot } from '../../lib/types/mixture.js';
 import type { FitOptions, MixtureParameters } from '../../lib/types/options.js';
 import { countRows, type Rows } from '../data/sheet.js';
 import type { Source } from '../playback.js';
@@ -31,14 +32,14 @@ export async function bestFit(
   rows: Rows,
   { covariance, family, noise, prior, signal }: FitOptions,
   k: number,
-): Promise<Mixture> {
+): Promise<BasicMixture> {
   const options = { k, covariance, family, noise, prior, signal };
   const [searched, restarted] = [await fit(rows, options), await fit(rows, { ...options, restarts: 20 })];
   return restarted.bic < searched.bic ? restarted : searched;
 }
 
 /** One run to its end, just as the element would play it. */
-export async function finishRun(rows: Rows, options: FitOptions): Promise<Mixture> {
+export async function finishRun(rows: Rows, options: FitOptions): Promise<BasicMixture> {
   const run = await start(rows, options);
   return run.finish().finally(() => run.dispose());
 }
@@ -97,7 +98,7 @@ export async function seededOptions(
 }
 
 /** `maximize` would go on past `maxIterations`. The run's iterator takes the same step, and stands still there. */
-async function advance(run: Run, half: 'expect' | 'maximize'): Promise<Snapshot> {
+async function advance(run: BasicRun, half: 'expect' | 'maximize'): Promise<Snapshot> {
   if (half === 'expect') return run.expect();
   for await (const snapshot of run) return snapshot;
   return run.snapshot;
@@ -105,7 +106,7 @@ async function advance(run: Run, half: 'expect' | 'maximize'): Promise<Snapshot>
 
 /** A run that can give its memory back while nobody watches. Runs are deterministic, so it resumes by replaying. */
 export class ResumableRun implements Source<Snapshot> {
-  #live?: Promise<Run>;
+  #live?: Promise<BasicRun>;
   #taken: ('expect' | 'maximize')[] = [];
   #calls = 0;
   #resting = false;
@@ -114,7 +115,7 @@ export class ResumableRun implements Source<Snapshot> {
     private readonly rows: Rows,
     private readonly options: FitOptions,
     readonly snapshot: Snapshot,
-    live: Promise<Run>,
+    live: Promise<BasicRun>,
   ) {
     this.#live = live;
   }
@@ -147,7 +148,7 @@ export class ResumableRun implements Source<Snapshot> {
     return this.#take('maximize');
   }
 
-  evaluate(...request: Parameters<Run['evaluate']>): ReturnType<Run['evaluate']> {
+  evaluate(...request: Parameters<BasicRun['evaluate']>): ReturnType<BasicRun['evaluate']> {
     return this.#use((run) => run.evaluate(...request));
   }
 
@@ -171,7 +172,7 @@ export class ResumableRun implements Source<Snapshot> {
     });
   }
 
-  async #use<Result>(call: (run: Run) => Promise<Result>): Promise<Result> {
+  async #use<Result>(call: (run: BasicRun) => Promise<Result>): Promise<Result> {
     this.#calls++;
     try {
       return await call(await (this.#live ??= this.#replay()));
@@ -181,7 +182,7 @@ export class ResumableRun implements Source<Snapshot> {
     }
   }
 
-  async #replay(): Promise<Run> {
+  async #replay(): Promise<BasicRun> {
     const run = await start(this.rows, this.options);
     for (const half of this.#taken) await advance(run, half);
     return run;

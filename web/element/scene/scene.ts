@@ -2,8 +2,8 @@ import { maxIndex, range, sum } from 'd3-array';
 import type { Component } from '../../draw/components.js';
 import { contourGrid, gridShare } from '../../draw/contours.js';
 import { mix } from '../../draw/surface.js';
-import { createMixture, fit } from '../../lib/index.js';
-import type { Mixture, Snapshot } from '../../lib/types/mixture.js';
+import { createMixture, fit, type BasicMixture } from '../../lib/mixture/basic.js';
+import type { Snapshot } from '../../lib/types/mixture.js';
 import { bare, countRows, rowAt, type Rows, type Sheet } from '../data/sheet.js';
 import type { Settings } from '../settings/settings.js';
 import { componentsIn, type Plane } from './plane.js';
@@ -12,14 +12,14 @@ import type { ResumableRun } from './run.js';
 
 /** Everything that drawing one snapshot needs, as the library computed it. */
 export interface Scene {
-  readonly mixture: Mixture;
+  readonly mixture: BasicMixture;
   readonly components: readonly Component[];
   /** The responsibilities of the rows that are drawn. */
   readonly shares: Rows;
   readonly contours?: number[];
   readonly probe?: { readonly shares: number[]; readonly density: number };
   /** One Gaussian, fitted to the rows weighted by one component's responsibilities. */
-  readonly average?: Mixture;
+  readonly average?: BasicMixture;
   readonly profile?: Profile;
 }
 
@@ -36,7 +36,7 @@ function oneHot(labels: ArrayLike<number>, width: number): Rows {
   return { values, width };
 }
 
-async function sharesOf({ settings, sheet, plane }: Setting, mixture: Mixture): Promise<Rows> {
+async function sharesOf({ settings, sheet, plane }: Setting, mixture: BasicMixture): Promise<Rows> {
   const { origins } = sheet;
   if (!plane.shown.length) return oneHot([], mixture.k);
   if (origins && settings.views.includes('origins') && origins.every((origin) => origin < mixture.k)) {
@@ -53,7 +53,7 @@ async function sharesOf({ settings, sheet, plane }: Setting, mixture: Mixture): 
   );
 }
 
-async function contoursOf({ x, y }: Plane, projected: Mixture): Promise<number[]> {
+async function contoursOf({ x, y }: Plane, projected: BasicMixture): Promise<number[]> {
   const { columns, rows } = contourGrid;
   const values = range(columns * rows).flatMap((cell) => [
     mix(...x.range, gridShare((cell % columns) + 0.5, columns)),
@@ -62,7 +62,7 @@ async function contoursOf({ x, y }: Plane, projected: Mixture): Promise<number[]
   return [...(await projected.logDensity({ values, width: 2 }))];
 }
 
-async function probeOf(mixture: Mixture, probe: readonly number[]): Promise<Scene['probe']> {
+async function probeOf(mixture: BasicMixture, probe: readonly number[]): Promise<Scene['probe']> {
   const [shares, [logDensity]] = await Promise.all([
     mixture.predictProba([probe]),
     mixture.logDensity([probe]),
@@ -70,7 +70,10 @@ async function probeOf(mixture: Mixture, probe: readonly number[]): Promise<Scen
   return { shares: rowAt(shares, 0), density: Math.exp(logDensity) };
 }
 
-async function averageOf({ settings, sheet }: Setting, mixture: Mixture): Promise<Mixture | undefined> {
+async function averageOf(
+  { settings, sheet }: Setting,
+  mixture: BasicMixture,
+): Promise<BasicMixture | undefined> {
   const { values, width } = await mixture.predictProba(bare(sheet));
   const rowWeights = values.filter((_, cell) => cell % width === settings.component);
   return sum(rowWeights) > 1 ? fit(bare(sheet), { k: 1, noise: false, rowWeights }) : undefined;
@@ -82,7 +85,7 @@ async function averageOf({ settings, sheet }: Setting, mixture: Mixture): Promis
  */
 export async function createScene(
   setting: Setting,
-  mixture: Mixture,
+  mixture: BasicMixture,
   assigning = mixture,
   started = true,
 ): Promise<Scene> {
@@ -92,7 +95,7 @@ export async function createScene(
   const projected = !plane.pair || contoured ? await mixture.project(plane.projection) : mixture;
   const { weights, means, covariances } = mixture;
   const bounded = views.includes('bound');
-  const plain = ({ weights, means, covariances }: Mixture) => ({ weights, means, covariances });
+  const plain = ({ weights, means, covariances }: BasicMixture) => ({ weights, means, covariances });
   const [shares, contours, probed, average, profile] = await Promise.all([
     sharesOf(setting, assigning),
     contoured ? contoursOf(plane, projected) : undefined,

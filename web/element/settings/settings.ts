@@ -1,5 +1,13 @@
 import type { Range } from '../../draw/surface.js';
-import type { CovarianceCode, FitOptions } from '../../lib/types/options.js';
+import {
+  accelerations,
+  algorithms,
+  families,
+  oneColumnCodes,
+  structureCodes,
+  structureNames,
+} from '../../lib/choices.js';
+import type { FitOptions } from '../../lib/types/options.js';
 import { datasetNames, type DatasetName } from '../data/datasets.js';
 import { Reader, type Attributes, type Changes } from './attributes.js';
 import { readFixed } from './parameters.js';
@@ -15,19 +23,6 @@ const controlNames = [
   'accelerate', 'family', 'noise', 'prior', 'half-steps', 'axes', 'guard', 'tools', 'outlier', 'clear', 'draw',
   'contours', 'table', 'bic', 'more',
 ] as const;
-export const algorithms = [
-  'em',
-  'hard',
-  'annealed',
-  'online',
-  'variational',
-  'generalized',
-  'alpha',
-] as const;
-export const structures = ['full', 'tied', 'diag', 'spherical'] as const;
-export const structureCodes = 'EII VII EEI VEI EVI VVI EEE VEE EVE VVE EEV VEV EVV VVV'.split(
-  ' ',
-) as CovarianceCode[];
 export const mostSampled = 1_000_000;
 
 export type View = (typeof viewNames)[number];
@@ -68,16 +63,14 @@ export interface Settings {
 
 function readOptions(reader: Reader): FitOptions {
   const { regularization = 'auto', accelerate } = reader.attributes;
-  const method = accelerate
-    ? reader.choice('accelerate', ['true', 'false', 'squarem', 'conjugate-gradient'])
-    : accelerate;
+  const method = accelerate ? reader.choice('accelerate', ['true', 'false', ...accelerations]) : accelerate;
   const options: FitOptions = {
-    covariance: reader.choice('covariance', [...structures, ...structureCodes, 'E', 'V'] as const),
+    covariance: reader.choice('covariance', [...structureNames, ...structureCodes, ...oneColumnCodes]),
     algorithm: reader.choice('algorithm', algorithms),
     alpha: reader.number('alpha', -1, 1),
-    family: reader.choice('family', ['gaussian', 't']),
+    family: reader.choice('family', families),
     regularization: ['auto', 'gap'].includes(regularization) ? undefined : reader.number('regularization', 0),
-    accelerate: method === 'squarem' || method === 'conjugate-gradient' ? method : reader.flag('accelerate'),
+    accelerate: accelerations.find((name) => name === method) ?? reader.flag('accelerate'),
     tolerance: reader.number('tolerance', 0),
     maxIterations: reader.integer('max-iterations', 0),
     noise: reader.flag('noise'),

@@ -1,5 +1,6 @@
 import { range } from 'd3-array';
 import { html, nothing, type TemplateResult } from 'lit';
+import { accelerations, algorithms, structureCodes, structureNames } from '../../lib/choices.js';
 import type { FitOptions } from '../../lib/types/options.js';
 import { datasetNames } from '../data/datasets.js';
 import { countRows } from '../data/sheet.js';
@@ -7,14 +8,7 @@ import type { MessageKey } from '../messages/index.js';
 import type { AttributeName, Changes } from '../settings/attributes.js';
 import { dependents, resetting } from '../settings/changes.js';
 import { clashIn } from '../settings/clashes.js';
-import {
-  algorithms,
-  mostSampled,
-  nextStart,
-  structureCodes,
-  structures,
-  type Control,
-} from '../settings/settings.js';
+import { mostSampled, nextStart, type Control } from '../settings/settings.js';
 import { transport } from '../transport.js';
 import { checkbox, iconButton, menu } from '../widgets.js';
 import { addOutlier, canPaint, eraseAll } from './edits.js';
@@ -115,7 +109,7 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
     dataset: () => datasetMenu(view),
     covariance: () =>
       select('covariance', options.covariance ?? 'full', [
-        ...named(structures),
+        ...named(structureNames),
         ...(sheet.width > 1 ? structureCodes : []).map((code): Choices[0] => [code, code]),
       ]),
     algorithm: () =>
@@ -130,7 +124,10 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
       select(
         'accelerate',
         options.accelerate === true ? 'squarem' : options.accelerate,
-        [['false', text('none')], ['squarem', 'SQUAREM'], ...named(['conjugate-gradient'])],
+        [
+          ['false', text('none')],
+          ...accelerations.map((name): Choices[0] => [name, name === 'squarem' ? 'SQUAREM' : text(name)]),
+        ],
         (method) => ({ accelerate: method !== 'false' }),
       ),
     family: () =>

@@ -1,29 +1,33 @@
+import { models } from '../../engine/models.js';
 import { allocate, RowMajor } from '../data/matrix.js';
+import { asMatrix, copyPlaces, placesFrom } from '../driver/answers.js';
+import { FittedModel } from '../driver/fitted.js';
+import { fitToEnd } from '../driver/fitting.js';
+import type { Kind } from '../driver/kind.js';
+import { startRun } from '../driver/stepper.js';
 import type { Data } from '../types/data.js';
 import type { Hmm, HmmOptions, HmmParameters, ModelRun, Sequences } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
-import { asMatrix, copyPlaces, placesFrom } from './answers.js';
-import { Methods } from './fitted.js';
-import { begin, solve, type Kind } from './solving.js';
+import { ModelStepper, tableProblem } from './problem.js';
 
-class HmmMethods extends Methods {
+class HmmMethods extends FittedModel<Hmm> {
   declare readonly columns: string[];
 
   decode(data: Data, options: ComputeOptions & Sequences = {}): Promise<Int32Array> {
-    return this.ask({ name: 'decode', data, options, allowed: ['lengths'] }, ({ length }) => {
+    return this.askWhole({ name: 'decode', data, options, allowed: ['lengths'] }, ({ length }) => {
       const result = allocate(Int32Array, length);
       return { result, put: (chunk, first) => result.set(chunk, first) };
     });
   }
 
   posterior(data: Data, options: ComputeOptions & Sequences = {}): ReturnType<Hmm['posterior']> {
-    return this.ask({ name: 'posterior', data, options, allowed: ['lengths'] }, asMatrix);
+    return this.askWhole({ name: 'posterior', data, options, allowed: ['lengths'] }, asMatrix);
   }
 
   sample(count: number, options: ComputeOptions & { seed?: number } = {}): ReturnType<Hmm['sample']> {
     const { columns } = this;
     const question = { name: 'sample', data: [], options, allowed: ['seed'], extra: { count } };
-    return this.ask(question, ({ width, length }) => {
+    return this.askWhole(question, ({ width, length }) => {
       const values = allocate(Float64Array, length, columns.length);
       const labels = allocate(Int32Array, length);
       return {
@@ -37,12 +41,12 @@ class HmmMethods extends Methods {
   }
 }
 
-export const hmm: Kind<Hmm> = { name: 'hmm', revive: (saved) => new HmmMethods(saved) as HmmMethods & Hmm };
+export const hmm: Kind<Hmm> = { pool: models, name: 'hmm', Methods: HmmMethods };
 
 /** Fits a hidden Markov model with Gaussian emissions. */
 export const fitHmm = (series: Data, options: HmmOptions = {}): Promise<Hmm> =>
-  solve({ kind: hmm, data: series, options });
+  fitToEnd(tableProblem(hmm, series, options));
 
 /** Begins one run of `fitHmm` that the caller steps through. */
 export const startHmm = (series: Data, options: HmmOptions = {}): Promise<ModelRun<HmmParameters, Hmm>> =>
-  begin({ kind: hmm, data: series, options });
+  startRun(tableProblem(hmm, series, options), ModelStepper<HmmParameters, Hmm>);

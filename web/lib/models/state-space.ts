@@ -1,4 +1,10 @@
+import { models } from '../../engine/models.js';
 import { allocate, RowMajor } from '../data/matrix.js';
+import { copyPlaces, placesFrom, type Collector } from '../driver/answers.js';
+import { FittedModel } from '../driver/fitted.js';
+import { fitToEnd } from '../driver/fitting.js';
+import type { Kind } from '../driver/kind.js';
+import { startRun } from '../driver/stepper.js';
 import type { Data } from '../types/data.js';
 import type {
   Beliefs,
@@ -8,9 +14,7 @@ import type {
   StateSpaceParameters,
 } from '../types/models.js';
 import type { ComputeOptions } from '../types/options.js';
-import { copyPlaces, placesFrom, type Collector } from './answers.js';
-import { Methods } from './fitted.js';
-import { begin, solve, type Kind } from './solving.js';
+import { ModelStepper, tableProblem } from './problem.js';
 
 /** The core gives each row as a mean of `size` numbers, and then its covariance. */
 const asBeliefs =
@@ -28,37 +32,35 @@ const asBeliefs =
     };
   };
 
-class StateSpaceMethods extends Methods {
+class StateSpaceMethods extends FittedModel<StateSpace> {
   declare readonly transition: number[][];
   declare readonly observation: number[][];
 
   filter(data: Data, options: ComputeOptions = {}): Promise<Beliefs> {
-    return this.ask({ name: 'filter', data, options }, asBeliefs(this.transition.length));
+    return this.askWhole({ name: 'filter', data, options }, asBeliefs(this.transition.length));
   }
 
   smooth(data: Data, options: ComputeOptions = {}): Promise<Beliefs> {
-    return this.ask({ name: 'smooth', data, options }, asBeliefs(this.transition.length));
+    return this.askWhole({ name: 'smooth', data, options }, asBeliefs(this.transition.length));
   }
 
   forecast(data: Data, steps: number, options: ComputeOptions = {}): Promise<Beliefs> {
-    return this.ask(
+    return this.askWhole(
       { name: 'forecast', data, options, extra: { steps } },
       asBeliefs(this.observation.length),
     );
   }
 }
 
-export const stateSpace: Kind<StateSpace> = {
-  name: 'state-space',
-  revive: (saved) => new StateSpaceMethods(saved) as StateSpaceMethods & StateSpace,
-};
+export const stateSpace: Kind<StateSpace> = { pool: models, name: 'state-space', Methods: StateSpaceMethods };
 
 /** Fits a linear Gaussian state-space model. */
 export const fitStateSpace = (series: Data, options: StateSpaceOptions): Promise<StateSpace> =>
-  solve({ kind: stateSpace, data: series, options });
+  fitToEnd(tableProblem(stateSpace, series, options));
 
 /** Begins one run of `fitStateSpace` that the caller steps through. */
 export const startStateSpace = (
   series: Data,
   options: StateSpaceOptions,
-): Promise<ModelRun<StateSpaceParameters, StateSpace>> => begin({ kind: stateSpace, data: series, options });
+): Promise<ModelRun<StateSpaceParameters, StateSpace>> =>
+  startRun(tableProblem(stateSpace, series, options), ModelStepper<StateSpaceParameters, StateSpace>);

@@ -4,6 +4,7 @@ import type {
   BootstrapOptions,
   ComputeOptions,
   CovarianceCode,
+  Family,
   MixtureParameters,
   Transform,
 } from './options.js';
@@ -85,7 +86,7 @@ export interface Mixture extends Estimates, Scores {
   /** The noise component's weight. With `weights` it sums to 1. */
   readonly noise: number;
   readonly noiseBox?: NoiseBox;
-  readonly family: 'gaussian' | 't';
+  readonly family: Family;
   /** The number of rows fitted, counting their weights. */
   readonly rowCount: number;
   readonly iterations: number;

@@ -1,6 +1,15 @@
+import type { learnable, stateSpaceCovariances, stateSpaceModels } from '../choices.js';
 import type { Cell, ColumnKey, Data, Matrix } from './data.js';
-import type { NoiseBox, Stepper, StepRecord, StopReason, Warning } from './mixture.js';
-import type { ComputeOptions, Covariance, CovarianceCode, Numbers, RunOptions } from './options.js';
+import type { Candidate, NoiseBox, Stepper, StepRecord, StopReason, Warning } from './mixture.js';
+import type {
+  ComputeOptions,
+  Covariance,
+  CovarianceCode,
+  Family,
+  Numbers,
+  Precision,
+  RunOptions,
+} from './options.js';
 
 /** The saved form of a model, which `load` opens. */
 export interface SavedModel {
@@ -30,7 +39,7 @@ export interface Fitted {
 export interface ModelOptions<Model> extends RunOptions<Model> {
   readonly columns?: readonly ColumnKey[];
   /** These models always compute in 64 bits. */
-  readonly precision?: 'auto' | 'float64';
+  readonly precision?: Exclude<Precision, 'float32'>;
 }
 
 /** One run that the caller drives. Its snapshots have the model's parameters. */
@@ -48,6 +57,8 @@ export interface HmmParameters {
   readonly means: number[][];
   /** k × d × d. */
   readonly covariances: number[][][];
+  /** k, for Student-t emissions. Their `covariances` are scale matrices. */
+  readonly degreesOfFreedom?: number[];
   /** If there are outliers: the chance, in any state, that a row is one. */
   readonly noise?: number;
   readonly noiseBox?: NoiseBox;
@@ -59,9 +70,13 @@ export interface Sequences {
 }
 
 export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
-  /** How many states. It is needed unless there is an `init`. */
-  readonly k?: number;
+  /** How many states, or counts to choose among. It is needed unless there is an `init`. */
+  readonly k?: number | Numbers | 'auto';
   readonly covariance?: Covariance;
+  /** With `'t'`, the emissions are Student-t, and `covariances` are their scale matrices. */
+  readonly family?: Family;
+  /** Holds every Student-t emission at this many degrees of freedom. Without it, each one's are fitted. */
+  readonly degreesOfFreedom?: number;
   /** One run from here. A chance of 0 stays 0. */
   readonly init?: Partial<HmmParameters> & Pick<HmmParameters, 'means'>;
   readonly regularization?: number | 'auto';
@@ -69,10 +84,16 @@ export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
   readonly noise?: boolean | 'auto';
 }
 
+export type HmmCandidate = Omit<Candidate, 'icl'>;
+
 export interface Hmm extends Fitted, HmmParameters {
   readonly kind: 'hmm';
   readonly k: number;
   readonly covariance: CovarianceCode;
+  /** A saved model without it is Gaussian. */
+  readonly family?: Family;
+  /** The models that were tried while choosing. A saved model may have none. */
+  readonly candidates?: HmmCandidate[];
   /** After a fit to one sequence with no `init.initial`: each state's share of it. Methods begin from these. */
   readonly shares?: number[];
   /** Values that the fit took as codes for a missing cell, as the methods do too. */
@@ -121,11 +142,11 @@ export interface StateSpaceMatrices {
 }
 
 export interface StateSpaceOptions extends ModelOptions<StateSpace> {
-  readonly model: 'level' | 'trend' | 'ar1' | StateSpaceMatrices;
+  readonly model: (typeof stateSpaceModels)[number] | StateSpaceMatrices;
   /** Both covariances by default, and for `'ar1'` the transition too. */
-  readonly learn?: readonly ('transition' | 'observation' | 'processCovariance' | 'observationCovariance')[];
+  readonly learn?: readonly (typeof learnable)[number][];
   /** The form of the covariances that are learnt: `'diag'` for `'trend'`, and otherwise `'full'`. */
-  readonly covariance?: 'full' | 'diag';
+  readonly covariance?: (typeof stateSpaceCovariances)[number];
   /** `false` keeps every row, in the fit and in its methods. By default, outliers are set aside. */
   readonly noise?: boolean | 'auto';
 }

@@ -1,14 +1,16 @@
+import type * as choices from '../choices.js';
 import type { ColumnKey, Data } from './data.js';
 import type { Mixture } from './mixture.js';
 
 /** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
-// prettier-ignore
-export type CovarianceCode =
-  | 'EII' | 'VII' | 'EEI' | 'VEI' | 'EVI' | 'VVI' | 'EEE' | 'VEE' | 'EVE' | 'VVE' | 'EEV' | 'VEV' | 'EVV' | 'VVV'
-  | 'E' | 'V';
-export type Covariance = CovarianceCode | 'full' | 'tied' | 'diag' | 'spherical';
-export type Transform = 'log' | 'log1p' | 'asinh';
-export type Algorithm = 'em' | 'hard' | 'annealed' | 'online' | 'variational' | 'generalized' | 'alpha';
+export type CovarianceCode = (typeof choices.structureCodes | typeof choices.oneColumnCodes)[number];
+export type Covariance = CovarianceCode | (typeof choices.structureNames)[number];
+export type Transform = (typeof choices.transforms)[number];
+export type Algorithm = (typeof choices.algorithms)[number];
+export type Acceleration = (typeof choices.accelerations)[number];
+export type Criterion = (typeof choices.criteria)[number];
+export type Family = (typeof choices.families)[number];
+export type Precision = (typeof choices.precisions)[number];
 
 export type Numbers = readonly number[];
 
@@ -62,7 +64,7 @@ export interface RunOptions<Model> extends ComputeOptions {
   readonly maxIterations?: number;
   /** Stop when the total log-likelihood still to be gained is estimated to be below this. */
   readonly tolerance?: number;
-  readonly accelerate?: boolean | 'squarem' | 'conjugate-gradient';
+  readonly accelerate?: boolean | Acceleration;
   readonly onProgress?: (progress: Progress<Model>) => void;
 }
 
@@ -70,14 +72,14 @@ export interface FitOptions extends RunOptions<Mixture> {
   /** A count, or counts to choose among. */
   readonly k?: number | Numbers | 'auto';
   readonly covariance?: Covariance | readonly Covariance[] | 'auto';
-  readonly criterion?: 'bic' | 'icl' | 'aic';
+  readonly criterion?: Criterion;
   readonly columns?: readonly ColumnKey[];
   readonly transform?: Readonly<Record<ColumnKey, Transform>> | 'auto';
   /** One run from these parameters, or from these labels. */
   readonly init?: MixtureParameters | { readonly labels: ArrayLike<number> };
   /** `'auto'` follows the data's scale and rounding; a number is the least variance; `0` is the textbook. */
   readonly regularization?: number | 'auto';
-  readonly precision?: 'auto' | 'float32' | 'float64';
+  readonly precision?: Precision;
   /** Frequencies: a weight of 3 equals three copies of the row. */
   readonly rowWeights?: ArrayLike<number>;
   /** Relative weights, as a survey has. Their scale changes nothing. */
@@ -97,7 +99,7 @@ export interface FitOptions extends RunOptions<Mixture> {
   /** For `algorithm: 'alpha'`. From `-1`, which is plain EM, to `1`; 0.8 by default. */
   readonly alpha?: number;
   /** With `'t'`, the components are Student-t, and `covariances` are their scale matrices. */
-  readonly family?: 'gaussian' | 't';
+  readonly family?: Family;
   /** Holds every Student-t component at this many degrees of freedom. Without it, each one's are fitted. */
   readonly degreesOfFreedom?: number;
   /** `false` gives Student-t components EM's update, in place of PX-EM's faster one. */

@@ -1,6 +1,6 @@
 import { type TemplateResult, html } from 'lit';
 import { type Palette, componentColor } from '../../../draw/color.js';
-import { structureCodes } from '../../../element/settings/settings.js';
+import { oneColumnCodes, structureCodes } from '../../../lib/choices.js';
 import type { CovarianceCode } from '../../../lib/types/options.js';
 import type { Text } from '../messages/index.js';
 import type { Outcome } from '../outcome.js';
@@ -17,7 +17,7 @@ export interface Look {
 export const OFFERED_K = 30;
 
 export const structuresFor = (columnCount: number): readonly CovarianceCode[] =>
-  columnCount === 1 ? ['E', 'V'] : structureCodes;
+  columnCount === 1 ? oneColumnCodes : structureCodes;
 
 /** A structure's three letters, volume, shape and orientation, in words. */
 export function describeStructure(code: CovarianceCode, text: Text): string {

@@ -1,13 +1,16 @@
-// A run of any model: driven by the caller, or taken to its end.
-import type { Session } from '../engine/session.js';
-import type { Stepper, StepRecord } from './types/mixture.js';
-import { frozen } from './values.js';
+// A run of any kind of model that the caller steps through.
+import type { Session } from '../../engine/session.js';
+import type { Stepper, StepRecord } from '../types/mixture.js';
+import { frozen } from '../values.js';
+import { openFit, type Problem } from './fitting.js';
+import { modelOf, type Kind } from './kind.js';
+import type { Saved } from './saved.js';
 
 /** The core's answer to a command that moves a run. Only some give the model. */
 export interface StepAnswer<State> {
   readonly snapshot: State;
   readonly finished: boolean;
-  readonly model?: unknown;
+  readonly model?: Saved;
 }
 
 /** Frees the rows of a run that was dropped without `dispose`. */
@@ -15,14 +18,14 @@ const abandoned = new FinalizationRegistry<Session>((session) => session.close()
 
 export class SessionStepper<State extends StepRecord, Model> implements Stepper<State, Model> {
   readonly #session: Session;
-  readonly #toModel: (saved: never) => Model;
+  readonly #kind: Kind<Model>;
   #latest: StepAnswer<State>;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(session: Session, first: StepAnswer<State>, toModel: (saved: never) => Model) {
+  constructor(session: Session, first: StepAnswer<State>, kind: Kind<Model>) {
     this.#session = session;
     this.#latest = frozen(first);
-    this.#toModel = toModel;
+    this.#kind = kind;
     abandoned.register(this, session, this);
   }
 
@@ -64,7 +67,7 @@ export class SessionStepper<State extends StepRecord, Model> implements Stepper<
   }
 
   protected async modelAfter(command: string): Promise<Model> {
-    return this.#toModel((await this.move(command)).model as never);
+    return modelOf(this.#kind, (await this.move(command)).model!);
   }
 
   protected async move(command: string, input?: unknown): Promise<StepAnswer<State>> {
@@ -72,20 +75,11 @@ export class SessionStepper<State extends StepRecord, Model> implements Stepper<
   }
 }
 
-/** Makes a run's first pass. The session is closed if that fails. */
-export function firstStep<State>(session: Session): Promise<StepAnswer<State>> {
-  return session.setUp(() => session.call<StepAnswer<State>>('start'));
-}
-
-/** Makes the whole fit, and closes the session. */
-export async function fitToEnd<Saved, Model>(
-  session: Session,
-  toModel: (saved: Saved) => Model,
-  report?: (progress: { fraction: number; best: Model }) => void,
-): Promise<Model> {
-  const onProgress = ({ fraction, best }: { fraction: number; best: Saved }): void =>
-    report?.({ fraction, best: toModel(best) });
-  const model = toModel(await session.use(() => session.call<Saved>('fit', undefined, { onProgress })));
-  report?.({ fraction: 1, best: model });
-  return model;
+/** Opens a fit and makes its first pass. `Run` is the subclass that has this kind of model's further commands. */
+export async function startRun<State, Model, Run>(
+  problem: Problem<Model>,
+  Run: new (session: Session, first: StepAnswer<State>, kind: Kind<Model>) => Run,
+): Promise<Run> {
+  const session = await openFit(problem, true);
+  return new Run(session, await session.setUp(() => session.call<StepAnswer<State>>('start')), problem.kind);
 }

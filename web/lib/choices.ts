@@ -1,0 +1,30 @@
+// The words that each option takes. The types, the element's attributes and the pages' menus all come from these lists.
+
+export const accelerations = ['squarem', 'conjugate-gradient'] as const;
+export const algorithms = [
+  'em',
+  'hard',
+  'annealed',
+  'online',
+  'variational',
+  'generalized',
+  'alpha',
+] as const;
+export const criteria = ['bic', 'icl', 'aic'] as const;
+export const families = ['gaussian', 't'] as const;
+export const precisions = ['auto', 'float32', 'float64'] as const;
+export const transforms = ['log', 'log1p', 'asinh'] as const;
+
+/** The usual names of four covariance structures. */
+export const structureNames = ['full', 'tied', 'diag', 'spherical'] as const;
+/** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
+// prettier-ignore
+export const structureCodes = [
+  'EII', 'VII', 'EEI', 'VEI', 'EVI', 'VVI', 'EEE', 'VEE', 'EVE', 'VVE', 'EEV', 'VEV', 'EVV', 'VVV',
+] as const;
+/** One column has only a volume. */
+export const oneColumnCodes = ['E', 'V'] as const;
+
+export const stateSpaceModels = ['level', 'trend', 'ar1'] as const;
+export const stateSpaceCovariances = ['full', 'diag'] as const;
+export const learnable = ['transition', 'observation', 'processCovariance', 'observationCovariance'] as const;

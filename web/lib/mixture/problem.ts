@@ -1,0 +1,53 @@
+// What a mixture gives the driver: rows with their weights and labels, and a run that can be moved.
+import { MixwellError } from '../../engine/errors.js';
+import type { Features } from '../data/features.js';
+import type { Problem } from '../driver/fitting.js';
+import type { Kind } from '../driver/kind.js';
+import { SessionStepper } from '../driver/stepper.js';
+import { tableSupply } from '../driver/supply.js';
+import type { Run, Snapshot } from '../types/mixture.js';
+import type { FitOptions, MixtureParameters, RunOptions } from '../types/options.js';
+import { isRecord, plain } from '../values.js';
+
+export const mixtureProblem = <Model>(
+  kind: Kind<Model>,
+  readFeatures: () => Promise<Features>,
+  options: Omit<FitOptions, 'onProgress'> & RunOptions<Model>,
+): Problem<Model> => ({
+  kind,
+  options,
+  async supply() {
+    const features = await readFeatures();
+    // What has a number for each row travels with the rows, and is never saved with the model.
+    const { rowWeights, sampleWeights, labels, init, ...rest } = options;
+    if (rowWeights !== undefined && sampleWeights !== undefined)
+      throw new MixwellError(
+        'incompatible-options',
+        'Give `rowWeights` or `sampleWeights`, or their product as the latter.',
+      );
+    const startLabels = isRecord(init) && 'labels' in init ? init.labels : undefined;
+    return {
+      ...tableSupply(features, [
+        { member: 'rowWeights', option: 'rowWeights', cells: rowWeights },
+        { member: 'sampleWeights', option: 'sampleWeights', cells: sampleWeights },
+        { member: 'labels', option: 'labels', cells: labels },
+        { member: 'startLabels', option: 'init.labels', cells: startLabels },
+      ]),
+      options: {
+        ...rest,
+        sampleWeights: sampleWeights === undefined ? undefined : true,
+        init: startLabels === undefined ? init : { ...init, labels: true },
+      },
+    };
+  },
+});
+
+export class MixtureStepper<Model> extends SessionStepper<Snapshot, Model> {
+  async moveTo(parameters: MixtureParameters): Promise<Snapshot> {
+    return (await this.move('moveTo', plain(parameters))).snapshot;
+  }
+
+  evaluate(at: MixtureParameters, others: readonly MixtureParameters[]): ReturnType<Run['evaluate']> {
+    return this.ask('evaluate', plain({ at, others }));
+  }
+}

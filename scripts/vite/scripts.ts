@@ -2,8 +2,8 @@
 import { isAbsolute, join } from 'node:path';
 import { build, mergeConfig, type InlineConfig, type Plugin, type Rolldown, type UserConfig } from 'vite';
 import { root } from '../shell.js';
+import { embedPlugins } from './embed.js';
 import { math } from './math.js';
-import { notices } from './notices.js';
 import { wasm, type Packing } from './wasm.js';
 
 export const embedEntry = join(root, 'web/element/embed.ts');
@@ -15,7 +15,7 @@ export const browsers = ['chrome111', 'firefox121', 'safari16.4'];
 export function sourceConfig(packing: Packing): UserConfig {
   const embed = packing === 'lzma';
   return {
-    plugins: [wasm(packing), math(), scriptImports(), embed && [notices('comment'), ascii(), binaryFirst()]],
+    plugins: [wasm(packing), math(), scriptImports(), embed && embedPlugins()],
     define: { __RELAXED_BUILD__: String(!embed) },
     // A script within a script is a build within a plugin, whose slowness is no news.
     build: { rolldownOptions: { checks: { pluginTimings: false } } },
@@ -42,34 +42,6 @@ export async function bundleScript(entry: string): Promise<Rolldown.OutputChunk>
     build: { ...config.build, write: false },
   })) as Rolldown.RolldownOutput[];
   return output[0];
-}
-
-/** A classic script is read in the encoding of whichever page includes it, so it may hold only ASCII. */
-function ascii(): Plugin {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return {
-    name: 'mixwell:ascii',
-    generateBundle(_, bundle) {
-      for (const file of Object.values(bundle)) {
-        if (file.type === 'chunk') file.code = file.code.replace(/[\u0080-\uffff]/g, escape);
-      }
-    },
-  };
-}
-
-/** In the midst of the code, the binary's base64 would spoil gzip's model of both, at a cost of 2 KB. */
-function binaryFirst(): Plugin {
-  return {
-    name: 'mixwell:binary-first',
-    generateBundle(_, bundle) {
-      for (const file of Object.values(bundle)) {
-        if (file.type !== 'chunk') continue;
-        const [literal] =
-          /["'`][\w+/=]{10000,}["'`]/.exec(file.code) ?? this.error('embed.js has no binary.');
-        file.code = `{const $binary=${literal};${file.code.split(literal).join('$binary')}}`;
-      }
-    },
-  };
 }
 
 /** Serves `entry.ts?script` and `virtual:embed-source`: the text of that entry, bundled as a classic script. */

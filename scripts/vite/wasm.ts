@@ -6,7 +6,7 @@ import * as lzma from 'lzma1';
 import type { Plugin } from 'vite';
 import { root } from '../shell.js';
 
-const decoder = JSON.stringify(join(root, 'scripts/vite/runtime/decode.js'));
+export const decoder = join(root, 'scripts/vite/runtime/decode.js');
 const built = (file: string): string => join(root, 'build/wasm', file);
 
 /** Base64 hides repetition from a server's gzip, so where size matters the bytes are compressed first. */
@@ -39,12 +39,20 @@ export function wasm(packing: Packing): Plugin {
   };
 }
 
+/** Cuts off two parts of the glue, which the minifier then drops: the fetching of the binary, and wide strings. */
+const withoutUnused = (glue: string): string =>
+  glue
+    .replace('if(Module["instantiateWasm"])', 'if(true)')
+    .replace(':__embind_register_std_wstring', ':()=>{}');
+
 /**
  * The glue needs its own address only to fetch the binary, which it is always handed instead.
  * Workers need it as text. Where size matters that is the function's own, which a consumer's compiler could spoil.
  */
 function glueModule(file: string, small: boolean): string {
-  const code = file.replaceAll('import.meta.url', 'undefined').replace('export default Module;', '');
+  const code = withoutUnused(file)
+    .replaceAll('import.meta.url', 'undefined')
+    .replace('export default Module;', '');
   const source = small ? 'String(Module)' : JSON.stringify(`(() => {${code}; return Module})()`);
   return `${code}; export default Module; export const source = ${source};`;
 }
@@ -52,6 +60,6 @@ function glueModule(file: string, small: boolean): string {
 function binaryModule(bytes: Buffer, packing: Packing): string {
   const text = Buffer.from(packers[packing](bytes)).toString('base64');
   const unpack = { none: '', gzip: 'fromGzip', lzma: 'fromLzma' }[packing];
-  return `import { fromBase64, fromGzip, fromLzma } from ${decoder};
+  return `import { fromBase64, fromGzip, fromLzma } from ${JSON.stringify(decoder)};
     export default async () => ${unpack}(fromBase64('${text}'));`;
 }

@@ -56,6 +56,8 @@ test('under a strict content security policy, with its styles', async () => {
   });
   await reachesMaximum(page);
   expect((await page.getByRole('img').boundingBox())!.height).toBeGreaterThan(250);
+  // A worker whose script was spoilt in packing would fail unseen, and the page would do its work.
+  expect(page.workers()).not.toEqual([]);
   expect(errors).toEqual([]);
 });
 
@@ -86,7 +88,7 @@ test('among hostile styles', async () => {
 
 test('included twice, and its children show only until it loads', async () => {
   const { page, errors } = await open(
-    `<script src="embed.js"></script>${figure.replace('><', '><p>For feeds</p><')}`,
+    `<script src="embed.js"></script>${figure.replace('><', '><p>For feeds</p><')}\n`,
   );
   await reachesMaximum(page);
   expect(await page.getByText('For feeds').isVisible()).toBe(false);

@@ -42,8 +42,8 @@ export function wasm(packing: Packing): Plugin {
 /** Cuts off two parts of the glue, which the minifier then drops: the fetching of the binary, and wide strings. */
 const withoutUnused = (glue: string): string =>
   glue
-    .replace('if(Module["instantiateWasm"])', 'if(true)')
-    .replace(':__embind_register_std_wstring', ':()=>{}');
+    .replace(/if ?\(Module\["instantiateWasm"\]\)/, 'if(true)')
+    .replace(/: ?__embind_register_std_wstring/, ':()=>{}');
 
 /**
  * The glue needs its own address only to fetch the binary, which it is always handed instead.

@@ -6,7 +6,7 @@ import { clusters, fixture, flatten, seeded, times, withHoles } from './support/
 import { timed } from './support/timing.mjs';
 
 /** Two fits this close in BIC have found the same maximum. */
-const sameMaximum = 0.5;
+export const sameMaximum = 0.5;
 
 const publicSets = {
   faithful: [['eruptions', 'waiting'], 3],
@@ -21,13 +21,13 @@ function drawn(shape, seed, change = (data) => data) {
   return { data: change(data), k: shape.k, init };
 }
 
-/** One row in 200 is moved to a far cluster of its own. */
-function withRareCluster(shape, seed) {
+/** One row in `every` is moved to a cluster of its own, at `far` in each column. */
+function withRareCluster({ every = 200, far = 9, ...shape }, seed) {
   const { data, k, init } = drawn(shape, seed);
   const { normal } = seeded(seed + 1);
-  const centre = times(shape.d, (column) => (column % 2 ? 9 : -9));
+  const centre = times(shape.d, (column) => (column % 2 ? far : -far));
   const cell = (value, place) =>
-    place % (200 * shape.d) < shape.d ? centre[place % shape.d] + normal() : value;
+    place % (every * shape.d) < shape.d ? centre[place % shape.d] + normal() : value;
   return {
     data: { ...data, values: data.values.map(cell) },
     k: k + 1,
@@ -36,6 +36,30 @@ function withRareCluster(shape, seed) {
 }
 
 const skew = ({ values, width }) => ({ values: values.map((value) => Math.exp(value / 4)), width });
+
+/** One row in `every` is drawn evenly from a cube that reaches `far` from the origin. */
+function withBackground({ every, far, ...shape }, seed) {
+  const { uniform } = seeded(seed + 1);
+  const cell = (value, place) => (place % (every * shape.d) < shape.d ? far * (2 * uniform() - 1) : value);
+  return drawn(shape, seed, ({ values, width }) => ({ values: values.map(cell), width }));
+}
+
+/** Two rings, one inside the other. */
+function rings(n, seed) {
+  const { uniform, normal } = seeded(seed);
+  const point = (row) => {
+    const [angle, radius] = [2 * Math.PI * uniform(), 4 + 4 * (row % 2) + 0.4 * normal()];
+    return [radius * Math.cos(angle), radius * Math.sin(angle)];
+  };
+  return { data: flatten(times(n, point)), k: 8 };
+}
+
+/** Seven by seven clusters, which look like one blur to a fit with few components. */
+function lattice(n, seed) {
+  const { normal } = seeded(seed);
+  const point = (row) => [row % 7, Math.floor(row / 7) % 7].map((place) => 8 * place + normal());
+  return { data: flatten(times(n, point)), k: 49 };
+}
 
 /** Each draws a table afresh, with its true k, and a start at the truth where that is a Gaussian mixture. */
 const simulations = {
@@ -47,7 +71,34 @@ const simulations = {
   'Missing cells': (seed) =>
     drawn({ n: 800, d: 4, k: 3, distance: 5 }, seed, (data) => withHoles(data, 0.15)),
   'Few rows': (seed) => drawn({ n: 70, d: 3, k: 3, distance: 6 }, seed),
+  'Far outliers': (seed) => withBackground({ n: 800, d: 3, k: 3, distance: 6, every: 100, far: 60 }, seed),
+  'An even background': (seed) =>
+    withBackground({ n: 900, d: 2, k: 3, distance: 8, every: 6, far: 20 }, seed),
+  'Many clusters': (seed) => drawn({ n: 1500, d: 3, k: 15 + (seed % 16), distance: 30 }, seed),
+  'A rare cluster in 100,000 rows': (seed) =>
+    withRareCluster({ n: 100_000, d: 4, k: 3, distance: 6, every: 2000 }, seed),
+  'A rare cluster in 20 columns': (seed) =>
+    withRareCluster({ n: 12_000, d: 20, k: 3, distance: 6, every: 80, far: 1.2 }, seed),
+  'A lattice': (seed) => lattice(2500, seed),
+  Rings: (seed) => rings(600, seed),
 };
+
+/** Each kind's name and tables: one of a public set, and `draws` of a simulation. */
+export const kindsOfData = (seed, draws) => [
+  ...Object.entries(publicSets).map(([name, [columns, k]]) => [
+    name,
+    [{ data: flatten(fixture(name, columns)), k }],
+  ]),
+  ...Object.entries(simulations).map(([name, draw]) => [name, times(draws, (at) => draw(seed + at))]),
+];
+
+/** The lowest BIC from many restarts, and from a start at the truth. */
+export async function thoroughBest({ data, k, init }, given) {
+  const fits = [await fit(data, given ? { k, restarts: 100 } : { restarts: 10 })];
+  if (init) fits.push(await fit(data, { init }));
+  const sound = fits.filter(({ warnings }) => warnings.every(({ code }) => code !== 'collapsed-component'));
+  return min(sound, ({ bic }) => bic);
+}
 
 async function attempts(library, data, options, seeds) {
   const runs = [];
@@ -59,16 +110,11 @@ async function attempts(library, data, options, seeds) {
 }
 
 /** Each library's runs on one table, with how far each falls short of the best that any search has found. */
-async function shortfalls(libraries, { data, k, init }, given, seeds) {
-  const options = given ? { k } : {};
+async function shortfalls(libraries, table, given, seeds) {
+  const options = given ? { k: table.k } : {};
   const runs = [];
-  for (const library of libraries) runs.push(await attempts(library, data, options, seeds));
-  const thorough = [await fit(data, { ...options, restarts: given ? 100 : 10 })];
-  if (init) thorough.push(await fit(data, { init }));
-  const sound = thorough.filter(({ warnings }) =>
-    warnings.every(({ code }) => code !== 'collapsed-component'),
-  );
-  const best = min([...sound, ...runs.flat()], ({ bic }) => bic);
+  for (const library of libraries) runs.push(await attempts(library, table.data, options, seeds));
+  const best = min([await thoroughBest(table, given), ...runs.flat().map(({ bic }) => bic)]);
   return runs.map((own) => own.map((run) => ({ ...run, shortfall: run.bic - best })));
 }
 
@@ -80,20 +126,9 @@ const time = (runs) => sum(runs, ({ milliseconds }) => milliseconds);
 export async function quality({ seed, quick, baseline }) {
   const libraries = [fit, ...(baseline ? [(await import(pathToFileURL(baseline).href)).fit] : [])];
   const [draws, seeds] = quick ? [1, 2] : [5, 4];
-  const kinds = [
-    ...Object.entries(publicSets).map(([name, [columns, k]]) => [
-      name,
-      [{ data: flatten(fixture(name, columns)), k }],
-      draws * seeds,
-    ]),
-    ...Object.entries(simulations).map(([name, draw]) => [
-      name,
-      times(draws, (at) => draw(seed + at)),
-      seeds,
-    ]),
-  ];
   const rows = [];
-  for (const [name, tables, count] of kinds) {
+  for (const [name, tables] of kindsOfData(seed, draws)) {
+    const count = (draws * seeds) / tables.length;
     for (const given of [true, false]) {
       const results = [];
       for (const table of tables) results.push(await shortfalls(libraries, table, given, count));

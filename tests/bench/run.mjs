@@ -18,6 +18,7 @@ const sections = {
   answer: ['fits', onAllCores, 'The whole fit, against scikit-learn'],
   choice: ['fits', onAllCores, 'The choice of k and structure, against mclust'],
   quality: ['quality', onOneCore, 'How near the search comes to the best maximum'],
+  ablation: ['ablation', onAllCores, "What each of the search's numbers is worth"],
   workers: ['fits', onAllCores, 'Two workers against one'],
   memory: ['fresh', onAllCores, 'Peak memory'],
   first: ['fresh', onAllCores, 'The first call'],
@@ -59,8 +60,10 @@ console.log(
 );
 if (!canPin) console.log('There is no taskset, so the peers may use every core in the one-core sections.');
 
+// The ablation compiles a build of its own, so it runs only when it is named.
+const usual = Object.keys(sections).filter((name) => name !== 'ablation');
 const missed = [];
-for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
+for (const name of positionals.length > 0 ? positionals : usual) {
   const [file, onCores, title] = sections[name];
   console.log(`\n## ${title} (\`${name}\`)\n`);
   try {

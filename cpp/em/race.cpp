@@ -6,10 +6,6 @@
 namespace mixwell {
 namespace {
 
-constexpr int longestRound = 48;
-/// A run that will end this close to the leader is on its way to the same maximum.
-constexpr double tie = 0.05;
-
 /// The standing that a run would reach in `passes` at its present pace.
 Standing projected(Standing standing, double passes) {
   standing.score -= passes * standing.pace;
@@ -17,21 +13,20 @@ Standing projected(Standing standing, double passes) {
 }
 
 std::vector<int> survivors(const std::vector<int>& runs, const std::vector<Standing>& standings,
-                           const RaceRules& rules) {
+                           const RaceRules& rules, int passes) {
   const int leader = leaderOf(standings);
   const Standing& bar = standings[leader].beats(rules.incumbent) ? standings[leader] : rules.incumbent;
   std::vector<int> hopeful;
   std::vector<double> outlooks;
   for (const int run : runs) {
     const Standing& standing = standings[run];
-    const bool close = standing.score > bar.score + 4 * tie && standing.beats(bar, -rules.slack);
-    if (standing.finished || !(close || projected(standing, rules.patience).beats(bar, tie))) continue;
+    if (standing.finished || !projected(standing, rules.patience).beats(bar, rules.tie)) continue;
     hopeful.push_back(run);
-    outlooks.push_back(projected(standings[run], rules.patience / 8).score);
+    outlooks.push_back(projected(standing, passes).score);
   }
   std::vector<int> kept;
   for (const int place : ascendingOrder(outlooks)) {
-    if (kept.size() < (runs.size() + (rules.slack > 0 ? 3 : 1)) / 2) kept.push_back(hopeful[place]);
+    if (kept.size() < (runs.size() + 1) / 2) kept.push_back(hopeful[place]);
   }
   // The leader always goes on. It may be a run that was dropped for others that have since collapsed.
   const bool leads = &bar != &rules.incumbent && !bar.finished;
@@ -45,10 +40,10 @@ Task<std::vector<Standing>> race(int count, RaceRules rules, Round round) {
   std::vector<Standing> standings(count);
   std::vector<int> runs(count);
   std::iota(runs.begin(), runs.end(), 0);
-  for (int passes = rules.firstPasses; !runs.empty(); passes = std::min(passes * 3 / 2 + 1, longestRound)) {
+  for (int passes = rules.firstPasses; !runs.empty(); passes += rules.firstPasses) {
     const std::vector<Standing> latest = co_await round(runs, passes);
     for (std::size_t i = 0; i < runs.size(); ++i) standings[runs[i]] = latest[i];
-    runs = survivors(runs, standings, rules);
+    runs = survivors(runs, standings, rules, passes);
   }
   co_return standings;
 }

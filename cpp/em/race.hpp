@@ -27,12 +27,12 @@ struct Standing {
 };
 
 struct RaceRules {
-  /// The passes that each run gets in the first round. Later rounds are longer.
+  /// The passes that each run gets in the first round. Each later round is longer by as many.
   int firstPasses = 6;
   /// A run is dropped once it could not catch the leader in this many passes at its present pace.
   double patience = 30;
-  /// On a flat likelihood the pace says little, so a run that is within this of the leader goes on.
-  double slack = 0;
+  /// A run that will end this close to the leader is on its way to the same maximum, and is dropped too.
+  double tie = 0.05;
   /// The result to beat, if there is one already.
   Standing incumbent;
 };

@@ -78,7 +78,8 @@ bool Fitting::ownsComponents() const {
 }
 
 Value Fitting::describe(Outcome outcome) const {
-  auto& [entry, trials] = outcome;
+  Entry& entry = outcome.winner;
+  std::vector<Trial>& trials = outcome.trials;
   const Settings& settings = store_.settings;
   const Survey& survey = settings.profile.survey;
   if (!std::isfinite(entry.scores.logLikelihood)) {
@@ -104,7 +105,7 @@ Value Fitting::describe(Outcome outcome) const {
       save({{entry.parameters(), prepared_.transforms}, request_.columns},
            {entry.candidate.structure, entry.scores, entry.state.trace, entry.state.iterations,
             partial ? StopReason::unfinished : entry.state.stopReason, std::move(trials),
-            wholeLibrary ? warningsFor(entry, request_, settings, prepared_) : Value::list(), options_});
+            wholeLibrary ? warningsFor(outcome, request_, settings, prepared_) : Value::list(), options_});
   if (wholeLibrary && !request_.stepped) saved.setNumber("passes", crew_.passesMade());
   return saved;
 }

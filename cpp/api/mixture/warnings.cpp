@@ -128,8 +128,9 @@ void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& r
 
 }  // namespace
 
-Value warningsFor(const Entry& fit, const MixtureRequest& request, const Settings& settings,
+Value warningsFor(const Outcome& outcome, const MixtureRequest& request, const Settings& settings,
                   const Prepared& prepared) {
+  const Entry& fit = outcome.winner;
   Value warnings = Value::list();
   warnOfData(warnings, request, settings.profile);
   warnOfPiles(warnings, request, settings.profile, prepared);
@@ -140,6 +141,11 @@ Value warningsFor(const Entry& fit, const MixtureRequest& request, const Setting
     warn(warnings, "no-spare-component",
          {"All ", fact("limit", fit.candidate.k),
           " components are in use, so there may be more clusters. Raise `k`, which is an upper bound."});
+  }
+  if (outcome.cutShort) {
+    warn(warnings, "search-budget",
+         {"The search spent its budget while it was still finding slightly better fits.",
+          " The data may be no mixture of a few such components, and then components are not clusters."});
   }
   warnOfStop(warnings, fit.state.stopReason, fit.state.iterations, prepared.plan.run);
   return warnings;

@@ -1,19 +1,9 @@
 #include "models/mixture/edits.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace mixwell {
-namespace {
-
-void share(Moments& moments, int j, int slot, double part) {
-  moments.means.col(slot) = moments.means.col(j);
-  moments.scatters.col(slot) = part * moments.scatters.col(j);
-  moments.counts[slot] = part * moments.counts[j];
-  moments.scatters.col(j) *= 1 - part;
-  moments.counts[j] *= 1 - part;
-}
-
-}  // namespace
 
 void merge(Moments& moments, int into, int from) {
   moments.absorb(into, moments, from);
@@ -22,19 +12,14 @@ void merge(Moments& moments, int into, int from) {
 }
 
 void split(Moments& moments, int j, int slot, const Vector& axis) {
-  // Each half of a Gaussian has its mean √(2/π) ≈ 0.8 standard deviations out. The total scatter is kept.
-  const Vector step = 0.8 * axis;
+  // Each half of a Gaussian has its mean √(2/π) standard deviations out. The total scatter is kept.
+  const Vector step = std::sqrt(2 / std::numbers::pi) * axis;
   addOuterProduct(moments.scatter(j), -moments.counts[j], step);
-  share(moments, j, slot, 0.5);
+  moments.counts[slot] = moments.counts[j] /= 2;
+  moments.scatters.col(j) /= 2;
+  moments.scatters.col(slot) = moments.scatters.col(j);
+  moments.means.col(slot) = moments.means.col(j) + step;
   moments.means.col(j) -= step;
-  moments.means.col(slot) += step;
-}
-
-void splitCore(Moments& moments, int j, int slot) {
-  share(moments, j, slot, 0.4);
-  const double narrowing = power(0.15, 1 / std::sqrt(moments.width()));
-  moments.scatters.col(j) += (1 - narrowing) * moments.scatters.col(slot);
-  moments.scatters.col(slot) *= narrowing;
 }
 
 Vector axisAcross(const Moments& moments, int j, const Vector& normal) {

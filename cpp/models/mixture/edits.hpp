@@ -13,9 +13,6 @@ void merge(Moments& moments, int into, int from);
 /// deviation long, and says in which direction the halves move apart.
 void split(Moments& moments, int j, int slot, const Vector& axis);
 
-/// Parts component `j` into a narrow core, which goes in `slot`, and the wider rest.
-void splitCore(Moments& moments, int j, int slot);
-
 /// One standard deviation of component `j`, for the cut at right angles to `normal`.
 Vector axisAcross(const Moments& moments, int j, const Vector& normal);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "models/mixture/search/tuning.hpp"
 #include "numeric/random.hpp"
 #include "numeric/special.hpp"
 
@@ -99,7 +100,7 @@ double logDensityAt(const MixtureParameters& parameters, const Vector& row) {
 /// Whether the noise's rows are spread through its box. Those in the tails of clusters crowd next to the
 /// components, which then have a greater share in them than in points drawn from the box.
 bool fillsItsBox(const MixtureParameters& parameters, const MixtureStatistics& statistics) {
-  constexpr int draws = 1024;
+  const int draws = tuning::firstRows;
   const NoiseBox& box = parameters.box;
   Random random(0);
   Vector point(parameters.width());
@@ -109,7 +110,7 @@ bool fillsItsBox(const MixtureParameters& parameters, const MixtureStatistics& s
       point[c] = std::lerp(box.lowest[c], box.highest[c], random.uniform());
     expected -= std::expm1(logNoiseLevel(parameters) - logDensityAt(parameters, point)) / draws;
   }
-  return 1 - statistics.noiseSquares / statistics.noiseCount < 1.1 * expected + 0.025;
+  return 1 - statistics.noiseSquares / statistics.noiseCount < expected + tuning::unevenness;
 }
 
 }  // namespace
@@ -134,7 +135,7 @@ std::vector<Health> diagnose(const MixtureParameters& parameters, const MixtureS
 }
 
 bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics& statistics) {
-  if (parameters.noise > 0.3 || statistics.noiseSquares < 0.5 * statistics.noiseCount ||
+  if (parameters.noise > tuning::mostNoise || statistics.noiseSquares < 0.5 * statistics.noiseCount ||
       statistics.noiseCount == 0)
     return false;
   // Noise takes over where a component's density falls to its level. That must be out in the tails.
@@ -146,14 +147,14 @@ bool holdsOutliers(const MixtureParameters& parameters, const MixtureStatistics&
         falloff.distanceAt(level - std::log(parameters.weights[j]) - parameters.gaussians.logPeak(j));
     beyond += parameters.weights[j] * falloff.shareBeyond(boundary);
   }
-  return beyond < std::max(0.002, 0.15 * parameters.noise);
+  return beyond < std::max(tuning::leastTail, tuning::tailShare * parameters.noise);
 }
 
 bool noisePays(double gain, const MixtureParameters& parameters, const MixtureStatistics& statistics,
                const Settings& settings) {
   const double count = statistics.noiseCount / settings.profile.observationWeightIn(statistics.rowCount());
-  if (gain > 4 + (2.5 + 15 * statistics.noiseCount / statistics.rowCount()) * count) return true;
-  return gain > 4 && count > 30 && fillsItsBox(parameters, statistics);
+  if (gain > tuning::noisePrice * (1 + count)) return true;
+  return gain > tuning::noisePrice && count > tuning::evenRows && fillsItsBox(parameters, statistics);
 }
 
 double roundingExcess(const MixtureParameters& parameters, const MixtureStatistics& statistics,

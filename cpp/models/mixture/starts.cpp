@@ -1,15 +1,13 @@
 #include "models/mixture/starts.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
+#include "models/mixture/search/tuning.hpp"
+
 namespace mixwell {
 namespace {
-
-/// With noise, the share of the rows that a recipe takes to be in clusters when seeds are picked.
-constexpr std::array trustedShares{0.9, 0.65};
 
 double quantileOf(const Vector& values, double share) {
   return quantile({values.begin(), values.end()}, share);
@@ -48,8 +46,7 @@ void steady(Moments& moments, double pseudoRows) {
 
 Seeder::Seeder(const Records& sample, const Settings& settings)
     : settings_(settings), labelled_(Moments::zero(sample.width, settings.profile.survey.labelCount)) {
-  // About a megabyte.
-  const int mostSeedRows = std::clamp((1 << 17) / sample.width, 1024, 4096);
+  const int mostSeedRows = tuning::growth * tuning::firstRows;
   std::vector<int> usable;
   Moments one{Vector(1), Matrix(), Matrix::Zero(labelled_.scatters.rows(), 1)};
   const Vector& centre = settings.profile.frame.centre;
@@ -61,7 +58,7 @@ Seeder::Seeder(const Records& sample, const Settings& settings)
     labelled_.absorb(sample.labels[i], one, 0);
   }
   // Complete rows make the best seeds. Where they are few, a missing cell counts as the median.
-  if (3 * std::ssize(usable) < std::min(sample.size(), mostSeedRows)) {
+  if (2 * std::ssize(usable) < std::min(sample.size(), mostSeedRows)) {
     usable.resize(std::min(sample.size(), mostSeedRows));
     std::iota(usable.begin(), usable.end(), 0);
   }
@@ -76,18 +73,19 @@ Seeder::Seeder(const Records& sample, const Settings& settings)
 
 Gaussians Seeder::metric(int recipe) const {
   const Profile& profile = settings_.profile;
-  Matrix covariance = (recipe % 3 == 1 ? profile.frame.scale : profile.localScale).cwiseAbs2().asDiagonal();
+  Matrix covariance =
+      (recipe % metrics == 1 ? profile.frame.scale : profile.localScale).cwiseAbs2().asDiagonal();
   // Whitening finds clusters that lie side by side along their length. The ridge keeps it from magnifying
   // dust.
-  if (recipe % 3 == 2)
-    covariance = profile.covariance + 0.01 * Matrix(profile.covariance.diagonal().asDiagonal());
+  if (recipe % metrics == 2)
+    covariance = profile.covariance + tuning::ridge * Matrix(profile.covariance.diagonal().asDiagonal());
   return Gaussians::alike(profile.frame.centre, covariance);
 }
 
-/// Each seed is the best of `trials` rows, drawn by their squared distance from the seeds so far.
-/// The farthest rows count as no farther than the `trusted` share of them.
-Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, int trials, double trusted,
-                                  Random& random) const {
+/// Greedy k-means++: each seed is the best of 2 + log k rows, drawn by their squared distance from the seeds
+/// so far. The farthest rows count as no farther than the `trusted` share of them.
+Task<Seeder::Seeds> Seeder::plant(int count, const Gaussians& metric, double trusted, Random& random) const {
+  const int trials = 2 + static_cast<int>(std::log(count));
   const Matrix points = whitened(points_, metric);
   Seeds seeds{Matrix(points.cols(), count), Vector::Constant(points.rows(), infinity)};
   Vector trial;
@@ -128,12 +126,10 @@ Task<MixtureStatistics> Seeder::partition(const Candidate& candidate, int recipe
                                           const Rows& rows) const {
   Random random(seed);
   const int d = settings_.profile.width();
-  const Gaussians unit = metric(candidate.noise ? recipe % 2 : recipe);
-  // Greedy seeding and a step of k-means find separate clusters. Plain seeding is more varied.
-  const bool greedy = recipe % 4 != 3;
-  const int trials = greedy ? 2 + static_cast<int>(1.5 * std::log(candidate.k)) : 1;
-  const double trusted = candidate.noise ? trustedShares.at(recipe % 2) : 1;
-  const Seeds seeds = co_await plant(candidate.k, unit, trials, trusted, random);
+  // Outliers would distort the last metric, which whitens.
+  const Gaussians unit = metric(candidate.noise ? recipe % (metrics - 1) : recipe);
+  const double trusted = candidate.noise ? tuning::trustedShare : 1;
+  const Seeds seeds = co_await plant(candidate.k, unit, trusted, random);
 
   MixtureParameters nearest = nearestOf(seeds.means, unit.covariance(0));
   if (candidate.noise) {
@@ -143,14 +139,13 @@ Task<MixtureStatistics> Seeder::partition(const Candidate& candidate, int recipe
   }
   PassRules rules = settings_.passRules(candidate.structure);
   rules.hard = true;
-  if (greedy) {
-    PassRules meansOnly = rules;
-    meansOnly.crossProducts = false;
-    nearest.gaussians.means = (co_await expect(nearest, meansOnly, rows)).moments.means;
-  }
+  // One step of k-means.
+  PassRules meansOnly = rules;
+  meansOnly.crossProducts = false;
+  nearest.gaussians.means = (co_await expect(nearest, meansOnly, rows)).moments.means;
   MixtureStatistics statistics = co_await expect(nearest, rules, rows);
   const double rowUnit = settings_.profile.survey.unit();
-  steady(statistics.moments, 2 * rowUnit);
+  steady(statistics.moments, tuning::pseudoRows * rowUnit);
   if (candidate.noise) statistics.noiseCount = std::max(statistics.noiseCount, rowUnit);
   co_return statistics;
 }

@@ -4,13 +4,6 @@
 #include <cmath>
 
 namespace mixwell {
-namespace {
-
-/// Enough to rank runs. Only the winner needs the user's tolerance.
-constexpr double racingTolerance = 0.3;
-constexpr int straysKept = 128;
-
-}  // namespace
 
 Arena::Arena(Crew& crew, const Plan& plan, Observer observer)
     : crew_(crew),
@@ -28,9 +21,11 @@ void Arena::moveTo(int rows, double from, double to) {
   workDone_ = 0;
   fraction_ = from;
   lastFraction_ = to;
-  // On the shards a pass is dear, and a run that had to be restarted to finish would waste several.
+  // Only the winner needs the user's tolerance.
+  // But on the shards a pass is dear, and a run that had to be restarted to finish would waste several.
   const Profile& profile = settings().profile;
-  const double loose = racingTolerance * profile.observationWeightIn(shareOfRows() * profile.survey.rowCount);
+  const double loose =
+      tuning::sameMaximum / 2 * profile.observationWeightIn(shareOfRows() * profile.survey.rowCount);
   terms_.run.tolerance =
       onShards() && plan_.run.tolerance > 0 ? plan_.run.tolerance : std::max(plan_.run.tolerance, loose);
 }
@@ -41,10 +36,8 @@ void Arena::moveToShards() {
 }
 
 double Arena::workOfPass(const Candidate& candidate) const {
-  const int d = settings().profile.width();
-  const bool diagonal = candidate.structure.diagonal();
-  const double algebra = 1e4 + d * d * (diagonal ? 50.0 : 400.0 + 20 * d);
-  return rows_ * workPerRow(d, candidate.k, diagonal) + candidate.k * algebra;
+  return (rows_ + tuning::overheadRows) *
+         workPerRow(settings().profile.width(), candidate.k, candidate.structure.diagonal());
 }
 
 double Arena::passesOf(const Entry& entry) const {
@@ -90,7 +83,11 @@ Task<std::vector<Standing>> Arena::round(std::vector<Entry>& entries, const std:
   co_return standings;
 }
 
-Task<std::vector<Standing>> Arena::race(std::vector<Entry> entries, RaceRules rules) {
+Task<std::vector<Standing>> Arena::race(std::vector<Entry> entries, Standing incumbent) {
+  return raceUnder({tuning::firstPasses, tuning::patience, tuning::tie, incumbent}, std::move(entries));
+}
+
+Task<std::vector<Standing>> Arena::raceUnder(RaceRules rules, std::vector<Entry> entries) {
   const Round play = [&](const std::vector<int>& runs, int passes) { return round(entries, runs, passes); };
   std::vector<Standing> standings = co_await mixwell::race(static_cast<int>(entries.size()), rules, play);
   for (Entry& entry : entries) board_.record(std::move(entry));
@@ -101,7 +98,7 @@ Task<> Arena::settle() {
   while (!board_.leader().standing.finished) {
     std::vector<Entry> leader;
     leader.push_back(board_.takeLeader());
-    co_await race(std::move(leader), {.firstPasses = 48});
+    co_await race(std::move(leader));
   }
 }
 
@@ -133,7 +130,7 @@ Task<> Arena::runToEnd(Entry& entry) {
   }
   entry.stage = Entry::Stage::running;
   while (!run.finished()) {
-    co_await run.advance(observer_ ? 4 : exact.run.maxIterations);
+    co_await run.advance(observer_ ? tuning::firstPasses : exact.run.maxIterations);
     if (!observer_) continue;
     entry.state = run.state();
     judge(entry, settings(), exact);
@@ -145,14 +142,13 @@ Task<> Arena::runToEnd(Entry& entry) {
 
 Task<Shortlist> Arena::strays(const Entry& entry) {
   const PassRules rules = settings().passRules(entry.candidate.structure);
-  if (onShards()) co_return co_await crew_.onShards(StrayJob{entry.parameters(), rules, straysKept / 4});
-  co_return co_await findStrays(entry.parameters(), rules, *groundFor(entry.candidate).rows,
-                                std::min(straysKept, rows_ / 8 + 1));
+  if (onShards()) co_return co_await crew_.onShards(StrayJob{entry.parameters(), rules, tuning::strays});
+  co_return co_await findStrays(entry.parameters(), rules, *groundFor(entry.candidate).rows, tuning::strays);
 }
 
 void Arena::report(const Entry& latest) {
   // How many rounds are left is not known, so each covers a share of what remains.
-  fraction_ += 0.08 * (lastFraction_ - fraction_);
+  fraction_ += tuning::progressStep * (lastFraction_ - fraction_);
   if (!observer_) return;
   const Entry& best =
       board_.empty() || latest.standing.beats(board_.leader().standing) ? latest : board_.leader();

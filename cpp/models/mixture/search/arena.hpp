@@ -22,8 +22,10 @@ class Arena {
   void moveTo(int rows, double from, double to);
   /// From now on entries run on the shards, even if the sample holds every row.
   void moveToShards();
-  /// Races the entries. Returns their last standings, and records their results.
-  Task<std::vector<Standing>> race(std::vector<Entry> entries, RaceRules rules);
+  /// Races the entries against each other and the `incumbent`. Returns their last standings, and records
+  /// their results.
+  Task<std::vector<Standing>> race(std::vector<Entry> entries, Standing incumbent = {});
+  Task<std::vector<Standing>> raceUnder(RaceRules rules, std::vector<Entry> entries);
   /// Runs leaders on until one has finished and still leads.
   Task<> settle();
   /// Runs an entry to the user's tolerance. A collapse with no floor fails the entry.

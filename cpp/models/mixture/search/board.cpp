@@ -11,7 +11,8 @@ namespace {
 
 Trial trialOf(const Entry& entry) {
   return {entry.candidate, entry.scores, entry.parameters().noise,
-          entry.state.converged() || (entry.state.trace.size() > 2 && entry.standing.pace < 1e-3)};
+          entry.state.converged() ||
+              (entry.state.trace.size() > 2 && tuning::patience * entry.standing.pace < tuning::tie)};
 }
 
 /// Whether two entries stand for the same k or, where k is given, the same structure.
@@ -44,22 +45,19 @@ void Board::record(Entry entry) {
 }
 
 void Board::remember(Entry loser, const Entry& winner) {
-  constexpr std::size_t most = 3;
   if (!wholeLibrary) return;
   const Standing standing = loser.standing;
   // A run that is still climbing may be on its way to a maximum that is known already.
   const auto same = [&](const Entry& other) {
     return std::abs(standing.score - other.standing.score) <
-               0.2 + 10 * std::max(standing.pace, other.standing.pace) ||
+               tuning::sameMaximum + tuning::patience / 2 * std::max(standing.pace, other.standing.pace) ||
            areAlike(loser, other);
   };
-  if (standing.flaws == 0 && !areAlike(loser, winner))
-    nearestRival_ = std::min(nearestRival_, standing.score);
   if (standing.flaws > 0 || same(winner) || std::ranges::any_of(runnersUp_, same)) return;
   const auto place =
       std::ranges::find_if(runnersUp_, [&](const Entry& other) { return standing.beats(other.standing); });
   runnersUp_.insert(place, std::move(loser));
-  if (runnersUp_.size() > most) runnersUp_.pop_back();
+  if (std::ssize(runnersUp_) >= tuning::contenders) runnersUp_.pop_back();
 }
 
 Entry Board::takeLeader() {
@@ -137,7 +135,6 @@ void Board::retire(double observations, const Plan& plan) {
   }
   entries_.clear();
   runnersUp_.clear();
-  nearestRival_ = infinity;
 }
 
 std::vector<Entry> Board::recall(const Plan& plan) {

@@ -34,8 +34,6 @@ class Board {
   [[nodiscard]] const Entry* find(const Candidate& candidate) const;
   /// The next best maxima, which lost to others of their own candidate.
   [[nodiscard]] const std::list<Entry>& runnersUp() const { return runnersUp_; }
-  /// The best score of a proper run that lost to one of its own candidate, and was not alike.
-  [[nodiscard]] double nearestRival() const { return nearestRival_; }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
 
   /// How far `entry` is expected to trail the leader on that many observations, from how far it does on these
@@ -61,7 +59,6 @@ class Board {
 
   std::list<Entry> entries_;
   std::list<Entry> runnersUp_;
-  double nearestRival_ = infinity;
   std::list<Retired> retired_;
 };
 

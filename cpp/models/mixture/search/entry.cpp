@@ -1,6 +1,7 @@
 #include "models/mixture/search/entry.hpp"
 
 #include "models/mixture/health.hpp"
+#include "models/mixture/search/tuning.hpp"
 #include "numeric/edition.hpp"
 #include "numeric/error.hpp"
 
@@ -9,8 +10,6 @@ namespace {
 
 /// Noise that holds no outliers is never chosen, even over a collapse.
 constexpr int falseNoise = 1 << 16;
-/// A parameter that is not needed gains 1 on average, and a search finds those that gain more.
-constexpr double leastPenalty = 2.5;
 
 /// What a subsample forgives of the penalty on the covariances' shapes. With many columns that is most of the
 /// penalty, and it weighs so much more on few rows that the search would dwell on too simple a structure.
@@ -18,31 +17,28 @@ double reliefOnSubsample(const Entry& entry, const Settings& settings, Criterion
   const Scores& scores = entry.evidence;
   const double growth = settings.profile.observations() / scores.rowCount;
   const auto penaltyAt = [&](double rowCount) { return Scores{0, 0, 1, rowCount}.penalty(criterion); };
-  const double fair = std::max(leastPenalty, 1 + (penaltyAt(growth * scores.rowCount) - 1) / growth);
+  const double fair = std::max(tuning::leastPenalty, 1 + (penaltyAt(growth * scores.rowCount) - 1) / growth);
   const int shapes = entry.candidate.structure.parameterCount(settings.profile.width(), entry.candidate.k) -
                      entry.candidate.k;
-  return growth < 1.5 ? 0 : shapes * std::max(0.0, penaltyAt(scores.rowCount) - fair);
+  return shapes * std::max(0.0, penaltyAt(scores.rowCount) - fair);
 }
 
 /// BIC's penalty holds in the limit of many rows. In a very small table a spare component gains more than
-/// that by chance, so each parameter costs more. In simulations of 6 to 50 rows in 1 to 8 columns, this
-/// raises the share of right choices from 76% to 96%.
+/// that by chance, so each parameter costs more.
 double surchargeForFewRows(const Entry& entry, const Settings& settings, Criterion criterion) {
-  constexpr double ampleRows = 40;
-  constexpr double mostPerParameter = 3.5;
-  const double lack = std::max(0.0, 1 - settings.profile.observations() / ampleRows);
-  return criterion == Criterion::aic ? 0 : entry.scores.parameterCount * mostPerParameter * lack;
+  const double lack = std::max(0.0, 1 - settings.profile.observations() / tuning::ampleRows);
+  return criterion == Criterion::aic ? 0 : entry.scores.parameterCount * tuning::fewRowsPenalty * lack;
 }
 
 Task<MixtureStatistics> settleTied(const MixtureStatistics& start, Candidate candidate,
                                    const Ground& ground) {
   candidate.structure = {Sharing::equal, Sharing::equal, Sharing::equal};
   Run<MixtureModel> run(MixtureModel(ground.settings, candidate), ground.pass,
-                        {.maxIterations = 6, .acceleration = Acceleration::none});
+                        {.maxIterations = tuning::firstPasses, .acceleration = Acceleration::none});
   co_await run.begin(run.model().estimate(start, nullptr));
   co_await run.advance();
   MixtureStatistics statistics = run.release().point.statistics;
-  steady(statistics.moments, 2 * ground.settings.profile.survey.unit());
+  steady(statistics.moments, tuning::pseudoRows * ground.settings.profile.survey.unit());
   co_return statistics;
 }
 
@@ -91,8 +87,6 @@ void judge(Entry& entry, const Settings& settings, const Terms& terms) {
 }
 
 bool areAlike(const Entry& a, const Entry& b) {
-  // A Kullback-Leibler divergence, such as that of a shift by a fifth of a standard deviation.
-  constexpr double near = 0.02;
   if (a.candidate != b.candidate || a.stage != Entry::Stage::running || b.stage != a.stage) return false;
   const Gaussians& from = a.parameters().gaussians;
   const Gaussians& to = b.parameters().gaussians;
@@ -101,7 +95,8 @@ bool areAlike(const Entry& a, const Entry& b) {
     int j = 0;
     for (; j < to.count(); ++j) {
       const double logRatio = a.parameters().logWeight(i) - b.parameters().logWeight(j);
-      if (taken[j] == 0 && logRatio * logRatio < near && from.divergence(i, to, j) < near) break;
+      if (taken[j] == 0 && logRatio * logRatio < tuning::alike && from.divergence(i, to, j) < tuning::alike)
+        break;
     }
     if (j == to.count()) return false;
     taken[j] = 1;

@@ -11,9 +11,6 @@
 
 namespace mixwell {
 
-/// From here, a component with a covariance of its own needs many rows before it can tell which are its own.
-inline constexpr int manyColumns = 8;
-
 /// One run in a search. It is plain data, so any worker can take it further.
 struct Entry {
   /// What it holds so far.

@@ -7,11 +7,11 @@
 #include "gaussian/tally.hpp"
 #include "models/mixture/edits.hpp"
 #include "models/mixture/health.hpp"
+#include "models/mixture/search/tuning.hpp"
+#include "numeric/special.hpp"
 
 namespace mixwell {
 namespace {
-
-constexpr int mostGroups = 2;
 
 Moments withEmptySlots(const Moments& moments, int count) {
   Moments wider = Moments::zero(moments.width(), moments.count() + count);
@@ -33,22 +33,19 @@ Moves::Moves(const Entry& fit, const Settings& settings, const Records& rows, Ra
   pooled_ = Gaussians::alike(Vector::Zero(covariance.rows()), covariance);
 }
 
-/// By Ward's cost of merging them, in the pooled metric. A collapsed component is the first to go.
+/// By Ward's cost of merging them, in the pooled metric.
 std::vector<std::pair<int, int>> Moves::closestPairs() const {
   const Moments& moments = fit_.statistics().moments;
   const Matrix means =
       product(pooled_.whitener(0).transpose(), moments.means.colwise() - moments.means.col(0));
-  const std::vector<Health> health =
-      diagnose(fit_.parameters(), fit_.statistics(), fit_.candidate.structure, settings_);
   std::vector<std::pair<int, int>> pairs;
   std::vector<double> costs;
   for (int b = 0; b < moments.count(); ++b) {
     for (int a = 0; a < b; ++a) {
       const double size =
           moments.counts[a] * moments.counts[b] / (moments.counts[a] + moments.counts[b] + 1e-300);
-      const bool collapsed = health[a] == Health::collapsed || health[b] == Health::collapsed;
       pairs.emplace_back(a, b);
-      costs.push_back(size * (means.col(a) - means.col(b)).squaredNorm() * (collapsed ? 1e-3 : 1));
+      costs.push_back(size * (means.col(a) - means.col(b)).squaredNorm());
     }
   }
   std::vector<std::pair<int, int>> sorted;
@@ -68,27 +65,18 @@ std::vector<int> Moves::widestFirst(const Moments& moments) const {
 void Moves::addComponent(Moments& moments, int slot, int rank) {
   std::vector<int> parents = widestFirst(moments);
   std::erase(parents, slot);
-  const int ranked = std::min(static_cast<int>(parents.size()), 4);
-  if (rank < ranked) {
+  if (rank < std::min(static_cast<int>(parents.size()), tuning::rankedSplits)) {
     split(moments, parents[rank], slot, longestAxis(moments, parents[rank], settings_.profile.localScale));
-    return;
-  }
-  const int parent =
-      random_.uniform() < 0.5 ? parents[random_.below(std::ssize(parents))] : random_.choose(moments.counts);
-  const double kind = random_.uniform();
-  if (kind < 0.15) {
-    split(moments, parent, slot, longestAxis(moments, parent, settings_.profile.frame.scale));
-  } else if (kind < 0.4) {
+  } else if (random_.below(2) == 0) {
+    const int parent = parents[random_.below(std::ssize(parents))];
     split(moments, parent, slot,
           axisAcross(moments, parent, product(pooled_.whitener(0), random_.normals(moments.width()))));
-  } else if (kind < 0.6 && fit_.candidate.structure.volume == Sharing::variable) {
-    splitCore(moments, parent, slot);
   } else {
     bear(moments, slot);
   }
 }
 
-/// A narrower copy of a random row's nearest component, at that row.
+/// A lighter and narrower copy of a random row's nearest component, at that row.
 void Moves::bear(Moments& moments, int slot) {
   const Vector row = filled(rows_.row(random_.below(rows_.size())), settings_.profile.frame.centre);
   std::vector<double> distances(moments.count());
@@ -96,30 +84,28 @@ void Moves::bear(Moments& moments, int slot) {
     distances[j] = moments.counts[j] > 0 ? pooled_.distance(0, row - moments.means.col(j)) : infinity;
   }
   const int parent = ascendingOrder(distances)[0];
-  moments.counts[slot] = 0.25 * moments.counts[parent];
+  moments.counts[slot] = tuning::newborn * moments.counts[parent];
   moments.means.col(slot) = row;
   moments.scatters.col(slot) =
-      0.25 * power(0.1, 1 / std::sqrt(moments.width())) * moments.scatters.col(parent);
+      tuning::newborn * power(tuning::newborn, 1 / std::sqrt(moments.width())) * moments.scatters.col(parent);
 }
 
 Entry Moves::entryFrom(Moments moments) const {
   Candidate candidate = fit_.candidate;
   candidate.k = moments.count();
-  steady(moments, 0.1 * settings_.profile.survey.unit());
+  steady(moments, tuning::pseudoRows * settings_.profile.survey.unit());
   return Entry::from(candidate, MixtureStatistics{std::move(moments), fit_.statistics().noiseCount});
 }
 
 Entry Moves::rearranged(int rank) {
   Moments moments = fit_.statistics().moments;
   const auto pairs = closestPairs();
-  // The ranks go through the two best pairs with each ranked split. Later pairs are drawn, the closer the
-  // likelier.
-  const double drawn =
-      power(random_.uniform(), 2) * std::min<double>(std::ssize(pairs), 1.5 * moments.count());
-  const auto [into, from] = pairs[rank < 6 ? std::min<std::size_t>(rank % 3 / 2, pairs.size() - 1)
-                                           : static_cast<std::size_t>(drawn)];
+  // The ranked splits go with the closest pair. Later ones go with any of the k closest.
+  const Index closest = std::min<Index>(std::ssize(pairs), moments.count());
+  const auto [into, from] =
+      pairs[rank < std::min(tuning::rankedSplits, moments.count() - 1) ? 0 : random_.below(closest)];
   merge(moments, into, from);
-  addComponent(moments, from, rank < 6 ? std::array{0, 1, 0, 2, 3, 1}[rank] : rank);
+  addComponent(moments, from, rank);
   return entryFrom(std::move(moments));
 }
 
@@ -145,28 +131,27 @@ Entry Moves::shrunk(int rank, int count) {
   return entryFrom(moments.select(kept));
 }
 
+Entry Moves::mended() const {
+  const std::vector<Health> health =
+      diagnose(fit_.parameters(), fit_.statistics(), fit_.candidate.structure, settings_);
+  std::vector<int> kept;
+  for (int j = 0; j < fit_.candidate.k; ++j) {
+    if (health[j] != Health::collapsed) kept.push_back(j);
+  }
+  return entryFrom(kept.empty() ? fit_.statistics().moments : fit_.statistics().moments.select(kept));
+}
+
 Entry Moves::restructured(const Structure& structure) const {
   Entry entry = entryFrom(fit_.statistics().moments);
   entry.candidate.structure = structure;
   return entry;
 }
 
-Entry onMoreRows(const Entry& fit, const Settings& settings) {
-  const int d = settings.profile.width();
-  const double rows = d * settings.profile.survey.unit();
-  if (d < manyColumns || fit.candidate.structure.diagonal() ||
-      fit.statistics().moments.counts.minCoeff() > 3 * rows)
-    return Entry::from(fit.candidate, fit.parameters());
-  Moments moments = fit.statistics().moments;
-  steady(moments, rows);
-  return Entry::from(fit.candidate, MixtureStatistics{std::move(moments), fit.statistics().noiseCount});
-}
-
 Entry withNoise(const Entry& entry, double count, const NoiseBox& box) {
   Candidate candidate = entry.candidate;
   candidate.noise = count > 0;
   const MixtureParameters& fit = entry.parameters();
-  const double noise = count > 0 ? std::min(count / entry.statistics().rowCount(), 0.2) : 0;
+  const double noise = count > 0 ? std::min(count / entry.statistics().rowCount(), tuning::mostNoise) : 0;
   return Entry::from(candidate,
                      MixtureParameters{fit.weights * ((1 - noise) / fit.weights.sum()), fit.gaussians, noise,
                                        candidate.noise ? box : NoiseBox{}, fit.degreesOfFreedom});
@@ -182,38 +167,46 @@ Moves::Unexplained Moves::unexplained(const Records& strays, bool suspicious) co
   std::vector<double> weights;
   // The strays come worst first, so the first that the fit would expect to see ends the count.
   bool explained = false;
+  Index farRows = 0;
   for (int i = 0; i < strays.size(); ++i) {
     double expected = 0;
     for (int j = 0; j < gaussians.count() && !explained; ++j) {
       const double distance = gaussians.distance(j, filled(strays.row(i), gaussians.means.col(j)));
       expected += counts[j] * fit_.parameters().falloff(j).shareBeyond(distance);
     }
-    explained = explained || expected > 0.02 * (1 + result.count * result.count / (unit * unit));
+    explained =
+        explained || expected > tuning::strayChance * (1 + result.count * result.count / (unit * unit));
     if (explained && !suspicious) break;
     rows.push_back(filled(strays.row(i), settings_.profile.frame.centre));
     weights.push_back(strays.weight(i));
-    if (!explained) result.count += strays.weight(i);
+    if (explained) continue;
+    result.count += strays.weight(i);
+    ++farRows;
   }
 
   Matrix points(d, rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i)
     points.col(i) = product(pooled_.whitener(0).transpose(), rows[i] - rows[0]);
-  const auto near = [&](Index a, Index b) {
-    return (points.col(a) - points.col(b)).squaredNorm() < 3 * d + 8;
-  };
-  while (result.groups.count() < mostGroups && !rows.empty()) {
-    Vector company = Vector::Zero(points.cols());
-    for (Index a = 0; a < points.cols(); ++a) {
-      for (Index b = 0; b < points.cols() && weights[a] > 0; ++b) company[a] += near(a, b) ? weights[b] : 0;
-    }
-    Index centre = 0;
-    if (company.maxCoeff(&centre) < 2 * unit) break;
-    result.groups = withEmptySlots(result.groups, 1);
-    for (Index b = 0; b < points.cols(); ++b) {
-      if (!near(centre, b)) continue;
-      const double weight = std::exchange(weights[b], 0);
-      result.groups.absorb(result.groups.count() - 1,
-                           {Vector::Constant(1, weight), rows[b], 0.5 * weight * pooled_.covariances}, 0);
+  // The squared distance between two rows of one cluster is 2 χ².
+  double reach = d;
+  while (chiSquaredTail(reach / 2, d) > tuning::strayChance) ++reach;
+  const auto near = [&](Index a, Index b) { return (points.col(a) - points.col(b)).squaredNorm() < reach; };
+  for (const Index among : {farRows, points.cols()}) {
+    while (result.groups.count() < tuning::strayGroups && among > 0) {
+      Vector company = Vector::Zero(among);
+      for (Index a = 0; a < among; ++a) {
+        for (Index b = 0; b < among && weights[a] > 0; ++b) company[a] += near(a, b) ? weights[b] : 0;
+      }
+      Index centre = 0;
+      if (company.maxCoeff(&centre) < 2 * unit) break;
+      result.groups = withEmptySlots(result.groups, 1);
+      if (among == farRows) ++result.farGroups;
+      for (Index b = 0; b < among; ++b) {
+        if (!near(centre, b)) continue;
+        const double weight = std::exchange(weights[b], 0);
+        result.groups.absorb(result.groups.count() - 1,
+                             {Vector::Constant(1, weight), rows[b], weight * pooled_.covariances}, 0);
+      }
     }
   }
   return result;
@@ -239,10 +232,9 @@ std::optional<Entry> Moves::onPile(const Pile& pile) const {
   return adopting(group, 0);
 }
 
-Entry Moves::adoptingInstead(const Moments& groups, int g, int rank) const {
+Entry Moves::adoptingInstead(const Moments& groups, int g) const {
   Moments moments = fit_.statistics().moments;
-  const auto pairs = closestPairs();
-  const auto [into, from] = pairs[rank % pairs.size()];
+  const auto [into, from] = closestPairs().front();
   merge(moments, into, from);
   moments.absorb(from, groups, g);
   return entryFrom(std::move(moments));

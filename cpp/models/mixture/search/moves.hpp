@@ -21,21 +21,25 @@ class Moves {
   Entry grown(int rank, int count);
   /// With `count` fewer.
   Entry shrunk(int rank, int count);
+  /// Without its collapsed components.
+  [[nodiscard]] Entry mended() const;
   Entry restructured(const Structure& structure) const;
 
-  /// The groups among the `strays` that the fit does not account for: a component for each.
-  /// Also gives how many such rows there are, in groups or not. If `suspicious`, groups are sought
-  /// among the strays that it does account for, too.
+  /// The groups among the `strays` that the fit does not account for: a component for each. Also gives how
+  /// many such rows there are, in groups or not. If `suspicious`, groups are then sought among the other
+  /// strays, since a component can stretch over a small cluster and leave none of its rows far out.
   struct Unexplained {
     Moments groups;
     double count = 0;
+    /// The first so many groups are of rows that the fit does not account for.
+    int farGroups = 0;
   };
   [[nodiscard]] Unexplained unexplained(const Records& strays, bool suspicious) const;
   /// With a further component on the rows of a pile, if the sample has any.
   std::optional<Entry> onPile(const Pile& pile) const;
-  /// With group `g` as a further component, or in the place of the merged pair of that `rank`.
+  /// With group `g` as a further component, or in the place of one of the closest pair, which are merged.
   Entry adopting(const Moments& groups, int g) const;
-  Entry adoptingInstead(const Moments& groups, int g, int rank) const;
+  Entry adoptingInstead(const Moments& groups, int g) const;
 
  private:
   [[nodiscard]] std::vector<std::pair<int, int>> closestPairs() const;
@@ -51,10 +55,6 @@ class Moves {
   Random& random_;
   Gaussians pooled_;
 };
-
-/// The fit as a start on more rows. A covariance that was fitted to few rows in many columns would admit no
-/// others, so it is first drawn towards the pooled one.
-Entry onMoreRows(const Entry& fit, const Settings& settings);
 
 /// The fit with noise of about `count` rows in `box`, or without any if that is 0.
 Entry withNoise(const Entry& fit, double count, const NoiseBox& box);

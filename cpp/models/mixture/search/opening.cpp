@@ -2,16 +2,12 @@
 
 #include <algorithm>
 
-#include "models/mixture/health.hpp"
 #include "models/mixture/search/moves.hpp"
 
 namespace mixwell {
 namespace {
 
-constexpr int usualStarts = 6;
-constexpr int dearWidth = 24;
-/// The counts that are probed, past those listed, whether or not k has been rising.
-constexpr int alwaysProbedUpTo = 40;
+constexpr Structure tiedScout{Sharing::equal, Sharing::equal, Sharing::equal};
 
 void append(std::vector<Entry>& entries, std::vector<Entry> more) {
   for (Entry& entry : more) entries.push_back(std::move(entry));
@@ -22,42 +18,43 @@ class Opening {
   Opening(Arena& arena, const Plan& plan, const Store& store, Random& random)
       : arena_(arena), plan_(plan), store_(store), random_(random), width_(store.width) {}
 
-  Task<double> startOne() {
+  Task<bool> startOne() {
     const int k = plan_.counts[0];
     const Structure structure = plan_.structures[0];
-    const int count = k == 1 ? 1 : (plan_.restarts > 0 ? plan_.restarts : usualStarts);
-    std::vector<Entry> entries = startsFor(k, structure, 0, count, (count + 2) / 3);
-    const std::vector<Standing> standings = co_await arena_.race(std::move(entries), {.firstPasses = 4});
+    const int count = k == 1 ? 1 : (plan_.restarts > 0 ? plan_.restarts : tuning::starts);
+    std::vector<Entry> entries =
+        startsFor(k, structure, 0, count, (count + Seeder::metrics - 1) / Seeder::metrics);
+    const std::vector<Standing> standings = co_await arena_.race(std::move(entries));
     const Standing& best = standings[leaderOf(standings)];
     const auto agrees = [&](const Standing& other) {
-      return other.flaws == best.flaws && other.score - other.pace < best.score + 1;
+      return other.flaws == best.flaws && other.score - other.pace < best.score + tuning::sameMaximum;
     };
-    co_return static_cast<double>(std::ranges::count_if(standings, agrees)) / count;
+    co_return 2 * std::ranges::count_if(standings, agrees) >= count;
   }
 
-  /// Two structures scout each k. All the others then start from the better partition.
+  /// Two structures scout each k, and the others start from the better partition.
   Task<> startAll() {
     std::vector<Entry> scouts;
     for (const int k : plan_.counts) append(scouts, scoutsFor(k));
-    co_await arena_.race(std::move(scouts), {.firstPasses = 5, .patience = 15});
+    co_await arena_.race(std::move(scouts));
     if (plan_.mostCount > plan_.counts.back()) co_await probeFurther();
 
-    const int leading = arena_.board().leader().candidate.k;
+    // The most promising counts come first, since a wide table's budget may not reach to them all.
     std::vector<Entry> entries;
-    for (const int k : plan_.counts) {
-      const Entry* best = arena_.board().bestWith(k);
-      if (best == nullptr) continue;
+    double work = 0;
+    for (const Entry* best : arena_.board().ranking()) {
+      const int k = best->candidate.k;
+      if (work > tuning::leastWork) break;
+      if (k > plan_.counts.back() || best != arena_.board().bestWith(k)) continue;
       const Moves moves(*best, store_.settings, store_.sample().records(), random_);
       for (const Structure& structure : plan_.structures) {
         const Candidate candidate{k, structure, best->candidate.noise};
-        // With very many columns, the dearest are tried only at the leader's k, and move on from there.
-        if (width_ >= dearWidth && structure.seeksAxes() && k != leading) continue;
-        if (candidate != best->candidate && supports(arena_.rows(), candidate, width_))
-          entries.push_back(moves.restructured(structure));
+        if (candidate == best->candidate || !supports(arena_.rows(), candidate, width_)) continue;
+        entries.push_back(moves.restructured(structure));
+        work += tuning::firstPasses * arena_.workOfPass(candidate);
       }
     }
-    co_await arena_.race(std::move(entries),
-                         {.firstPasses = 3, .patience = 15, .incumbent = arena_.board().leader().standing});
+    co_await arena_.race(std::move(entries), arena_.board().leader().standing);
   }
 
  private:
@@ -75,59 +72,30 @@ class Opening {
       const auto apart = [](Sharing a, Sharing b) {
         return std::abs(static_cast<int>(a) - static_cast<int>(b));
       };
-      return apart(other.volume, wanted.volume) + apart(other.shape, wanted.shape) +
-             apart(other.orientation, wanted.orientation) +
-             (scoutFor(other, k, arena_.rows(), width_) == other &&
-                      supports(arena_.rows(), {k, other}, width_)
-                  ? 0
-                  : 100);
+      const bool usable =
+          scoutFor(other, k, arena_.rows(), width_) == other && supports(arena_.rows(), {k, other}, width_);
+      return std::pair{!usable, apart(other.volume, wanted.volume) + apart(other.shape, wanted.shape) +
+                                    apart(other.orientation, wanted.orientation)};
     };
     return *std::ranges::min_element(plan_.structures, {}, distance);
   }
 
   std::vector<Entry> scoutsFor(int k) {
     const int each = k == 1 ? 1 : std::max(1, (plan_.restarts + 1) / 2);
-    std::vector<Entry> entries =
-        startsFor(k, nearestTo({Sharing::equal, Sharing::equal, Sharing::equal}, k), 0, each, k % 2);
+    std::vector<Entry> entries = startsFor(k, nearestTo(tiedScout, k), 0, each, k % 2);
     append(entries, startsFor(k, nearestTo({}, k), 1, each, 1 - k % 2));
     return entries;
   }
 
-  /// Clusters on a lattice look like one blur until k is near their number, so k is doubled before it is
-  /// given up.
+  /// Clusters on a lattice look like one blur until k is near their number. So the most components that the
+  /// rows could show are tried too, then half as many, and so on down to the listed counts.
   Task<> probeFurther() {
-    const Structure tied{Sharing::equal, Sharing::equal, width_ > 3 ? Sharing::identity : Sharing::equal};
-    double last = infinity;
-    for (int k = plan_.counts.back(); k < plan_.mostCount;) {
-      const bool rising = arena_.board().leader().candidate.k >= k - 1;
-      k = std::min(2 * k, plan_.mostCount);
-      if (arena_.rows() < (rising ? 5 : 12) * k ||
-          (!rising && (width_ == 1 || (k > alwaysProbedUpTo && std::isinf(last)))))
-        break;
-      const bool noise = arena_.board().leader().candidate.noise;
-      const std::vector<Standing> probe = co_await arena_.race(
-          freshStarts({k, nearestTo(tied, k), noise}, 0, 1, random_),
-          {.firstPasses = 4, .patience = 10, .incumbent = arena_.board().leader().standing});
-      co_await mend(k);
-      const bool improving = probe[0].score < last;
-      last = improving ? probe[0].score : infinity;
-      if (!improving && 2 * k > alwaysProbedUpTo) break;
-    }
-  }
-
-  /// A probe with too many components leaves some all but empty, and is judged without those.
-  Task<> mend(int k) {
-    const Entry* probe = arena_.board().bestWith(k);
-    if (probe == nullptr) co_return;
-    const auto collapsed = static_cast<int>(std::ranges::count(
-        diagnose(probe->parameters(), probe->statistics(), probe->candidate.structure, store_.settings),
-        Health::collapsed));
-    if (collapsed == 0 || probe->standing.score > arena_.board().leader().standing.score) co_return;
-    std::vector<Entry> entries;
-    entries.push_back(Moves(*probe, store_.settings, store_.sample().records(), random_)
-                          .shrunk(0, std::min(2 * collapsed, k / 3)));
-    co_await arena_.race(std::move(entries),
-                         {.firstPasses = 3, .patience = 10, .incumbent = arena_.board().leader().standing});
+    const Entry& leader = arena_.board().leader();
+    const int most = std::min(plan_.mostCount, arena_.rows() / (tuning::rowsPerProbe * (width_ + 1)));
+    std::vector<Entry> probes;
+    for (int k = most; k > plan_.counts.back(); k /= 2)
+      append(probes, freshStarts({k, nearestTo(tiedScout, k), leader.candidate.noise}, 0, 1, random_));
+    co_await arena_.race(std::move(probes), leader.standing);
   }
 
   Arena& arena_;
@@ -149,8 +117,8 @@ std::vector<Entry> freshStarts(const Candidate& candidate, int first, int count,
 
 Structure scoutFor(const Structure& structure, int k, int rows, int width) {
   if (structure.diagonal()) return structure;
-  const double separate = structure.spansAlone() ? k : 1;
-  const double needed = width >= 5 ? separate * 2 * (width + 1) : k * leastRows(structure, width);
+  // A covariance wants twice the rows that would just span the columns.
+  const int needed = (structure.spansAlone() ? k : 1) * 2 * (width + 1);
   return rows >= needed ? structure : Structure{Sharing::equal, Sharing::equal, Sharing::identity};
 }
 
@@ -159,11 +127,11 @@ bool supports(int rows, const Candidate& candidate, int width) {
   return rows > (candidate.structure.spansAlone() ? candidate.k * (width + 1) : candidate.k + width);
 }
 
-Task<double> open(Arena& arena, const Plan& plan, const Store& store, Random& random) {
+Task<bool> open(Arena& arena, const Plan& plan, const Store& store, Random& random) {
   Opening opening(arena, plan, store, random);
   if (!wholeLibrary || !plan.chooses()) co_return co_await opening.startOne();
   co_await opening.startAll();
-  co_return 0;
+  co_return false;
 }
 
 }  // namespace mixwell

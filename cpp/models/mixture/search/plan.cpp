@@ -4,9 +4,10 @@ namespace mixwell {
 
 std::vector<int> Plan::levels(int rows, int width) const {
   const int most = mostSampleRows(width);
-  const int first = std::min(most, std::max(1024, counts.back() * (48 + 8 * width)));
+  const int first =
+      std::min(most, std::max(tuning::firstRows, tuning::rowsPerMean * counts.back() * (width + 1)));
   std::vector<int> sizes;
-  for (int size = first; size <= most && 2 * size < rows; size *= 4) sizes.push_back(size);
+  for (int size = first; size <= most && 2 * size < rows; size *= tuning::growth) sizes.push_back(size);
   if (rows <= most || sizes.empty()) sizes.push_back(rows);
   return sizes;
 }

@@ -5,13 +5,16 @@
 #include <vector>
 
 #include "models/mixture/search/entry.hpp"
+#include "models/mixture/search/tuning.hpp"
 
 namespace mixwell {
 
 inline constexpr int mostComponents = 256;
 
 /// A few megabytes, since every worker holds a copy of the sample.
-inline int mostSampleRows(int width) { return std::clamp((1 << 19) / width, 4096, 20'000); }
+inline int mostSampleRows(int width) {
+  return std::clamp(tuning::mostCells / width, tuning::growth * tuning::firstRows, tuning::mostRows);
+}
 
 enum class NoiseUse : std::uint8_t { never, always, automatic };
 

@@ -9,10 +9,8 @@
 namespace mixwell {
 namespace {
 
-/// A fall in the criterion smaller than this is the same maximum, found again.
-constexpr double realGain = 0.5;
-/// A maximum that trails by less than this may be the better one on other rows, or be next to a better one.
-constexpr double closeMaximum = 20;
+/// The fit as a start on other rows.
+Entry afresh(const Entry& fit) { return Entry::from(fit.candidate, fit.parameters()); }
 
 class Search {
  public:
@@ -26,25 +24,17 @@ class Search {
     if (levels.back() < rows) levels.push_back(rows);
     const auto stages = static_cast<double>(levels.size());
     for (std::size_t i = 0; i < levels.size(); ++i) {
-      if (wholeLibrary && i > 0 && !plan_.chooses()) {
-        if (isBeyondDoubt(board().leader())) i = levels.size() - 1;
-        evidence_.decided = evidence_.decided || leadsByFar(board());
-      }
-      std::vector<Entry> contenders;
-      if (i > 0) {
-        contenders = wholeLibrary ? contendersFor(levels[i])
-                                  : std::vector{onMoreRows(board().leader(), store_.settings)};
-        board().retire(store_.settings.profile.observations(), plan_);
-      }
       arena_.moveTo(levels[i], static_cast<double>(i) / stages, static_cast<double>(i + 1) / stages);
-      evidence_.firstLevel = i == 0;
-      mayAddNoise_ = plan_.noise == NoiseUse::automatic;
       if (i == 0) {
-        evidence_.agreement = co_await open(arena_, plan_, store_, random_);
+        const bool agreed = co_await open(arena_, plan_, store_, random_);
+        evidence_ = {.rugged = !agreed, .firstRows = levels[0]};
       } else {
-        const int passes = contenders.size() == 1 ? 48 : 4;
-        co_await arena_.race(std::move(contenders), {.firstPasses = passes, .patience = 10});
+        std::vector<Entry> contenders =
+            wholeLibrary ? contendersFor(levels[i]) : std::vector{afresh(board().leader())};
+        board().retire(store_.settings.profile.observations(), plan_);
+        co_await arena_.race(std::move(contenders));
       }
+      mayAddNoise_ = plan_.noise == NoiseUse::automatic;
       co_await settle();
       checkLeader(" in every start");
       if (wholeLibrary && plan_.restarts == 0) co_await improve();
@@ -68,12 +58,6 @@ class Search {
     return {entry, store_.settings, store_.sample().records(), random_};
   }
 
-  /// With many columns, a component can stretch over a small cluster and leave none of its rows far out.
-  [[nodiscard]] bool hidesSmallClusters(const Entry& fit) const {
-    return !evidence_.firstLevel && store_.width >= manyColumns &&
-           fit.candidate.structure.has(Sharing::variable) && !fit.candidate.structure.diagonal();
-  }
-
   /// Finishes the leader. If its noise does not pay its way, there is no more noise on these rows.
   Task<> settle() {
     co_await arena_.settle();
@@ -81,7 +65,7 @@ class Search {
     if (!wholeLibrary || !mayAddNoise_ || !leader.candidate.noise) co_return;
     const Entry* plain = board().bestWith(leader.candidate.k, false);
     if (plain == nullptr || plain->standing.flaws > leader.standing.flaws) co_return;
-    const double hope = plain->standing.finished ? 0 : 10 * plain->standing.pace;
+    const double hope = plain->standing.finished ? 0 : tuning::patience / 2 * plain->standing.pace;
     const double gain = plain->standing.score - hope - leader.standing.score;
     if (noisePays(gain, leader.parameters(), leader.statistics(), store_.settings)) co_return;
     mayAddNoise_ = false;
@@ -98,7 +82,7 @@ class Search {
     const Profile& profile = store_.settings.profile;
     const double rowCount = profile.survey.rowCount * rows / profile.survey.rows;
     const double observations = rowCount / profile.observationWeightIn(rowCount);
-    const std::size_t most = rows > store_.sample().records().size() ? 3 : 8;
+    const auto most = static_cast<std::size_t>(tuning::contenders);
     const std::vector<const Entry*> ranking = board().ranking();
     std::vector<double> lags;
     lags.reserve(ranking.size());
@@ -110,13 +94,14 @@ class Search {
     lags[0] = -infinity;
     std::vector<Entry> contenders;
     for (const int i : ascendingOrder(lags)) {
-      if (contenders.size() == most || lags[i] > (plan_.chooses() ? closeMaximum : 0)) break;
-      contenders.push_back(onMoreRows(*ranking[i], store_.settings));
+      if (contenders.size() == most || lags[i] > (plan_.chooses() ? tuning::closeMaximum : 0)) break;
+      contenders.push_back(afresh(*ranking[i]));
     }
     // A subsample cannot tell close maxima apart.
     for (const Entry& other : board().runnersUp()) {
-      if (contenders.size() == most || ranking[0]->standing.beats(other.standing, closeMaximum)) break;
-      contenders.push_back(onMoreRows(other, store_.settings));
+      if (contenders.size() == most || ranking[0]->standing.beats(other.standing, tuning::closeMaximum))
+        break;
+      contenders.push_back(afresh(other));
     }
     // Noise that a subsample seemed to need may prove false, and then a fit without it must be at hand.
     if (std::ranges::all_of(contenders, [](const Entry& entry) { return entry.candidate.noise; }) &&
@@ -124,62 +109,65 @@ class Search {
       const auto plain = std::ranges::find_if(ranking, [](const Entry* entry) {
         return !entry->candidate.noise && entry->stage == Entry::Stage::running;
       });
-      contenders.push_back(plain != ranking.end() ? onMoreRows(**plain, store_.settings)
-                                                  : withNoise(*ranking[0], 0, {}));
+      contenders.push_back(plain != ranking.end() ? afresh(**plain) : withNoise(*ranking[0], 0, {}));
     }
     return contenders;
   }
 
-  /// Races moves from the leaders, round after round, until they stop paying or the budget is spent.
+  /// Races moves from the leader, round after round, until they stop paying. Once the budget is spent, a
+  /// further component or another maximum pays only if it gains `leastGain` for each row.
   Task<> improve() {
-    int stride = 1;
+    cutShort_ = false;
     for (int failures = 0;;) {
       const Entry leader = board().leader();
-      const Effort effort = Effort::of(leader, evidence_, arena_, plan_);
+      // The moves that most often pay come first, and again after each success.
       std::vector<Entry> entries;
-      if (failures == 0) co_await addStrayMoves(leader, effort, entries);
-      if (arena_.workDone() < effort.budget) {
-        if (failures == 0) addNeighbours(leader, stride, entries);
-        if (failures == 0) addPileMoves(leader, entries);
-        if (failures == 1) addLeaps(leader, effort, entries);
-        addRearrangements(leader, failures, effort.moves, entries);
+      if (failures == 0) {
+        co_await addStrayMoves(leader, entries);
+        addNeighbours(leader, entries);
+        addPileMoves(leader, entries);
+      } else {
+        if (failures == 1 && plan_.chooses() && arena_.rows() == evidence_.firstRows)
+          addLeaps(leader, entries);
+        if (failures <= Effort::of(evidence_, arena_, plan_).rounds)
+          addRearrangements(leader, failures - 1, entries);
+        if (entries.empty()) co_return;
       }
-      if (entries.empty()) co_return;
+      addMended(leader, entries);
 
-      co_await arena_.race(std::move(entries), {.firstPasses = 5,
-                                                .patience = effort.patience,
-                                                .slack = effort.slack,
-                                                .incumbent = leader.standing});
+      co_await arena_.race(std::move(entries), leader.standing);
       const bool couldAddNoise = mayAddNoise_;
       co_await settle();
       const Entry& next = board().leader();
       const bool lostNoise = leader.candidate.noise && couldAddNoise != mayAddNoise_;
-      if (lostNoise || next.standing.beats(leader.standing, realGain)) {
-        stride = std::max(1, std::abs(next.candidate.k - leader.candidate.k) * 2);
-        evidence_.rugged = evidence_.rugged || next.candidate == leader.candidate;
-        failures = 0;
-        if (arena_.workDone() > 2 * effort.budget) co_return;
-      } else if (++failures >= effort.rounds) {
-        co_return;
+      if (!lostNoise && !next.standing.beats(leader.standing, tuning::sameMaximum)) {
+        ++failures;
+        continue;
       }
+      const bool grew = next.candidate.k > leader.candidate.k;
+      const bool slight = !next.standing.beats(leader.standing, tuning::leastGain * next.evidence.rowCount);
+      cutShort_ = (grew || next.candidate == leader.candidate) && slight &&
+                  Effort::of(evidence_, arena_, plan_).spent;
+      failures = cutShort_ ? failures + 1 : 0;
+      evidence_.rugged = evidence_.rugged || next.candidate == leader.candidate;
     }
   }
 
   /// Rows that no component accounts for may be a cluster that was missed, or noise.
-  Task<> addStrayMoves(const Entry& leader, const Effort& effort, std::vector<Entry>& entries) {
+  Task<> addStrayMoves(const Entry& leader, std::vector<Entry>& entries) {
     const Shortlist strays = co_await arena_.strays(leader);
     const Moves moves = movesFrom(leader);
-    const bool suspicious = effort.moves > 0 && hidesSmallClusters(leader);
-    const auto [groups, count] = moves.unexplained(strays.records(), suspicious);
+    const auto [groups, count, farGroups] = moves.unexplained(strays.records(), !arena_.onShards());
     if (mayAddNoise_ && (leader.candidate.noise || count > 0)) {
       entries.push_back(withNoise(leader, leader.candidate.noise ? 0 : count, store_.settings.box));
     }
     for (int g = 0; g < groups.count(); ++g) {
       std::vector<Entry> adoptions;
       if (plan_.allows(leader.candidate.k + 1)) adoptions.push_back(moves.adopting(groups, g));
-      if (leader.candidate.k > 1) adoptions.push_back(moves.adoptingInstead(groups, g, 0));
+      if (leader.candidate.k > 1) adoptions.push_back(moves.adoptingInstead(groups, g));
       for (Entry& entry : adoptions) {
-        entry.beginsTied = suspicious;
+        // A covariance of its own would fit the few rows of a hidden group, and admit no others.
+        entry.beginsTied = g >= farGroups && arena_.rows() > evidence_.firstRows;
         entries.push_back(entry);
         // The group may have been all that the noise held.
         entry.candidate.noise = false;
@@ -188,24 +176,39 @@ class Search {
     }
   }
 
-  /// Other structures at the leader's k, and other counts in its structure.
-  void addNeighbours(const Entry& leader, int stride, std::vector<Entry>& entries) {
-    Moves moves = movesFrom(leader);
-    const auto [k, own, noise] = leader.candidate;
+  /// Other structures at the fit's k, and other counts in its structure.
+  void addNeighbours(const Entry& fit, std::vector<Entry>& entries) {
+    Moves moves = movesFrom(fit);
+    const auto [k, own, noise] = fit.candidate;
     for (const Structure& structure : plan_.structures) {
       if (structure != own && !arena_.onShards() && supports(arena_.rows(), {k, structure}, store_.width)) {
         entries.push_back(moves.restructured(structure));
       }
     }
-    const int tries = arena_.onShards() ? 2 : 4;
+    // A pass over the shards is dear, so only the two likeliest splits are tried there.
+    const int tries = arena_.onShards() ? 2 : tuning::rankedSplits;
     for (int rank = 0; rank < tries && plan_.allows(k + 1); ++rank) entries.push_back(moves.grown(rank, 1));
     for (int rank = 0; rank < std::min(tries / 2, k - 1) && plan_.allows(k - 1) && !arena_.onShards(); ++rank)
       entries.push_back(moves.shrunk(rank, 1));
-    // While k keeps moving, it is also moved in longer strides.
-    stride = std::max(stride, k / 8);
-    if (stride > 1 && plan_.allows(k + stride)) entries.push_back(moves.grown(0, stride));
-    if (stride > 1 && plan_.allows(k - stride) && !arena_.onShards())
-      entries.push_back(moves.shrunk(0, stride));
+    // Past the listed counts, k is also moved by 2, 4, 8 and so on.
+    for (int step = 2; 2 * step <= k && k >= plan_.counts.back(); step *= 2) {
+      if (plan_.allows(k + step)) entries.push_back(moves.grown(0, step));
+      if (plan_.allows(k - step) && !arena_.onShards()) entries.push_back(moves.shrunk(0, step));
+    }
+  }
+
+  /// A fit with too many components may lose only because a few of them have collapsed. Past the listed
+  /// counts no other fit stands in for it, so the best such fit is tried without them.
+  void addMended(const Entry& leader, std::vector<Entry>& entries) {
+    const Entry* best = &leader;
+    for (const Entry* entry : board().ranking()) {
+      if (entry->candidate.k > plan_.counts.back() && entry->standing.score < best->standing.score)
+        best = entry;
+    }
+    if (best == &leader) return;
+    Entry entry = movesFrom(*best).mended();
+    if (entry.candidate.k < best->candidate.k && plan_.allows(entry.candidate.k))
+      entries.push_back(std::move(entry));
   }
 
   /// No split leads to a narrow component at the edge of a wide one, so that is tried on the greatest pile,
@@ -222,16 +225,22 @@ class Search {
     entries.push_back(std::move(*entry));
   }
 
-  /// Other counts and structures at once, for a leader that neither change alone can better.
-  void addLeaps(const Entry& leader, const Effort& effort, std::vector<Entry>& entries) {
-    Moves moves = movesFrom(leader);
+  /// Other counts and structures at once, for a leader that neither change alone can better: the neighbours
+  /// of each other k that is close behind, and every structure at a k near the leader's.
+  void addLeaps(const Entry& leader, std::vector<Entry>& entries) {
     const int k = leader.candidate.k;
-    const bool listed = k <= plan_.counts.back();
-    for (const int step : listed ? std::array{-1, 1} : std::array{-k / 3, -k / 6}) {
-      if (!evidence_.firstLevel || !plan_.allows(k + step)) continue;
-      // Which pair to merge is a guess, and a richer structure may want another than this one does.
-      for (int rank = 0; rank < (step == -1 ? std::min(effort.merges, k - 1) : 1); ++rank) {
-        Entry entry = step > 0 ? moves.grown(0, step) : moves.shrunk(rank, -step);
+    for (const int other : plan_.counts) {
+      const Entry* rival = board().bestWith(other);
+      if (rival != nullptr && other != k && !leader.standing.beats(rival->standing, tuning::closeMaximum))
+        addNeighbours(*rival, entries);
+    }
+    Moves moves = movesFrom(leader);
+    // A leader past the listed counts may come from a probe, with far too many components.
+    for (const int step : k <= plan_.counts.back() ? std::array{-1, 1} : std::array{-k / 2, -k / 2 / 2}) {
+      if (!plan_.allows(k + step)) continue;
+      // One component cannot be rearranged, so it is split in several ways instead.
+      for (int rank = 0; rank < (k == 1 ? tuning::rankedSplits : 1); ++rank) {
+        Entry entry = step > 0 ? moves.grown(rank, step) : moves.shrunk(rank, -step);
         for (const Structure& structure : plan_.structures) {
           entry.candidate.structure = structure;
           if (supports(arena_.rows(), entry.candidate, store_.width)) entries.push_back(entry);
@@ -240,34 +249,20 @@ class Search {
     }
   }
 
-  /// Other maxima of the leader, and of the fits close behind it. Later rounds look further behind.
-  void addRearrangements(const Entry& leader, int round, int count, std::vector<Entry>& entries) {
-    const auto rearrange = [&](const Entry& entry, int firstRank, int share) {
-      if (entry.candidate.k == 1) return;
+  /// Other maxima, by merging and splitting the leader and its runners-up, and from a fresh start in each
+  /// metric.
+  void addRearrangements(const Entry& leader, int round, std::vector<Entry>& entries) {
+    if (leader.candidate.k == 1) return;
+    const auto rearrange = [&](const Entry& entry, int count) {
       Moves moves = movesFrom(entry);
-      for (int rank = firstRank; rank < firstRank + share; ++rank) entries.push_back(moves.rearranged(rank));
-      for (Entry& start : freshStarts(entry.candidate, 2 + firstRank, share / 3, random_)) {
-        start.beginsTied = hidesSmallClusters(entry);
-        entries.push_back(std::move(start));
-      }
+      for (int i = 0; i < count; ++i) entries.push_back(moves.rearranged(round * tuning::moves + i));
     };
-    if (count == 0) return;
-    rearrange(leader, round * count, count);
+    rearrange(leader, tuning::moves);
+    for (Entry& start : freshStarts(leader.candidate, 0, Seeder::metrics, random_))
+      entries.push_back(std::move(start));
     for (const Entry& other : board().runnersUp()) {
-      if (round > 0 && !leader.standing.beats(other.standing, closeMaximum))
-        rearrange(other, round * count, count / 4);
-    }
-    int rivals = 0;
-    for (const Entry* entry : board().ranking()) {
-      if (!plan_.chooses() || leader.standing.beats(entry->standing, (round + 1) * closeMaximum) ||
-          rivals == 3 + 6 * round)
-        break;
-      if (entry->candidate != leader.candidate && entry == board().find(entry->candidate)) {
-        const int fewer = entry->candidate.k - 1;
-        for (int rank = 0; round > 0 && plan_.allows(fewer) && rank < std::min(fewer, 2); ++rank)
-          entries.push_back(movesFrom(*entry).shrunk(rank, 1));
-        rearrange(*entry, 2 * round, std::max(count / (++rivals + 1), count / 4));
-      }
+      if (round > 0 && other.candidate.k > 1 && !leader.standing.beats(other.standing, tuning::closeMaximum))
+        rearrange(other, tuning::moves / tuning::contenders);
     }
   }
 
@@ -276,8 +271,8 @@ class Search {
   Task<> scoreRetired() {
     std::vector<Entry> starts = board().recall(plan_);
     if (starts.empty()) co_return;
-    co_await arena_.race(std::move(starts),
-                         {.firstPasses = 2, .patience = 0, .incumbent = board().leader().standing});
+    const RaceRules oneStep{.firstPasses = 2, .patience = 0, .incumbent = board().leader().standing};
+    co_await arena_.raceUnder(oneStep, std::move(starts));
     co_await settle();
   }
 
@@ -292,7 +287,7 @@ class Search {
     Entry winner = board().takeLeader();
     std::vector<Trial> trials =
         wholeLibrary && plan_.chooses() ? board().trials(winner, plan_.criterion) : std::vector<Trial>{};
-    return {std::move(winner), std::move(trials)};
+    return {std::move(winner), std::move(trials), cutShort_};
   }
 
   const Store& store_;
@@ -302,6 +297,7 @@ class Search {
   Evidence evidence_;
   /// Whether noise is the search's to choose, and has not been found wanting on these rows.
   bool mayAddNoise_ = false;
+  bool cutShort_ = false;
 };
 
 }  // namespace
@@ -321,7 +317,9 @@ Task<Outcome> search(Crew& crew, const Plan& plan, Observer observer) {
   candidate.structure = plan.structures[0];
   std::vector<Entry> starts;
   starts.push_back(Entry::from(candidate, outcome.winner.parameters()));
-  co_return co_await finishFrom(std::move(starts), crew, plan, std::move(observer));
+  Outcome finished = co_await finishFrom(std::move(starts), crew, plan, std::move(observer));
+  finished.cutShort = outcome.cutShort;
+  co_return finished;
 }
 
 Task<Outcome> finishFrom(std::vector<Entry> starts, Crew& crew, const Plan& plan, Observer observer) {

@@ -11,6 +11,8 @@ struct Outcome {
   Entry winner;
   /// Empty unless there was a choice.
   std::vector<Trial> trials;
+  /// Whether the moves were still lowering the criterion when their budget ran out.
+  bool cutShort = false;
 };
 
 /// Finds the best proper maximum of the best candidate. Varied starts race on a subsample, moves improve

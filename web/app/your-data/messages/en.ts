@@ -97,6 +97,8 @@ export const en = {
   flatCluster:
     '{cluster} hardly varies in some direction. Look for a repeated value, or a column that nearly follows from others.',
   unsettled: 'The fit was still improving when it stopped. Fewer clusters or a simpler structure may settle.',
+  searchBudget:
+    'The search stopped while more clusters still fitted slightly better. The data may not fall into a few round or oval groups.',
   stalled:
     'The fit stopped early, because a step failed to improve it. Try fewer clusters, a simpler structure or a transform.',
   plottedRows: 'The plot shows {shown} of the {rows} rows. The model uses them all.',

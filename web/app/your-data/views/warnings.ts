@@ -19,6 +19,7 @@ const wordings = new Map<string, Parameters<Text>[0]>([
   ['piled-column', 'piledColumn'],
   ['repeated-rows', 'repeatedRows'],
   ['not-converged', 'unsettled'],
+  ['search-budget', 'searchBudget'],
   ['stalled', 'stalled'],
 ]);
 

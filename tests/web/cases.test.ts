@@ -316,3 +316,14 @@ describe('the safeguards do no harm', () => {
     expect(sum(labels.map((label) => Number(label < 0))) / rows.length).toBeLessThan(0.01);
   });
 });
+
+test('on rings the search stops at its budget and says so, but not on 49 separate clusters', async () => {
+  const { uniform, normal } = random(4);
+  const rings = times(4000, (row) => {
+    const [angle, radius] = [2 * Math.PI * uniform(), 1 + (row % 4) + 0.05 * normal()];
+    return [radius * Math.cos(angle), radius * Math.sin(angle)];
+  });
+  expect(codesOf(await fit(rings))).toContain('search-budget');
+  const lattice = times(3000, (row) => [row % 7, Math.floor(row / 7) % 7].map((at) => 8 * at + normal()));
+  expect(await fit(lattice)).toMatchObject({ k: 49, warnings: [] });
+});

@@ -17,10 +17,10 @@ macro(take_sources group pattern)
   list(FILTER ${group}_sources INCLUDE REGEX ${pattern})
   list(FILTER unsorted EXCLUDE REGEX ${pattern})
 endmacro()
-set(core "^cpp/(numeric|em|gaussian|models/mixture)/")
-take_sources(bindings "^cpp/bindings/")
+set(core "^cpp/(numeric|em|data|families|components|models/mixture)/")
+take_sources(bindings "^cpp/(bindings|modules)/|product_plain")       # Each module names those that it links.
 take_sources(kernel "${core}.*kernel[^/]*$")                          # Loops over the rows.
-take_sources(planning "^cpp/(models/mixture/search|api/mixture)/|^cpp/api/[^/]*$") # Options, search and results.
+take_sources(planning "^cpp/(form|parallel|search|api/components|api/mixture)/|^cpp/api/[^/]*$") # Options, search and results.
 take_sources(algebra "${core}")                                       # Work on parameters.
 take_sources(other_kernel "kernel[^/]*$")                             # The same for the other models.
 take_sources(other ".")

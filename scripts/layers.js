@@ -9,24 +9,44 @@ export const webLayers = {
   app: ['lib', 'draw', 'element'],
 };
 
-/** @type {Record<string, string[]>} */
+/**
+ * Each may also include whatever those that it lists may.
+ * @type {Record<string, string[]>}
+ */
 const cppLayers = {
   numeric: [],
   em: ['numeric'],
-  gaussian: ['numeric'],
-  models: ['numeric', 'em', 'gaussian'],
-  api: ['numeric', 'em', 'gaussian', 'models'],
-  bindings: ['numeric', 'em', 'gaussian', 'models', 'api', 'emscripten'],
+  form: ['numeric'],
+  data: ['form'],
+  parallel: ['data'],
+  families: ['data'],
+  components: ['em', 'families'],
+  search: ['components', 'parallel'],
+  models: ['components'],
+  api: ['search', 'models'],
+  modules: ['api'],
+  bindings: ['api', 'emscripten'],
 };
+
+/** These work for every family, so they may name none. */
+const familyBlind = /^cpp\/(components|search|models\/(mixture|hmm)|api\/(components|mixture|hmm))\//;
+
+/**
+ * @param {string} layer
+ * @returns {string[]}
+ */
+const reachOf = (layer) => [layer, ...(cppLayers[layer] ?? []).flatMap(reachOf)];
 
 /**
  * @param {string} file Under cpp/, relative to the checkout.
  * @param {string} source
  */
 export function includeFaults(file, source) {
-  const layer = file.split('/')[1];
-  const allowed = [layer, ...(cppLayers[layer] ?? [])];
-  return [...source.matchAll(/^#include (?:"|<(?=emscripten))([^/.]*).*/gm)]
-    .filter(([, folder]) => !allowed.includes(folder))
-    .map(([line]) => `${file} has ${line}, but may include only from: ${allowed.join(', ')}.`);
+  const allowed = [...new Set(reachOf(file.split('/')[1]))];
+  return [...source.matchAll(/^#include (?:"|<(?=emscripten))([^/.]*).*/gm)].flatMap(([line, folder]) => {
+    if (!allowed.includes(folder))
+      return `${file} has ${line}, but may include only from: ${allowed.join(', ')}.`;
+    const namesFamily = familyBlind.test(file) && /"families\/.+\//.test(line);
+    return namesFamily ? `${file} has ${line}, but must work for every family.` : [];
+  });
 }

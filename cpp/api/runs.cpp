@@ -1,13 +1,13 @@
 #include "api/runs.hpp"
 
-#include <array>
-
 namespace mixwell {
-namespace {
 
-constexpr std::array<std::string_view, 3> stopReasonNames = {"max-iterations", "converged", "stalled"};
-
-}  // namespace
+NoiseUse readNoise(const Field& noise, NoiseUse usual) {
+  if (noise.is("auto")) return NoiseUse::automatic;
+  if (noise.is(Value::Kind::flag)) return noise.flag() ? NoiseUse::always : NoiseUse::never;
+  if (noise.exists()) noise.refuse({"true, false or 'auto'"});
+  return usual;
+}
 
 Seed readSeed(const Field& options) {
   constexpr double largest = 0x1p53 - 1;
@@ -16,11 +16,11 @@ Seed readSeed(const Field& options) {
 }
 
 RunRequest RunRequest::read(const Field& options, bool stepped) {
-  constexpr int mostRestarts = 10'000;
+  constexpr int maxRestarts = 10'000;
   RunRequest request{.seed = readSeed(options),
                      .acceleration = stepped ? Acceleration::none : Acceleration::fastest};
   if (const Field restarts = options["restarts"]; restarts.exists() && !restarts.is("auto")) {
-    request.restarts = restarts.integer(1, mostRestarts, ", or 'auto'");
+    request.restarts = restarts.integer(1, maxRestarts, ", or 'auto'");
   }
   if (const Field most = options["maxIterations"]; most.exists()) {
     constexpr int endless = 1'000'000'000;
@@ -43,51 +43,9 @@ RunRequest RunRequest::read(const Field& options, bool stepped) {
   return request;
 }
 
-void checkFormat(const Field& saved, std::string_view kind, int version) {
-  const int found = saved["formatVersion"].integer(1);
-  if (found > version) {
-    fail("unsupported-version",
-         {"The model has `formatVersion` ", found, ", but this Mixwell reads up to version ", version,
-          ". Upgrade Mixwell to open it."});
-  }
-  if (!saved["kind"].is(kind)) saved["kind"].refuse({"'", kind, "'"});
-}
-
-void checkHistory(const Field& saved) {
-  std::ignore = saved["rowCount"].number(0);
-  std::ignore = saved["iterations"].integer(0);
-  if (saved["stopReason"].exists()) std::ignore = saved["stopReason"].choice(stopReasonNames);
-  std::ignore = saved["trace"].vector(Field::anySize);
-  std::ignore = saved["seed"].number(0);
-  if (!saved["options"].is(Value::Kind::record)) saved["options"].refuse({"an object"});
-  for (int i = 0; i < saved["warnings"].size(); ++i) {
-    for (const char* name : {"code", "message"}) std::ignore = saved["warnings"][i][name].text();
-  }
-}
-
-Value stepAnswer(Value snapshot, bool finished) {
-  Value answer = Value::record();
-  answer.set("snapshot", std::move(snapshot));
-  answer.set("finished", finished);
-  return answer;
-}
-
 void describeStop(StopReason reason, Value& record) {
   record.set("converged", reason == StopReason::converged);
   record.set("stopReason", stopReasonNames.at(static_cast<int>(reason)));
-}
-
-Value describeNotice(const Notice& notice) {
-  Value record = Value::record();
-  record.set("code", notice.code);
-  record.set("message", notice.message);
-  for (const auto& [name, text, number] : notice.facts)
-    record.set(name, number ? Value(*number) : Value(text));
-  return record;
-}
-
-void warn(Value& warnings, const char* code, std::initializer_list<Phrase> message) {
-  warnings.add(describeNotice(Notice(code, message)));
 }
 
 void warnOfStop(Value& warnings, StopReason reason, int iterations, const RunOptions& run) {

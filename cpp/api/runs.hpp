@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
-#include "api/field.hpp"
 #include "em/run.hpp"
+#include "form/field.hpp"
+#include "form/notices.hpp"
 #include "numeric/random.hpp"
+#include "search/plan.hpp"
 
 // The options and results of the loop, which every model shares.
 
@@ -31,14 +34,11 @@ struct RunRequest {
   }
 };
 
+/// The option `noise`.
+NoiseUse readNoise(const Field& noise, NoiseUse usual);
+
 /// The option `seed`.
 Seed readSeed(const Field& options);
-
-/// Requires a saved model of that `kind`, in a format no later than `version`.
-void checkFormat(const Field& saved, std::string_view kind, int version);
-
-/// Checks the members in which every saved model says how its run went.
-void checkHistory(const Field& saved);
 
 /// Sets `stopReason` and `converged`. A run that is unfinished is described as having run out of iterations.
 void describeStop(StopReason reason, Value& record);
@@ -63,13 +63,9 @@ Value describeStep(const Run<M>& run, std::string_view objective, double logLike
   return step;
 }
 
-/// The answer to a command that moves a run.
-Value stepAnswer(Value snapshot, bool finished);
+/// The names of `StopReason`'s values.
+inline constexpr std::array<std::string_view, 3> stopReasonNames = {"max-iterations", "converged", "stalled"};
 
-/// A warning or an error as the caller gets it: `{ code, message }`, and its facts.
-Value describeNotice(const Notice& notice);
-
-void warn(Value& warnings, const char* code, std::initializer_list<Phrase> message);
 /// Warns of a run that has stalled, or has run out of iterations while it was asked to converge.
 void warnOfStop(Value& warnings, StopReason reason, int iterations, const RunOptions& run);
 

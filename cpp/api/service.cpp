@@ -14,4 +14,18 @@ void Channel::report(double fraction, std::optional<Value> best) {
   nextReport_ = millisecondsNow() + 50;
 }
 
+std::unique_ptr<Service> openService(const std::string& name, const Field& input, Channel& channel) {
+  std::vector<const LinkedService*> services;
+  std::vector<std::string_view> kinds;
+  for (const LinkedService& service : linkedServices()) {
+    if (service.name != name) continue;
+    services.push_back(&service);
+    kinds.push_back(service.kind);
+  }
+  if (services.empty()) return nullptr;
+  if (services.size() == 1) return services[0]->open(input, channel);
+  const Field kind = input["kind"].exists() ? input["kind"] : input.root("model", "invalid-model")["kind"];
+  return services[kind.choice(kinds)]->open(input, channel);
+}
+
 }  // namespace mixwell

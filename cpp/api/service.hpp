@@ -2,10 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
-#include "api/field.hpp"
-#include "em/dispatch.hpp"
+#include "form/field.hpp"
+#include "parallel/dispatch.hpp"
 
 namespace mixwell {
 
@@ -42,7 +43,23 @@ class Service {
   virtual Task<Value> call(const std::string& command, Value& input) = 0;
 };
 
-/// The service of that name, or null. Each WebAssembly module defines this once.
+/// A service that a module links. Its first command is `name`, and its input names the `kind` of model, if
+/// there is one.
+struct LinkedService {
+  std::string_view name;
+  std::string_view kind;
+  std::unique_ptr<Service> (*open)(const Field& input, Channel& channel);
+};
+
+template <class Derived>
+std::unique_ptr<Service> openAs(const Field& input, Channel& channel) {
+  return std::make_unique<Derived>(input, channel);
+}
+
+/// Each WebAssembly module defines this once.
+std::span<const LinkedService> linkedServices();
+
+/// The linked service of that name for the input's kind, or null if there is none of that name.
 std::unique_ptr<Service> openService(const std::string& name, const Field& input, Channel& channel);
 
 }  // namespace mixwell

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gaussian/profile.hpp"
+#include "families/gaussian/floor.hpp"
 
 namespace mixwell {
 namespace {
@@ -14,8 +14,9 @@ Value principalAxes(const Records& rows) {
   if (!survey.lowest.allFinite())
     fail("invalid-data", {"A column has no values, so there are no principal axes."});
   const Profile profile = Profile::of(std::move(survey), rows);
-  Vector factors = profile.covariance.diagonal().cwiseSqrt().cwiseInverse();
-  Matrix correlation = profile.covariance.cwiseProduct(factors.lazyProduct(factors.transpose()));
+  const Matrix covariance = regularCovariance(profile);
+  Vector factors = covariance.diagonal().cwiseSqrt().cwiseInverse();
+  Matrix correlation = covariance.cwiseProduct(factors.lazyProduct(factors.transpose()));
   for (int c = 0; c < rows.width; ++c) {
     if (profile.isConstant(c)) correlation(c, c) = 1e-12;
   }
@@ -44,12 +45,12 @@ Value project(Records rows, const Projection& projection) {
 
 Projection Projection::read(const Field& projection, int width) {
   const Field axes = projection["axes"];
-  if (axes.size() == 0 || axes.size() > mostColumns) axes.refuse({"a list of 1 to ", mostColumns, " axes"});
+  if (axes.size() == 0 || axes.size() > maxColumns) axes.refuse({"a list of 1 to ", maxColumns, " axes"});
   return {projection["origin"].vector(width), axes.columns(axes.size(), width)};
 }
 
 Task<Value> Viewing::call(const std::string& command, Value& input) {
-  Records rows = takeRecords(input, columns_);
+  Records rows = takeRecords(input, schema_);
   if (command == "project") {
     const Projection projection = Projection::read(Field(input, "invalid-option")["projection"], rows.width);
     co_return project(std::move(rows), projection);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/chunks.hpp"
 #include "api/service.hpp"
+#include "api/table.hpp"
 
 namespace mixwell {
 
@@ -16,12 +16,12 @@ struct Projection {
 /// Views of rows for drawing: `principalAxes` of a chunk, and `project` of each. It opens with `{ columns }`.
 class Viewing final : public Service {
  public:
-  explicit Viewing(const Field& input) : columns_(readColumns(input["columns"])) {}
+  Viewing(const Field& input, Channel& /*channel*/) : schema_(Schema::named(input["columns"])) {}
 
   Task<Value> call(const std::string& command, Value& input) override;
 
  private:
-  Names columns_;
+  Schema schema_;
 };
 
 }  // namespace mixwell

@@ -3,10 +3,12 @@
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
+#include <bit>
+#include <cstdint>
 #include <new>
 
-#include "api/runs.hpp"
 #include "api/service.hpp"
+#include "form/notices.hpp"
 
 namespace mixwell {
 namespace {
@@ -127,7 +129,7 @@ class Call {
     Value orders = Value::list();
     for (Order& order : channel_.dispatch.takeOrders()) {
       Value record = Value::record();
-      record.setNumber("seat", order.worker);
+      record.setNumber("worker", order.worker);
       record.set("packet", {std::move(order.packet), Kind::bulk});
       orders.add(std::move(record));
     }
@@ -139,16 +141,32 @@ class Call {
   Fiber fiber_;
 };
 
+using Address = std::uintptr_t;
+
+Address addressOf(const void* object) { return std::bit_cast<Address>(object); }
+
+template <class Object>
+Object* at(Address address) {
+  return std::bit_cast<Object*>(address);
+}
+
 }  // namespace
 
 std::string textOfNumber(double number) { return val::global("String")(number).as<std::string>(); }
 
+// JavaScript holds sessions and calls by their addresses. Embind's classes would cost embed.js 4 KB.
 EMSCRIPTEN_BINDINGS(mixwell) {
-  emscripten::class_<Session>("Session").constructor<>();
-  emscripten::class_<Call>("Call")
-      .constructor<Session&, std::string, val>()
-      .function("advance", &Call::advance)
-      .function("answer", &Call::answer);
+  using emscripten::function;
+  function("newSession", +[] { return addressOf(new Session); });
+  function("deleteSession", +[](Address session) { delete at<Session>(session); });
+  function(
+      "newCall", +[](Address session, std::string command, val input) {
+        return addressOf(new Call(*at<Session>(session), std::move(command), std::move(input)));
+      });
+  function("deleteCall", +[](Address call) { delete at<Call>(call); });
+  function(
+      "advance", +[](Address call, double milliseconds) { return at<Call>(call)->advance(milliseconds); });
+  function("answer", +[](Address call, const val& packets) { at<Call>(call)->answer(packets); });
 }
 
 }  // namespace mixwell

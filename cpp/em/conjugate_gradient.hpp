@@ -26,7 +26,7 @@ class ConjugateGradient final : public Accelerator<M> {
 
     Vector move = length_ * direction(gradient, emStep);
     std::optional<Point<M>> best;
-    for (int trial = 0; trial < mostTrials; ++trial) {
+    for (int trial = 0; trial < maxTrials; ++trial) {
       auto point = co_await this->evaluateToward(step, plain, place + move);
       if (!point) break;
       // The model may have had to stop short.
@@ -41,16 +41,16 @@ class ConjugateGradient final : public Accelerator<M> {
         if (std::abs(left) < flatEnough) break;
       }
       // The secant through the two slopes says where the line peaks.
-      move *= 1 / std::max(1 - left, 1 / mostGrowth);
+      move *= 1 / std::max(1 - left, 1 / maxGrowth);
     }
     if (!best) move_.resize(0);
     co_return best;
   }
 
  private:
-  static constexpr int mostTrials = 4;
+  static constexpr int maxTrials = 4;
   static constexpr double flatEnough = 0.1;
-  static constexpr double mostGrowth = 30;
+  static constexpr double maxGrowth = 30;
   static constexpr double longestFirstTrial = 10;
 
   /// It starts again from EM's own step where the conjugate one would not climb.

@@ -81,18 +81,11 @@ struct Point {
   auto fields() { return std::tie(parameters, statistics, objective); }
 };
 
-/// A model may have variants whose steps are not plain ones.
+/// A model's M-step may be bolder than EM's own, and so may overshoot.
 template <class M>
-concept Staged =
-    Model<M> && requires(const M& model, const typename M::Parameters& parameters, const Point<M>& point) {
-      /// A start, set at the beginning of the variant's schedule.
-      { model.enter(parameters) } -> std::same_as<typename M::Parameters>;
-      /// Whether a schedule or a cycle is part way through. The run then neither accelerates nor stops.
-      { model.isUnderway(parameters) } -> std::same_as<bool>;
-      /// Whether the next step changes the objective itself, as cooling or another mini-batch does.
-      { model.mayFall(parameters) } -> std::same_as<bool>;
-      /// After a step from `point` has lowered the objective: a shorter one, if it was too bold.
-      { model.retreat(point) } -> std::same_as<std::optional<typename M::Parameters>>;
-    };
+concept Overshooting = Model<M> && requires(const M& model, const Point<M>& point) {
+  /// After a step from `point` has lowered the objective: a shorter step, if there is one.
+  { model.retreat(point) } -> std::same_as<std::optional<typename M::Parameters>>;
+};
 
 }  // namespace mixwell

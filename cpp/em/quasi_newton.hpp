@@ -52,7 +52,7 @@ class QuasiNewton final : public Accelerator<M> {
 
  private:
   static constexpr std::size_t memory = 10;
-  static constexpr Index mostNumbers = 1 << 18;
+  static constexpr Index maxNumbers = 1 << 18;
   static constexpr double growth = 3;
 
   /// A place with its gradient and EM's step from it; or the change in those three over one move.
@@ -69,7 +69,7 @@ class QuasiNewton final : public Accelerator<M> {
     change.curvature = change.place.dot(change.gradient);
     if (!(change.curvature > 0)) return false;
     const auto held = static_cast<Index>(changes_.size()) * 3 * change.place.size();
-    if (changes_.size() == memory || held > mostNumbers) changes_.erase(changes_.begin());
+    if (changes_.size() == memory || held > maxNumbers) changes_.erase(changes_.begin());
     changes_.push_back(std::move(change));
     return true;
   }
@@ -78,15 +78,15 @@ class QuasiNewton final : public Accelerator<M> {
   [[nodiscard]] Vector newtonDirection() const {
     Vector gradient = last_.gradient;
     Vector direction = last_.emStep;
-    std::array<double, memory> shares{};
+    std::array<double, memory> alphas{};
     for (std::size_t i = changes_.size(); i-- > 0;) {
-      shares[i] = changes_[i].place.dot(gradient) / changes_[i].curvature;
-      gradient -= shares[i] * changes_[i].gradient;
-      direction -= shares[i] * changes_[i].emStep;
+      alphas[i] = changes_[i].place.dot(gradient) / changes_[i].curvature;
+      gradient -= alphas[i] * changes_[i].gradient;
+      direction -= alphas[i] * changes_[i].emStep;
     }
     for (std::size_t i = 0; i < changes_.size(); ++i) {
       direction +=
-          (shares[i] - changes_[i].gradient.dot(direction) / changes_[i].curvature) * changes_[i].place;
+          (alphas[i] - changes_[i].gradient.dot(direction) / changes_[i].curvature) * changes_[i].place;
     }
     return direction;
   }

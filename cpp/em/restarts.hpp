@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <exception>
 #include <functional>
@@ -12,12 +11,6 @@
 #include "numeric/error.hpp"
 
 namespace mixwell {
-
-/// A model whose objective is unbounded may count a fit's flaws. Fewer flaws beat any objective.
-template <class M>
-concept Fallible = Model<M> && requires(const M& model, const Point<M>& point) {
-  { model.flaws(point.statistics, point.parameters) } -> std::same_as<int>;
-};
 
 inline void requireFinite(double objective) {
   if (std::isfinite(objective)) return;
@@ -32,11 +25,6 @@ class Restarts {
   /// Hears of the leading run after every step of any.
   using Observer = std::function<void(const RunState<M>& leader)>;
 
-  struct Result {
-    RunState<M> state;
-    Standing standing;
-  };
-
   Restarts(M model, Pass<M> pass, const RunOptions& options, Starter starter, Observer observer = {})
       : model_(std::move(model)),
         pass_(std::move(pass)),
@@ -44,25 +32,16 @@ class Restarts {
         starter_(std::move(starter)),
         observer_(std::move(observer)) {}
 
-  /// Races `count` runs, and gives them best first. The best is at its end, unless the rules' incumbent beats
-  /// it. A run that fails drops out, and it throws only if all do and there is no incumbent.
-  Task<std::vector<Result>> ranked(int count, RaceRules rules = {}) {
+  /// Races `count` runs, and gives the best, at its end. A run that fails drops out, and it throws only if
+  /// all do.
+  Task<RunState<M>> best(int count) {
     runs_.resize(count);
     standings_.resize(count);
-    co_await race(count, rules,
+    co_await race(count, {},
                   [this](const std::vector<int>& runs, int passes) { return round(runs, passes); });
-    std::vector<Result> results;
-    for (int index = 0; index < count; ++index) {
-      if (runs_[index]) results.push_back({runs_[index]->release(), standings_[index]});
-    }
-    if (results.empty() && std::isinf(rules.incumbent.score)) std::rethrow_exception(failure_);
-    rank(results);
-    co_return results;
-  }
-
-  static void rank(std::vector<Result>& results) {
-    std::ranges::stable_sort(results,
-                             [](const Result& a, const Result& b) { return a.standing.beats(b.standing); });
+    const std::unique_ptr<Run<M>>& leader = runs_[leaderOf(standings_)];
+    if (!leader) std::rethrow_exception(failure_);
+    co_return leader->release();
   }
 
  private:
@@ -96,12 +75,10 @@ class Restarts {
     } while (!run->finished() && run->state().iterations < last);
   }
 
-  [[nodiscard]] Standing standingOf(const Run<M>& run) const {
+  [[nodiscard]] static Standing standingOf(const Run<M>& run) {
     const Point<M>& point = run.state().point;
     requireFinite(point.objective);
-    Standing standing{0, -2 * point.objective, paceOf(run.state().trace), run.finished()};
-    if constexpr (Fallible<M>) standing.flaws = model_.flaws(point.statistics, point.parameters);
-    return standing;
+    return {0, -2 * point.objective, paceOf(run.state().trace), run.finished()};
   }
 
   M model_;

@@ -9,6 +9,7 @@
 
 #include "em/model.hpp"
 #include "em/run_options.hpp"
+#include "em/schedule.hpp"
 #include "em/stopping.hpp"
 
 namespace mixwell {
@@ -54,13 +55,12 @@ class Run {
  public:
   using Parameters = typename M::Parameters;
 
-  Run(M model, Pass<M> pass, const RunOptions& options)
-      : model_(std::move(model)), pass_(std::move(pass)), options_(options) {}
+  /// The schedule must outlive the run.
+  Run(M model, Pass<M> pass, const RunOptions& options, const Schedule<M>& schedule = Schedule<M>::plain())
+      : model_(std::move(model)), pass_(std::move(pass)), options_(options), schedule_(schedule) {}
 
   Task<> begin(Parameters start) {
-    if constexpr (Staged<M>) {
-      if (!onTheSide_) start = model_.enter(std::move(start));
-    }
+    if (!onTheSide_) schedule_.begin(model_, start);
     state_.refined = false;
     Point<M> point = co_await evaluate(std::move(start), pass_);
     const double objective = point.objective;
@@ -78,7 +78,7 @@ class Run {
   void expect() {
     const Point<M>& point = state_.point;
     lowerBound_ = point.objective;
-    entropy_ = point.objective - model_.expectedObjective(point.statistics, point.parameters);
+    entropy_ = point.objective - schedule_.expectedObjective(model_, point.statistics, point.parameters);
     phase_ = Phase::expect;
   }
 
@@ -91,8 +91,9 @@ class Run {
       return pass_(parameters);
     };
 
-    Parameters plain = co_await model_.maximize(current.statistics, current.parameters, counted);
-    const double bound = model_.expectedObjective(current.statistics, plain) + entropy_;
+    Parameters plain = co_await schedule_.maximize(model_, current, counted);
+    schedule_.prepare(model_, plain);
+    const double bound = schedule_.expectedObjective(model_, current.statistics, plain) + entropy_;
     std::optional<Point<M>> next = co_await proposal(plain, bound, counted);
     const bool accelerated = next.has_value();
     if (!accelerated) next = co_await plainStep(std::move(plain), counted);
@@ -100,7 +101,7 @@ class Run {
     if (hasFailed(*next)) co_return co_await refuse(*next, counted);
 
     // The steps of a schedule or a cycle are judged as one.
-    const bool underway = isUnderway(next->parameters);
+    const bool underway = schedule_.isUnderway(next->parameters);
     const double gain = bound - current.objective + std::exchange(gainUnderway_, 0);
     if (underway) {
       gainUnderway_ = std::abs(gain);
@@ -134,8 +135,9 @@ class Run {
     if constexpr (Refinable<M>) {
       if (state_.refined) M::refine(parameters);
     }
+    schedule_.prepare(model_, parameters);
     auto statistics = co_await pass(parameters);
-    const double objective = model_.objective(statistics, parameters);
+    const double objective = schedule_.objective(model_, statistics, parameters);
     co_return Point<M>{std::move(parameters), std::move(statistics), objective};
   }
 
@@ -154,22 +156,14 @@ class Run {
   }
 
   [[nodiscard]] bool hasFailed(const Point<M>& next) const {
-    if constexpr (Staged<M>) {
-      if (model_.mayFall(state_.point.parameters)) return !std::isfinite(next.objective);
-    }
-    return falls(next);
-  }
-
-  [[nodiscard]] bool isUnderway(const Parameters& parameters) const {
-    if constexpr (Staged<M>) return model_.isUnderway(parameters);
-    return false;
+    return schedule_.mayFall(state_.point.parameters) ? !std::isfinite(next.objective) : falls(next);
   }
 
   /// The M-step's own point; or, if that falls, the end of any shorter step that the model offers.
   Task<Point<M>> plainStep(Parameters plain, const Pass<M>& pass) const {
     Point<M> next = co_await evaluate(std::move(plain), pass);
-    if constexpr (Staged<M>) {
-      std::optional<Parameters> shorter = falls(next) ? model_.retreat(state_.point) : std::nullopt;
+    if constexpr (Overshooting<M>) {
+      std::optional<Parameters> shorter = hasFailed(next) ? model_.retreat(state_.point) : std::nullopt;
       if (shorter && state_.iterations >= options_.maxIterations) co_return state_.point;
       if (shorter) next = co_await evaluate(std::move(*shorter), pass);
     }
@@ -206,7 +200,8 @@ class Run {
   /// An accelerated point, if one is offered that does at least as well as EM is sure to.
   Task<std::optional<Point<M>>> proposal(const Parameters& plain, double bound, const Pass<M>& pass) {
     // An M-step that has lowered the bound points nowhere worth going, and must be seen for what it is.
-    if (!accelerator_ || isUnderway(state_.point.parameters) || isBelow(bound, roundingAt(state_.point)))
+    if (!accelerator_ || schedule_.isUnderway(state_.point.parameters) ||
+        isBelow(bound, roundingAt(state_.point)))
       co_return std::nullopt;
     const double guaranteed =
         std::max(bound, state_.point.objective) - roundingOf(state_.point.statistics) / 8;
@@ -246,13 +241,13 @@ class Run {
     if constexpr (Escapable<M>) {
       const int spare = options_.maxIterations - state_.iterations - 1;
       if (onTheSide_ || spare < 1) co_return;
-      auto away = model_.escape(state_.point.statistics, state_.point.parameters);
+      auto away = schedule_.escape(model_, state_.point);
       if (!away) co_return;
       if (!accelerator_) {
         if (lastGain >= 1e-9 * options_.tolerance) state_.stopReason = StopReason::unfinished;
         co_return;
       }
-      Run side(model_, pass_, {spare, options_.tolerance, options_.acceleration, options_.alpha});
+      Run side(model_, pass_, {spare, options_.tolerance, options_.acceleration, options_.alpha}, schedule_);
       side.onTheSide_ = true;
       co_await side.begin(std::move(*away));
       co_await side.advance();
@@ -264,7 +259,7 @@ class Run {
     }
   }
 
-  /// Drops what was learnt about the ground around the last point.
+  /// Drops what was learnt about the objective near the last point.
   void forget() {
     forecast_ = {};
     gainUnderway_ = 0;
@@ -274,6 +269,7 @@ class Run {
   M model_;
   Pass<M> pass_;
   RunOptions options_;
+  const Schedule<M>& schedule_;
   RunState<M> state_;
   GainForecast forecast_;
   std::unique_ptr<Accelerator<M>> accelerator_;

@@ -25,7 +25,7 @@ class GainForecast {
     if (std::isfinite(slowness)) slowest_ = std::max(slowness, fading * slowest_);
     // One step alone says nothing about λ.
     const double multiple =
-        steps_++ == 0 ? mostSlowness : std::min(std::max({slowness, slowest_, leastSlowness}), mostSlowness);
+        steps_++ == 0 ? maxSlowness : std::min(std::max({slowness, slowest_, minSlowness}), maxSlowness);
     latest_[steps_ % latest_.size()] = std::max(caution * boundGain * multiple, objectiveGain);
     // On a slow ridge, the gains of an accelerated run come in bursts, and one small gain proves little.
     remaining_ = slowest_ > slow ? std::ranges::max(latest_) : latest_[steps_ % latest_.size()];
@@ -38,9 +38,9 @@ class GainForecast {
   /// The estimates of λ tend to be low, since it grows as the fast directions die away.
   static constexpr double caution = 3;
   /// A slow direction hides behind fast ones until they have died away, so never assume less than this.
-  static constexpr double leastSlowness = 40;
+  static constexpr double minSlowness = 40;
   /// Beyond this, a gain is rounding error, and its failure to shrink means nothing.
-  static constexpr double mostSlowness = 1e7;
+  static constexpr double maxSlowness = 1e7;
   /// A jump stirs up the fast directions again. The slowest seen is remembered across it.
   static constexpr double fading = 0.9;
   static constexpr double slow = 8;

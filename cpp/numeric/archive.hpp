@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <optional>
 #include <tuple>
 #include <type_traits>
@@ -17,9 +18,29 @@ using Packet = std::vector<double>;
 class Archive {
  public:
   Archive() = default;
-  explicit Archive(Packet packet) : packet_(std::move(packet)), reading_(true) {}
+  /// The `context` is for values whose type is known only at run time, and which cannot read themselves.
+  Archive(Packet packet, std::any context)
+      : packet_(std::move(packet)), context_(std::move(context)), reading_(true) {}
+
+  [[nodiscard]] bool isReading() const { return reading_; }
+  template <class Context>
+  [[nodiscard]] Context context() const {
+    return std::any_cast<Context>(context_);
+  }
 
   Packet release() { return std::move(packet_); }
+
+  /// Writing changes no value, though the walk that it shares with reading could.
+  template <class T>
+  void write(const T& value) {
+    (*this)(const_cast<T&>(value));
+  }
+  template <class T>
+  T read() {
+    T value{};
+    (*this)(value);
+    return value;
+  }
 
   template <class T>
     requires std::is_arithmetic_v<T> || std::is_enum_v<T>
@@ -57,6 +78,12 @@ class Archive {
     std::apply([this](auto&... field) { ((*this)(field), ...); }, record.fields());
   }
 
+  template <class T>
+    requires requires(Archive& archive, T& value) { transfer(archive, value); }
+  void operator()(T& value) {
+    transfer(*this, value);
+  }
+
  private:
   Index extent(Index size) {
     (*this)(size);
@@ -73,6 +100,7 @@ class Archive {
   }
 
   Packet packet_;
+  std::any context_;
   Index position_ = 0;
   bool reading_ = false;
 };

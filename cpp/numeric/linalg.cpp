@@ -5,14 +5,13 @@
 #include <cmath>
 #include <numeric>
 
-#include "numeric/edition.hpp"
 #include "numeric/simd.hpp"
 
 namespace mixwell {
 namespace {
 
 /// A pivot that has lost this much of its diagonal entry is rounding error.
-constexpr double leastPivot = 1e-14;
+constexpr double minPivot = 1e-14;
 
 }  // namespace
 
@@ -20,7 +19,7 @@ double dot(const double* a, const double* b, Index size) {
   constexpr int step = lanes<double>;
   double total = 0;
   Index i = 0;
-  if (wholeLibrary && size >= 2 * step) {
+  if (size >= 2 * step) {
     Batch<double> even(0);
     Batch<double> odd(0);
     for (; i + 2 * step <= size; i += 2 * step) {
@@ -44,7 +43,7 @@ std::optional<double> invertPositive(const double* matrix, Index d, double* whit
       column[j] = (matrix[i * d + j] - dot(column, root + j * d, j)) * root[j * d + j];
     }
     const double pivot = matrix[i * d + i] - dot(column, column, i);
-    if (!(pivot > leastPivot * matrix[i * d + i]) || !std::isnormal(pivot)) return std::nullopt;
+    if (!(pivot > minPivot * matrix[i * d + i]) || !std::isnormal(pivot)) return std::nullopt;
     column[i] = 1 / std::sqrt(pivot);
     logDeterminant += std::log(pivot);
   }
@@ -90,24 +89,13 @@ Spectrum spectrum(const Matrix& symmetric) {
   const Vector coefficients = reduced.householderCoefficients();
   Eigen::SelfAdjointEigenSolver<Matrix> solver;
   solver.computeFromTridiagonal(reduced.diagonal(), reduced.subDiagonal());
-  // The reflections are undone here. Eigen's own way brings three blocked products, too large for embed.js.
   Spectrum result{scale * solver.eigenvalues(), solver.eigenvectors()};
+  Vector scratch(d);
   for (Index i = d - 2; i >= 0; --i) {
-    const Index size = d - i - 2;
-    const double* const tail = reduced.packedMatrix().data() + i * d + i + 2;
-    for (Index c = 0; c < d; ++c) {
-      double* const x = &result.vectors(i + 1, c);
-      const double along = coefficients[i] * (x[0] + dot(x + 1, tail, size));
-      x[0] -= along;
-      for (Index r = 0; r < size; ++r) x[r + 1] -= along * tail[r];
-    }
+    result.vectors.bottomRows(d - i - 1).applyHouseholderOnTheLeft(
+        reduced.packedMatrix().col(i).tail(d - i - 2), coefficients[i], scratch.data());
   }
   return result;
-}
-
-Matrix product(const Matrix& a, const Matrix& b) {
-  if constexpr (wholeLibrary) return a * b;
-  return a.lazyProduct(b);
 }
 
 Matrix congruence(const Matrix& a, const Matrix& b) { return product(b.transpose(), product(a, b)); }
@@ -122,7 +110,7 @@ Matrix compose(const Matrix& vectors, const Vector& values) {
 
 void sandwich(const ConstSquare& a, Matrix& x, Matrix& scratch) {
   const Index d = a.rows();
-  if (wholeLibrary && d >= 16) {
+  if (d >= 16) {
     x = congruence(x, a);
     return;
   }
@@ -135,10 +123,32 @@ void sandwich(const ConstSquare& a, Matrix& x, Matrix& scratch) {
   }
 }
 
+void addOuterProduct(Square matrix, double factor, const Vector& v) {
+  for (Index c = 0; c < v.size(); ++c) {
+    for (Index r = 0; r < v.size(); ++r) matrix(r, c) += factor * (v[r] * v[c]);
+  }
+}
+
 double quadraticForm(const ConstSquare& a, const Vector& x) {
   double total = 0;
   for (Index i = 0; i < x.size(); ++i) total += x[i] * dot(a.col(i).data(), x.data(), x.size());
   return total;
+}
+
+std::vector<int> indicesBelow(Index count) {
+  std::vector<int> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+Matrix selectColumns(const Matrix& matrix, const std::vector<int>& which) {
+  Matrix selected(matrix.rows(), which.size());
+  for (Index j = 0; j < selected.cols(); ++j) selected.col(j) = matrix.col(which[j]);
+  return selected;
+}
+
+std::vector<int> ascendingOrder(const Vector& values) {
+  return ascendingOrder(std::vector(values.begin(), values.end()));
 }
 
 std::vector<int> ascendingOrder(const std::vector<double>& values) {
@@ -156,7 +166,7 @@ std::vector<int> cheapestPairing(const Matrix& costs) {
   const auto size = static_cast<int>(costs.rows());
   std::vector<int> columns(size, -1);
   std::vector<int> taken(size);
-  for (const int cell : ascendingOrder({costs.data(), costs.data() + costs.size()})) {
+  for (const int cell : ascendingOrder(Vector(costs.reshaped()))) {
     if (columns[cell % size] < 0 && std::exchange(taken[cell / size], 1) == 0)
       columns[cell % size] = cell / size;
   }

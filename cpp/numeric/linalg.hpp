@@ -18,9 +18,6 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double missingCell = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double logTwoPi = 1.8378770664093453;
 
-/// For a base of at least 0. `std::pow` would bring several kilobytes of tables.
-inline double power(double base, double exponent) { return std::exp(exponent * std::log(base)); }
-
 /// log(eᵃ + eᵇ), of which at least one is finite.
 inline double logSum(double a, double b) { return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b))); }
 
@@ -50,7 +47,7 @@ struct Spectrum {
 };
 Spectrum spectrum(const Matrix& symmetric);
 
-/// A B.
+/// A B. A module links either product_blocked.cpp, which is fast on many columns, or product_plain.cpp.
 Matrix product(const Matrix& a, const Matrix& b);
 /// Bᵀ A B.
 Matrix congruence(const Matrix& a, const Matrix& b);
@@ -58,11 +55,19 @@ Matrix congruence(const Matrix& a, const Matrix& b);
 Matrix compose(const Matrix& vectors, const Vector& values);
 /// Replaces X by A X A, for symmetric A and X. For few columns it allocates nothing.
 void sandwich(const ConstSquare& a, Matrix& x, Matrix& scratch);
+/// A += factor × v vᵀ.
+void addOuterProduct(Square matrix, double factor, const Vector& v);
 /// xᵀ A x.
 double quadraticForm(const ConstSquare& a, const Vector& x);
 
+/// 0 to `count` − 1.
+std::vector<int> indicesBelow(Index count);
+/// The listed columns of a matrix, in that order.
+Matrix selectColumns(const Matrix& matrix, const std::vector<int>& which);
+
 /// The indices of `values` from least to greatest. Ties keep their order.
 std::vector<int> ascendingOrder(const std::vector<double>& values);
+std::vector<int> ascendingOrder(const Vector& values);
 /// For each row of a square matrix of costs, a column of its own. The cheapest pairs are taken first.
 std::vector<int> cheapestPairing(const Matrix& costs);
 /// The value with `share` of the others below it, interpolated.

@@ -34,7 +34,7 @@ class Random {
   }
   /// Marsaglia and Tsang (2000).
   double gamma(double shape) {
-    if (shape < 1) return gamma(shape + 1) * power(1 - uniform(), 1 / shape);
+    if (shape < 1) return gamma(shape + 1) * std::pow(1 - uniform(), 1 / shape);
     const double d = shape - 1.0 / 3;
     while (true) {
       const double z = normal();
@@ -48,7 +48,7 @@ class Random {
   }
   Seed seed() { return engine_() >> 11U; }
 
-  /// An index, with chances in proportion to `weights`.
+  /// An index, with probabilities in proportion to `weights`.
   int choose(const Vector& weights) {
     double left = uniform() * weights.sum();
     int index = 0;

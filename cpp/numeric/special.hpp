@@ -2,13 +2,14 @@
 
 namespace mixwell {
 
-/// The chance that a χ² variable with `degrees` degrees of freedom exceeds `value`.
+/// The probability that a χ² variable with `degrees` degrees of freedom exceeds `value`.
 double chiSquaredTail(double value, double degrees);
 
 /// The regularised incomplete beta function, Iₓ(a, b).
 double incompleteBeta(double a, double b, double x);
 
-/// The first and second derivatives of log Γ.
+/// log Γ, and its first and second derivatives, for x > 0.
+double logGamma(double x);
 double digamma(double x);
 double trigamma(double x);
 

@@ -1,12 +1,14 @@
 #include "numeric/task.hpp"
 
-#include <chrono>
+#include <ctime>
 
 namespace mixwell {
 
+/// `std::chrono`'s clock can throw, which would link the text of every system error.
 double millisecondsNow() {
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())
-      .count();
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return 1e3 * static_cast<double>(now.tv_sec) + 1e-6 * static_cast<double>(now.tv_nsec);
 }
 
 bool Fiber::advance(double milliseconds) {

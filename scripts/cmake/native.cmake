@@ -12,7 +12,7 @@ else()
 endif()
 
 add_unit(algebra SOURCES ${algebra_sources})
-add_unit(planning SOURCES ${planning_sources})
+add_unit(planning SOURCES ${planning_sources} cpp/modules/families.cpp cpp/modules/core.cpp)
 add_unit(kernels SOURCES ${kernel_sources} OPTIONS ${kernel_options})
 add_unit(others SOURCES ${other_sources})
 add_unit(other-kernels SOURCES ${other_kernel_sources} OPTIONS ${kernel_options})

@@ -21,24 +21,25 @@ target_link_options(settings INTERFACE
   -sDYNAMIC_EXECUTION=0     # No eval, which a strict content security policy forbids.
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB # All that 32-bit addresses reach.
   -sABORTING_MALLOC=0       # Running out of memory throws std::bad_alloc, and the module lives on.
-  -sSTACK_SIZE=1MB          # Eigen keeps temporaries on the stack, and overflows the default.
-  # V8 optimises a function only between calls, so a hot pass must not be inlined into its one long caller.
-  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
+  -sSTACK_SIZE=1MB)         # Eigen keeps temporaries on the stack, and overflows the default.
+
+# V8 optimises a function only between calls, so a hot pass must not be inlined into its one long caller.
+set(passes -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
 
 # V8 takes about 600 bytes of memory to optimise each byte of a function, so none is let grow by unrolling.
 add_unit(algebra SOURCES ${algebra_sources} OPTIONS -O2 -fno-unroll-loops)
-add_unit(planning SOURCES ${planning_sources} cpp/bindings/session.cpp OPTIONS -Os)
+add_unit(planning SOURCES ${planning_sources} cpp/bindings/session.cpp cpp/modules/families.cpp OPTIONS -Os)
 set(fast -O3 -fno-unroll-loops) # A loop that is unrolled by chance no longer fits the registers.
 add_unit(kernels SOURCES ${kernel_sources} OPTIONS ${fast})
 add_unit(relaxed-kernels SOURCES ${kernel_sources} OPTIONS ${fast} -mrelaxed-simd)
-add_unit(core-services SOURCES cpp/bindings/core.cpp OPTIONS -Os)
+add_unit(core-services SOURCES cpp/modules/core.cpp OPTIONS -Os)
 
 set(output ${PROJECT_SOURCE_DIR}/build/wasm)
 
 function(add_module name optimization)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE ${ARGN})
-  target_link_options(${name} PRIVATE ${optimization})
+  target_link_options(${name} PRIVATE ${passes} ${optimization})
   set_target_properties(${name} PROPERTIES SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${output})
 endfunction()
 
@@ -54,15 +55,23 @@ add_custom_command(OUTPUT ${output}/core-relaxed.wasm DEPENDS core core-relaxed
   COMMAND ${CMAKE_COMMAND} -E copy relaxed/core.wasm ${output}/core-relaxed.wasm)
 add_custom_target(relaxed ALL DEPENDS ${output}/core-relaxed.wasm)
 
-# embed.js holds the same core, built for size and without what the element never asks of it.
-# Optimising at link time takes 7% off. Giving -flto to the linker too would rebuild the system libraries.
-set(small -flto -DMIXWELL_ELEMENT_ONLY -DEIGEN_DONT_VECTORIZE -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
-add_unit(small-general SOURCES ${algebra_sources} ${planning_sources} cpp/bindings/session.cpp cpp/bindings/core.cpp
-  cpp/bindings/no_printf.cpp OPTIONS -Oz ${small})
+# embed.js is built from the same sources, for size. Optimising at link time drops all that its list of families
+# and services does not reach, down to single virtual functions. Giving -flto to the linker too would rebuild the
+# system libraries.
+set(small -flto -fwhole-program-vtables -fvirtual-function-elimination -fvisibility=hidden -DEIGEN_DONT_VECTORIZE
+  -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+set(small_sources ${algebra_sources} ${planning_sources})
+list(TRANSFORM small_sources REPLACE product_blocked product_plain)
+add_unit(small-general SOURCES ${small_sources} cpp/bindings/session.cpp cpp/bindings/no_printf.cpp
+  cpp/modules/embed.cpp OPTIONS -Oz ${small})
 add_unit(small-kernels SOURCES ${kernel_sources} OPTIONS -Os ${small})
-add_module(core-small "-Oz;-fno-rtti;-sMALLOC=emmalloc;-sTEXTDECODER=2" small-general small-kernels)
+# Linking with -Oz would sort the functions by how often they are called, which parts like ones and costs 1 KB once
+# packed. So it links with -O1, and Binaryen is given its passes by name.
+set(small_link -O1 -lc_optz -fno-rtti -sMALLOC=emmalloc -sTEXTDECODER=2
+  ${passes},--post-emscripten,--low-memory-unused,--zero-filled-memory,--traps-never-happen,-Oz,--gufa,-Oz,-Oz)
+add_module(core-small "${small_link}" small-general small-kernels)
 
 # The other models load apart, so that a mixture does not pay for them.
-add_unit(others SOURCES ${other_sources} cpp/bindings/models.cpp OPTIONS -O2)
+add_unit(others SOURCES ${other_sources} cpp/modules/models.cpp OPTIONS -O2)
 add_unit(other-kernels SOURCES ${other_kernel_sources} OPTIONS -O3)
 add_module(models -Os algebra planning kernels others other-kernels)

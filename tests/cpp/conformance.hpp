@@ -5,9 +5,9 @@
 
 #include <gtest/gtest.h>
 
+#include "data/rows.hpp"
 #include "em/run.hpp"
 #include "numeric/random.hpp"
-#include "numeric/rows.hpp"
 
 namespace mixwell {
 
@@ -19,12 +19,13 @@ struct Subject {
   /// The E-step on any rows of that kind.
   std::function<Task<typename M::Statistics>(const typename M::Parameters&, const Records&)> expect;
   typename M::Parameters start;
+  const Schedule<M>& schedule = Schedule<M>::plain();
 
   [[nodiscard]] Pass<M> pass() const {
     return [this](const typename M::Parameters& parameters) { return expect(parameters, rows); };
   }
   [[nodiscard]] double objectiveAt(const typename M::Parameters& parameters) const {
-    return model.objective(complete(expect(parameters, rows)), parameters);
+    return schedule.objective(model, complete(expect(parameters, rows)), parameters);
   }
 };
 
@@ -34,13 +35,15 @@ testing::AssertionResult climbs(const Subject<M>& subject) {
   constexpr int steps = 4;
   constexpr double rounding = 1e-9;
   const M& model = subject.model;
-  Run<M> run(model, subject.pass(), {.tolerance = 0, .acceleration = Acceleration::none});
+  const Schedule<M>& schedule = subject.schedule;
+  Run<M> run(model, subject.pass(), {.tolerance = 0, .acceleration = Acceleration::none}, schedule);
   complete(run.begin(subject.start));
   for (int step = 0; step < steps; ++step) {
     const auto [parameters, statistics, objective] = run.state().point;
-    const auto next = complete(model.maximize(statistics, parameters, subject.pass()));
-    const double gain =
-        model.expectedObjective(statistics, next) - model.expectedObjective(statistics, parameters);
+    auto next = complete(schedule.maximize(model, run.state().point, subject.pass()));
+    schedule.prepare(model, next);
+    const double gain = schedule.expectedObjective(model, statistics, next) -
+                        schedule.expectedObjective(model, statistics, parameters);
     if (!(gain > -rounding))
       return testing::AssertionFailure() << "Q moves by " << gain << " at step " << step;
     complete(run.step());

@@ -2,102 +2,167 @@
 
 #include "conformance.hpp"
 
+#include "api/components/columns.hpp"
+#include "api/hmm/saved.hpp"
+#include "api/hmm/services.hpp"
+#include "api/mixture/querying.hpp"
+#include "components/model.hpp"
+#include "families.hpp"
+#include "families/gaussian/structure.hpp"
 #include "models/censored/model.hpp"
-#include "models/hmm/starts.hpp"
-#include "models/mixture/model.hpp"
+#include "models/hmm/chain.hpp"
 #include "models/state_space/starts.hpp"
-#include "numeric/error.hpp"
-#include "support.hpp"
 
 namespace mixwell {
 namespace {
 
-Settings settingsFor(const Records& rows) {
-  Settings settings = Settings::of(Profile::of(Survey::of(Rows(rows), rows.width), rows), {});
-  settings.precision = Precision::float64;
-  return settings;
+Task<ComponentStatistics> expectOn(const Settings& settings, const ComponentParameters& parameters, Form form,
+                                   Rows rows) {
+  const PassRules rules = settings.passRules(form);
+  co_return co_await settings.membership->expect(parameters, rules, rows);
 }
 
-/// Three overlapping clusters in three columns, with a tenth of the cells missing.
-Records overlappingClusters() {
-  Random random(1);
-  return drawRows(randomMixture(3, 3, 2, random), 70, 0.1, random);
-}
+/// The settings of a fit, as the library works them out from its options and its rows.
+class Prepared {
+ public:
+  Prepared(const FamilyCase& family, Members more)
+      : input_(family.input(more)), fitting_({input_, "invalid-data"}, channel_), rows_(family.rows) {
+    rows_.independentColumns = rows_.width - settings().schema.numericWidth();
+    complete(fitting_.hold(rows_));
+    complete(fitting_.prepare());
+    settings().precision = Precision::float64;
+  }
 
-Task<MixtureStatistics> expectOn(const MixtureParameters& parameters, PassRules rules, Rows rows) {
-  co_return co_await expect(parameters, rules, rows);
-}
+  [[nodiscard]] Settings& settings() const { return *fitting_.request().settings; }
 
-Subject<MixtureModel> mixtureOn(const Records& rows, const Settings& settings, const Candidate& candidate) {
-  const MixtureModel model(settings, candidate);
-  Random random(3);
-  MixtureParameters start = randomMixture(rows.width, candidate.k, 1, random);
-  if (candidate.noise) start = {0.9 * start.weights, start.gaussians, 0.1, settings.box};
-  const PassRules rules = settings.passRules(candidate.structure);
-  return {
-      model, rows,
-      [rules](const MixtureParameters& at, const Records& some) { return expectOn(at, rules, Rows(some)); },
-      model.complete(model.conform(start))};
-}
+  /// A mixture, or a hidden Markov model of sequences of those `lengths`, from a seeded start.
+  [[nodiscard]] Subject<ComponentModel> subject(int k, bool noise = false,
+                                                const std::vector<int>& lengths = {}) const {
+    if (!lengths.empty()) settings().membership = std::make_unique<MarkovChain>();
+    const Candidate candidate{k, settings().factor->forms()[0], noise};
+    const ComponentModel model(settings(), candidate);
+    const auto expect = [this, candidate, lengths](const ComponentParameters& at, const Records& some) {
+      return expectOn(settings(), at, candidate.form,
+                      lengths.empty() ? Rows(some) : inSequences(some, lengths));
+    };
+    const Variant& variant = *fitting_.request().variant;
+    ComponentParameters start =
+        model.estimate(complete(Seeder(rows_, settings()).partition(candidate, 1, 3)));
+    variant.prepare(model, start);
+    return {model, rows_, expect, start, variant};
+  }
 
-/// What a mixture's settings may add to plain Gaussians.
-struct Flavour {
-  const char* name;
-  Variant variant;
-  bool prior = false;
-  bool noise = false;
+ private:
+  Value input_;
+  Channel channel_;
+  MixtureFitting fitting_;
+  Records rows_;
 };
 
-TEST(Conformance, MixturesInEveryStructureAndFamily) {
-  const Records rows = overlappingClusters();
-  Settings settings = settingsFor(rows);
-  for (const double degrees : {0, 4}) {
-    settings.variant.degreesOfFreedom = degrees;
-    for (const Structure& structure : Structure::all(rows.width)) {
-      SCOPED_TRACE(structure.code(rows.width) + (degrees > 0 ? ", Student-t" : ""));
-      const auto subject = mixtureOn(rows, settings, {3, structure});
-      EXPECT_TRUE(climbs(subject));
-      EXPECT_TRUE(hasTrueGradient(subject));
-      EXPECT_TRUE(hasAdditiveStatistics(subject));
-      EXPECT_TRUE(takesWeightsAsCopies(subject));
+void expectConformance(const Subject<ComponentModel>& subject, bool hasGradient = true) {
+  EXPECT_TRUE(climbs(subject));
+  EXPECT_TRUE(hasAdditiveStatistics(subject));
+  EXPECT_TRUE(takesWeightsAsCopies(subject));
+  if (hasGradient) EXPECT_TRUE(hasTrueGradient(subject));
+}
+
+/// The saved form of a service's fit to the family's rows.
+Value savedFit(decltype(LinkedService::open) open, const FamilyCase& family) {
+  const Value input = family.input({{"k", 2}, {"restarts", 1}, {"noise", false}});
+  Channel channel;
+  const std::unique_ptr<Service> fitting = open({input, "invalid-data"}, channel);
+  ask(*fitting, "append", chunkOf(family.rows));
+  return ask(*fitting, "fit");
+}
+
+class EveryFamily : public testing::TestWithParam<FamilyCase> {};
+INSTANTIATE_TEST_SUITE_P(Conformance, EveryFamily, testing::ValuesIn(familyCases()),
+                         [](const auto& test) { return test.param.name; });
+
+TEST_P(EveryFamily, InAMixture) { expectConformance(Prepared(GetParam(), {{"k", 3}}).subject(3)); }
+
+TEST_P(EveryFamily, WithNoise) { expectConformance(Prepared(GetParam(), {{"k", 3}}).subject(3, true)); }
+
+TEST_P(EveryFamily, WithAPrior) {
+  expectConformance(Prepared(GetParam(), {{"k", 3}, {"prior", true}}).subject(3));
+}
+
+TEST_P(EveryFamily, InEveryMonotoneVariant) {
+  for (const char* algorithm : {"hard", "generalized"}) {
+    SCOPED_TRACE(algorithm);
+    expectConformance(Prepared(GetParam(), {{"k", 3}, {"algorithm", algorithm}}).subject(3), false);
+  }
+}
+
+TEST_P(EveryFamily, InAHiddenMarkovModel) {
+  for (const auto& [k, noise] : {std::pair{3, true}, {2, false}}) {
+    SCOPED_TRACE(k);
+    const Prepared prepared(GetParam(), {{"k", k}});
+    const auto subject = prepared.subject(k, noise, {64, 1, GetParam().rows.size() - 65});
+    EXPECT_TRUE(climbs(subject));
+    EXPECT_TRUE(hasTrueGradient(subject));
+  }
+}
+
+TEST_P(EveryFamily, HasTheSamePassIn32Bits) {
+  const Prepared prepared(GetParam(), {{"k", 3}});
+  const auto subject = prepared.subject(3);
+  const double exact = subject.objectiveAt(subject.start);
+  prepared.settings().precision = Precision::float32;
+  EXPECT_NEAR(subject.objectiveAt(subject.start), exact, 2e-3);
+}
+
+TEST_P(EveryFamily, TravelsToAWorkerUnchanged) {
+  const Prepared prepared(GetParam(), {{"k", 3}});
+  const auto subject = prepared.subject(3);
+  const Point<ComponentModel> point{subject.start, complete(subject.pass()(subject.start))};
+  const Factor* const factor = prepared.settings().factor.get();
+  Archive sent;
+  sent.write(point);
+  const auto arrived = Archive(sent.release(), factor).read<Point<ComponentModel>>();
+  EXPECT_EQ(subject.objectiveAt(arrived.parameters), subject.objectiveAt(point.parameters));
+  EXPECT_TRUE(areEquivalent(subject, arrived.statistics, point.statistics));
+}
+
+TEST_P(EveryFamily, GivesTheSameAnswersOnceSaved) {
+  const Value saved = savedFit(openAs<MixtureFitting>, GetParam());
+  const Value input = recordOf({{"model", loadSaved({saved, "invalid-model"}, {mixtureKind})}});
+  Channel channel;
+  MixtureQuerying querying({input, "invalid-data"}, channel);
+  const std::vector<double> densities = ask(querying, "logDensity", chunkOf(GetParam().rows)).numbers();
+  EXPECT_NEAR(std::reduce(densities.begin(), densities.end()), saved.find("logLikelihood")->number(), 0.01);
+}
+
+TEST_P(EveryFamily, GivesASeriesTheSameLikelihoodOnceSaved) {
+  const FamilyCase& family = GetParam();
+  const Value saved = savedFit(openHmmFitting, family);
+  const Value model = loadSaved({saved, "invalid-model"}, {hmmKind});
+  Records rows = family.rows;
+  const Schema schema = schemaOfModel({model, "invalid-model"});
+  rows.independentColumns = rows.width - schema.numericWidth();
+  Matrix posteriors;
+  const double found = complete(findPosteriors(readHmm({model, "invalid-model"}, schema),
+                                               inSequences(rows, {rows.size()}), posteriors));
+  EXPECT_NEAR(found, saved.find("logLikelihood")->number(), 1e-6);
+}
+
+TEST(Conformance, EveryCovarianceStructure) {
+  for (const FamilyCase& family : {familyCases()[0], familyCases()[1]}) {
+    for (const Structure& structure : Structure::all(3)) {
+      SCOPED_TRACE(structure.code(3) + ", " + family.name);
+      expectConformance(Prepared(family, {{"k", 3}, {"covariance", structure.code(3)}}).subject(3));
     }
   }
 }
 
-TEST(Conformance, MixturesWithNoisePriorsAndEveryMonotoneVariant) {
-  const Records rows = overlappingClusters();
-  for (const auto& [name, variant, prior, noise] : std::initializer_list<Flavour>{
-           {.name = "noise", .noise = true},
-           {.name = "a prior", .prior = true},
-           {.name = "Student-t with noise", .variant = {.degreesOfFreedom = 4}, .noise = true},
-           {.name = "Student-t by plain EM", .variant = {.degreesOfFreedom = 4, .expands = false}},
-           {.name = "hard EM", .variant = {Algorithm::hard}},
-           {.name = "generalised EM", .variant = {Algorithm::generalized}},
-           {.name = "variational Bayes", .variant = {Algorithm::variational}, .prior = true}}) {
-    SCOPED_TRACE(name);
-    Settings settings = settingsFor(rows);
-    settings.variant = variant;
-    if (prior) settings.prior = {{settings.profile.mean, 0.1, 5, settings.profile.covariance}, 1.5};
-    const auto subject = mixtureOn(rows, settings, {.k = 3, .noise = noise});
-    EXPECT_TRUE(climbs(subject));
-    EXPECT_TRUE(hasAdditiveStatistics(subject));
-    EXPECT_TRUE(takesWeightsAsCopies(subject));
-    if (variant.is(Algorithm::em)) EXPECT_TRUE(hasTrueGradient(subject));
-  }
+TEST(Conformance, VariationalBayes) {
+  expectConformance(Prepared(familyCases()[0], {{"k", 3}, {"algorithm", "variational"}}).subject(3), false);
 }
 
-TEST(Conformance, HiddenMarkovModels) {
-  const Records series = wanderingSeries(150, 2);
-  const Rows rows(series, Rows::Order::asGiven);
-  const Sequences sequences = Sequences::of(rows, {64, 1, 85});
-  const Settings settings = settingsFor(series);
-  for (const auto& [k, noise] : {std::pair{3, true}, {5, false}, {9, false}}) {
-    SCOPED_TRACE(k);
-    const HmmModel model(settings, {.k = k, .noise = noise});
-    const Pass<HmmModel> pass = model.passOver(sequences);
-    const Subject<HmmModel> subject{
-        model, series, [&](const HmmParameters& at, const Records& /*series*/) { return pass(at); },
-        complete(HmmSeeder(series, settings).start(model, 0, 0))};
+TEST(Conformance, ChainsOfManyStates) {
+  for (const int k : {5, 9}) {
+    const Prepared prepared({"series", Value::record(), wanderingSeries(150, 2)}, {{"k", k}});
+    const auto subject = prepared.subject(k, false, {64, 1, 85});
     EXPECT_TRUE(climbs(subject));
     EXPECT_TRUE(hasTrueGradient(subject));
   }
@@ -140,21 +205,22 @@ TEST(Conformance, CensoredAndTruncatedRegressions) {
       climbs(subjectOf(TruncatedModel{common}, {rows.responses.minCoeff(), rows.responses.maxCoeff()})));
 }
 
-/// A mixture whose M-step moves each mean the wrong way.
-struct Backwards : MixtureModel {
-  Task<Parameters> maximize(const Statistics& statistics, const Parameters& parameters,
-                            const Pass<MixtureModel>& pass) const {
-    Parameters next = co_await MixtureModel::maximize(statistics, parameters, pass);
-    next.gaussians.means = 2 * parameters.gaussians.means - next.gaussians.means;
-    co_return next;
+/// A schedule whose M-step moves each parameter the wrong way.
+struct Backwards final : Variant {
+  Task<Parameters> maximize(const ComponentModel& model, const Point<ComponentModel>& from,
+                            const Pass<ComponentModel>& /*pass*/) const override {
+    const Vector here = model.flatten(from.parameters);
+    const Vector step = model.flatten(model.step(from.statistics, from.parameters)) - here;
+    co_return model.restore(here - 0.01 * step, from.parameters).value();
   }
 };
 
-TEST(Conformance, FailsAnMStepWithAWrongSign) {
-  const Records rows = overlappingClusters();
-  const Settings settings = settingsFor(rows);
-  const auto sound = mixtureOn(rows, settings, {.k = 3});
-  EXPECT_FALSE(climbs(Subject<Backwards>{{sound.model}, rows, sound.expect, sound.start}));
+TEST_P(EveryFamily, FailsWithAnMStepOfTheWrongSign) {
+  const Prepared prepared(GetParam(), {{"k", 3}});
+  const auto sound = prepared.subject(3);
+  const Backwards backwards;
+  EXPECT_FALSE(
+      climbs(Subject<ComponentModel>{sound.model, sound.rows, sound.expect, sound.start, backwards}));
 }
 
 }  // namespace

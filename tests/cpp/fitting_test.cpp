@@ -4,42 +4,26 @@
 
 #include "api/mixture/fitting.hpp"
 #include "api/mixture/querying.hpp"
+#include "families/gaussian/structure.hpp"
 #include "support.hpp"
 
 namespace mixwell {
 namespace {
 
-using Members = std::initializer_list<std::pair<const char*, Value>>;
-
-Value recordOf(Members members) {
-  Value record = Value::record();
-  for (const auto& [name, member] : members) record.set(name, member);
-  return record;
-}
-
-Value ask(Service& service, const std::string& command, Value input = Value::record()) {
-  return complete(service.call(command, input));
-}
-
 Value fitTo(const Records& rows, Members options) {
-  const Value input = recordOf({{"columns", describeColumns(numberedColumns(rows.width))},
-                                {"rows", rows.size()},
-                                {"options", recordOf(options)},
-                                {"stepped", false},
-                                {"observed", true},
-                                {"workers", 1},
-                                {"workersGiven", true}});
+  const Value input = fitInput(rows, recordOf(options));
   Channel channel;
-  Fitting fitting({input, "invalid-data"}, channel);
-  ask(fitting, "append", recordOf({{"first", 0}, {"shard", 0}, {"values", rows.values}}));
+  MixtureFitting fitting({input, "invalid-data"}, channel);
+  ask(fitting, "append", chunkOf(rows));
   return ask(fitting, "fit");
 }
 
 /// The saved model opens, and its rows' log densities add up to its log-likelihood.
 void expectConsistent(const Value& model, const Records& rows) {
-  const Value input = recordOf({{"model", model}, {"saved", true}});
-  Querying querying({input, "invalid-data"});
-  const Value chunk = recordOf({{"first", 0}, {"values", rows.values}});
+  const Value input = recordOf({{"model", model}});
+  Channel channel;
+  MixtureQuerying querying({input, "invalid-data"}, channel);
+  const Value chunk = chunkOf(rows);
   const std::vector<double> densities = ask(querying, "logDensity", chunk).numbers();
   EXPECT_NEAR(std::reduce(densities.begin(), densities.end()), model.find("logLikelihood")->number(), 0.01);
   const std::vector<double> imputed = ask(querying, "impute", chunk).numbers();
@@ -48,9 +32,7 @@ void expectConsistent(const Value& model, const Records& rows) {
 
 Records threeClusters(double missing) {
   Random random(5);
-  MixtureParameters truth = randomMixture(3, 3, 1, random);
-  truth.gaussians.means += 10 * Matrix::Identity(3, 3);
-  return drawRows(truth, 100, missing, random);
+  return drawRows(randomMixture(3, 3, 1, random, 10), 100, missing, random);
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 // The other models' searches and methods, under the sanitizers.
 
+#include "api/hmm/services.hpp"
 #include "models/censored/separation.hpp"
-#include "models/hmm/search.hpp"
+#include "models/hmm/chain.hpp"
 #include "models/state_space/outliers.hpp"
 #include "models/state_space/starts.hpp"
 #include "support.hpp"
@@ -10,43 +11,35 @@ namespace mixwell {
 namespace {
 
 TEST(OtherModels, HmmDecodesSeveralSequences) {
-  const Rows rows(wanderingSeries(150, 2), Rows::Order::asGiven);
-  const Sequences sequences = Sequences::of(rows, {64, 1, 85});
-  const Records sample = sampleRows(sequences, 2, 100, 0);
-  const Settings settings = Settings::of(Profile::of(Survey::of(rows, 2), sample), {});
-  for (const auto& [k, noise] : {std::pair{3, true}, {5, false}, {9, false}}) {
-    const HmmModel model(settings, {.k = k, .noise = noise});
-    const HmmParameters start = complete(HmmSeeder(sample, settings).start(model, 0, 0));
-    EXPECT_LT(complete(likeliestPath(start, settings.profile.frame, sequences)).maxCoeff(), k);
+  const Rows rows = inSequences(wanderingSeries(150, 2), {64, 1, 85});
+  Random random(1);
+  for (const int k : {3, 5, 9}) {
+    ComponentParameters parameters = randomMixture(2, k, 2, random);
+    parameters.transitions = evenChain(k, 0.8);
+    EXPECT_LT(complete(likeliestPath(parameters, rows)).maxCoeff(), k);
   }
 }
 
 TEST(OtherModels, HmmSearchSetsAFarRowAside) {
   Records series = wanderingSeries(1200, 1);
   series.values[700] = 1e4;
-  const Rows rows(series, Rows::Order::asGiven);
-  const Sequences sequences = Sequences::of(rows, {1200});
-  const Records sample = sampleRows(sequences, 1, 300, 0);
-  const Settings settings = Settings::of(Profile::of(Survey::of(rows, 1), sample), {});
-  const HmmSeeder seeder(sample, settings);
-  const HmmQuest quest{rows, sequences, settings, seeder, {2, Structure{}.forWidth(1)}};
-  EXPECT_NEAR(complete(searchHmm(quest)).point.statistics.emissions.noiseCount, 1, 0.2);
+  const Value input = fitInput(series, recordOf({{"k", 2}}));
+  Channel channel;
+  const std::unique_ptr<Service> fitting = openHmmFitting({input, "invalid-data"}, channel);
+  ask(*fitting, "append", chunkOf(series));
+  EXPECT_NEAR(1200 * ask(*fitting, "fit").find("noise")->number(), 1, 0.2);
 }
 
 TEST(OtherModels, HmmKeepsToItsAllowedMoves) {
   // The series steps down and then up again, which a chain that only goes on cannot follow.
   Records series = wanderingSeries(150, 1);
   for (int t = 50; t < 100; ++t) series.values[t] -= 30;
-  const Rows rows(series, Rows::Order::asGiven);
-  const Sequences sequences = Sequences::of(rows, {150});
-  const Settings settings = Settings::of(Profile::of(Survey::of(rows, 1), series), {});
-  const Matrix chain{{0.9, 0, 1}, {0.1, 1, 0}};
-  const HmmParameters parameters{
-      chain, {Vector::Constant(2, 0.5), Gaussians::alike(Matrix{{0, -30}}, Matrix::Ones(1, 1))}};
-  const HmmStatistics statistics =
-      complete(forwardBackward(parameters, settings.profile.frame, sequences, true));
-  EXPECT_EQ(statistics.moves(0, 1), 0);
-  EXPECT_NEAR(statistics.moves.sum(), 150, 1e-9);
+  ComponentParameters parameters =
+      mixtureOf(Vector::Ones(2), Gaussians::alike(Matrix{{0, -30}}, Matrix::Ones(1, 1)));
+  parameters.transitions = Matrix{{0.9, 0, 1}, {0.1, 1, 0}};
+  const Matrix moves = complete(forwardBackward(parameters, {}, inSequences(series, {150}))).transitions;
+  EXPECT_EQ(moves(0, 1), 0);
+  EXPECT_NEAR(moves.sum(), 150, 1e-9);
 }
 
 TEST(OtherModels, StateSpaceTellsAGlitchFromAJump) {

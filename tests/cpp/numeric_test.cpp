@@ -53,13 +53,12 @@ TEST(Random, GammaHasItsMeanAndVariance) {
 
 TEST(Archive, ReadsBackWhatItWrote) {
   Random random(3);
-  MixtureParameters written = randomMixture(3, 2, 1, random);
+  const Gaussians written = gaussiansOf(*randomMixture(3, 2, 1, random).components);
   Archive out;
-  out(written);
-  MixtureParameters read;
-  Archive(out.release())(read);
-  EXPECT_EQ(read.weights, written.weights);
-  EXPECT_EQ(read.gaussians.precisions, written.gaussians.precisions);
+  out.write(written);
+  const auto read = Archive(out.release(), {}).read<Gaussians>();
+  EXPECT_EQ(read.means, written.means);
+  EXPECT_EQ(read.precisions, written.precisions);
 }
 
 }  // namespace mixwell

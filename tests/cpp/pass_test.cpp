@@ -2,7 +2,8 @@
 
 #include <Eigen/Dense>
 
-#include "models/mixture/expect.hpp"
+#include "components/expect.hpp"
+#include "families/gaussian/statistics.hpp"
 #include "support.hpp"
 
 namespace mixwell {
@@ -31,43 +32,44 @@ Conditioned conditionOn(const Vector& row, const Vector& mean, const Matrix& cov
           covariance - across * inverse * across.transpose()};
 }
 
-MixtureStatistics naivePass(const MixtureParameters& parameters, const Records& rows) {
+ComponentStatistics naivePass(const ComponentParameters& parameters, const Records& rows) {
   const int k = parameters.count();
-  MixtureStatistics statistics{Moments::zero(rows.width, k)};
-  Moments& sums = statistics.moments;
+  const Gaussians& gaussians = gaussiansOf(*parameters.components);
+  ComponentStatistics statistics{std::make_shared<GaussianStatistics>(Moments::zero(rows.width, k))};
+  Moments& sums = momentsOf(statistics.components.edit());
   for (int i = 0; i < rows.size(); ++i) {
     std::vector<Conditioned> terms;
     double total = 0;
     for (int j = 0; j < k; ++j) {
-      terms.push_back(
-          conditionOn(rows.row(i), parameters.gaussians.means.col(j), parameters.gaussians.covariance(j)));
+      terms.push_back(conditionOn(rows.row(i), gaussians.means.col(j), gaussians.covariance(j)));
       total += parameters.weights[j] * terms[j].density;
     }
     statistics.logLikelihood += rows.weight(i) * std::log(total);
     for (int j = 0; j < k; ++j) {
-      const double share = rows.weight(i) * parameters.weights[j] * terms[j].density / total;
-      sums.counts[j] += share;
-      sums.means.col(j) += share * terms[j].mean;
-      sums.scatter(j) += share * (terms[j].mean * terms[j].mean.transpose() + terms[j].covariance);
+      const double responsibility = rows.weight(i) * parameters.weights[j] * terms[j].density / total;
+      sums.counts[j] += responsibility;
+      sums.means.col(j) += responsibility * terms[j].mean;
+      sums.scatter(j) += responsibility * (terms[j].mean * terms[j].mean.transpose() + terms[j].covariance);
     }
   }
   return statistics;
 }
 
-void expectSamePass(const MixtureParameters& parameters, const Records& rows, Precision precision) {
-  const PassRules rules{Frame::around(parameters.gaussians, parameters.weights), precision};
-  const MixtureStatistics fused = complete(expect(parameters, rules, Rows(rows)));
-  const MixtureStatistics naive = naivePass(parameters, rows);
+void expectSamePass(const ComponentParameters& parameters, const Records& rows, Precision precision) {
+  const PassRules rules{{frameAround(gaussiansOf(*parameters.components), parameters.weights)}, precision};
+  const ComponentStatistics fused = complete(expect(parameters, rules, Rows(rows)));
+  const ComponentStatistics naive = naivePass(parameters, rows);
+  const Moments& found = momentsOf(*fused.components);
+  const Moments& sums = momentsOf(*naive.components);
   const double tolerance = (precision == Precision::float32 ? 1e-4 : 1e-11) * rows.size();
   EXPECT_NEAR(fused.logLikelihood, naive.logLikelihood, tolerance);
   EXPECT_NEAR(fused.rowCount(), naive.rowCount(), tolerance);
   for (int j = 0; j < parameters.count(); ++j) {
-    const double count = fused.moments.counts[j];
-    const Vector mean = fused.moments.means.col(j);
-    EXPECT_NEAR(count, naive.moments.counts[j], tolerance);
-    EXPECT_LT(largestDifference(count * mean, naive.moments.means.col(j)), tolerance);
-    EXPECT_LT(largestDifference(fused.moments.scatter(j) + count * mean * mean.transpose(),
-                                naive.moments.scatter(j)),
+    const double count = found.counts[j];
+    const Vector mean = found.means.col(j);
+    EXPECT_NEAR(count, sums.counts[j], tolerance);
+    EXPECT_LT(largestDifference(count * mean, sums.means.col(j)), tolerance);
+    EXPECT_LT(largestDifference(found.scatter(j) + count * mean * mean.transpose(), sums.scatter(j)),
               tolerance);
   }
 }
@@ -80,7 +82,7 @@ TEST(Pass, EqualsANaiveOneAtEveryEdgeOfABlockOrTile) {
     for (const int n : {1, 63, 65}) {
       SCOPED_TRACE(testing::Message() << n << " rows of " << d);
       // Far components are empty in most rows, which are then gathered.
-      const MixtureParameters parameters = randomMixture(d, 3, n == 65 ? 2.5 : 0.5, random);
+      const ComponentParameters parameters = randomMixture(d, 3, n == 65 ? 2.5 : 0.5, random);
       Records rows = drawRows(parameters, n, n == 63 ? 0.2 : 0, random);
       for (int i = 0; i < n && d % 2 == 0; ++i) rows.weights.push_back(2 * random.uniform());
       for (const Precision precision : {Precision::float32, Precision::float64})
@@ -94,11 +96,12 @@ TEST(Pass, EqualsANaiveOneForTiedAndDiagonalCovariances) {
   for (const int d : {4, 5, 8}) {
     for (const double missing : {0.0, 0.05, 0.6}) {
       SCOPED_TRACE(testing::Message() << missing << " missing of " << d);
-      MixtureParameters parameters = randomMixture(d, 3, 1, random);
+      ComponentParameters parameters = randomMixture(d, 3, 1, random);
       const Records rows = drawRows(parameters, 90, missing, random);
       const Matrix covariance = randomCovariance(d, random);
       for (const Matrix& shared : {covariance, Matrix(covariance.diagonal().asDiagonal())}) {
-        parameters.gaussians = Gaussians::alike(parameters.gaussians.means, shared);
+        parameters = mixtureOf(parameters.weights,
+                               Gaussians::alike(gaussiansOf(*parameters.components).means, shared));
         expectSamePass(parameters, rows, Precision::float64);
       }
     }
@@ -106,12 +109,12 @@ TEST(Pass, EqualsANaiveOneForTiedAndDiagonalCovariances) {
 }
 
 TEST(Pass, GivesTheWorkedEStep) {
-  const MixtureParameters parameters{
-      Eigen::Vector2d(0.3, 0.7),
-      Gaussians::from(Eigen::RowVector2d(0, 1.5), Eigen::RowVector2d(0.64, 2.25)).value()};
-  const Matrix shares = complete(posterior(parameters, Rows({1, {0.5}}))).responsibilities;
-  EXPECT_NEAR(shares(0), 0.45220154, 1e-8);
-  EXPECT_NEAR(shares(1), 0.54779846, 1e-8);
+  const ComponentParameters parameters =
+      mixtureOf(Eigen::Vector2d(0.3, 0.7),
+                Gaussians::from(Eigen::RowVector2d(0, 1.5), Eigen::RowVector2d(0.64, 2.25)).value());
+  const Matrix responsibilities = complete(posterior(parameters, Rows({1, {0.5}}))).responsibilities;
+  EXPECT_NEAR(responsibilities(0), 0.45220154, 1e-8);
+  EXPECT_NEAR(responsibilities(1), 0.54779846, 1e-8);
 }
 
 }  // namespace mixwell

@@ -1,9 +1,11 @@
 // The loop, on a model that is no mixture: the genetic linkage of Dempster, Laird and Rubin (1977).
-// Counts (125, 18, 20, 34) have chances (½ + θ/4, (1 − θ)/4, (1 − θ)/4, θ/4), and the first is a hidden sum.
+// Counts (125, 18, 20, 34) have probabilities (½ + θ/4, (1 − θ)/4, (1 − θ)/4, θ/4), and the first is a hidden
+// sum.
 
 #include <gtest/gtest.h>
 
-#include "em/run.hpp"
+#include "api/driver.hpp"
+#include "support.hpp"
 
 namespace mixwell {
 namespace {
@@ -38,7 +40,45 @@ struct Broken : Linkage {
   }
 };
 
+/// All that a model needs in order to be stepped and fitted by a caller. Its input is no table.
+class LinkageFitting final : public Driver<Linkage> {
+ public:
+  LinkageFitting(const Field& input, Channel& channel)
+      : Driver(input, channel), start_(input["start"].number()) {}
+
+ private:
+  Task<Value> obey(const std::string& /*command*/, Value& /*input*/) override { co_return Value(); }
+  Task<> prepare() override { co_return; }
+  Task<Value> fit() override {
+    const auto run = makeRun();
+    co_await run->begin(start_);
+    co_await run->advance();
+    co_return co_await result(run->state());
+  }
+  [[nodiscard]] std::unique_ptr<mixwell::Run<Linkage>> makeRun() override {
+    return std::make_unique<mixwell::Run<Linkage>>(Linkage{}, Linkage::expect,
+                                                   RunRequest::read(options(), stepped()).options(1));
+  }
+  Task<double> startAt(const Field& /*parameters*/) override { co_return start_; }
+  Task<Value> snapshot(const mixwell::Run<Linkage>& run) override { return result(run.state()); }
+  Task<Value> result(const RunState<Linkage>& state) override { co_return state.point.parameters; }
+
+  double start_;
+};
+
 }  // namespace
+
+TEST(Loop, IsDrivenOnAnInputThatIsNoTable) {
+  const Value input = recordOf({{"start", 0.5},
+                                {"options", recordOf({{"tolerance", 1e-10}})},
+                                {"stepped", true},
+                                {"observed", false}});
+  Channel channel;
+  LinkageFitting fitting({input, "invalid-data"}, channel);
+  ask(fitting, "start");
+  EXPECT_NEAR(ask(fitting, "step").find("snapshot")->number(), 0.608247423, 2e-9);
+  EXPECT_NEAR(ask(fitting, "fit").number(), (15 + std::sqrt(53809.0)) / 394, 1e-6);
+}
 
 TEST(Loop, TakesThePublishedStepsBetweenTheirBounds) {
   mixwell::Run<Linkage> run({}, Linkage::expect, {.tolerance = 0, .acceleration = Acceleration::none});

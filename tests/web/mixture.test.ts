@@ -253,7 +253,7 @@ describe('the saved form', () => {
   });
 
   test('a later version is refused by name', () =>
-    expectRefusal(load({ formatVersion: 3 }), 'unsupported-version', '`formatVersion` 3'));
+    expectRefusal(load({ formatVersion: 4 }), 'unsupported-version', '`formatVersion` 4'));
 
   test.each([undefined, 3, '', '[]', 'null', {}])('%o is refused', (saved) =>
     expectRefusal(load(saved as string), 'invalid-model'),

@@ -1,3 +1,4 @@
+import { median } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { fit } from '../../web/lib/index.js';
 import { fitHmm, startHmm, type HmmParameters } from '../../web/lib/models/index.js';
@@ -35,14 +36,14 @@ function simulate(
   seed = 0,
 ): Rows {
   const { uniform, normal } = random(seed);
-  let chances = initial;
+  let probabilities = initial;
   return times(length, () => {
     let left = uniform();
     const state = Math.max(
       0,
-      chances.findIndex((chance) => (left -= chance) < 0),
+      probabilities.findIndex((probability) => (left -= probability) < 0),
     );
-    chances = transition[state];
+    probabilities = transition[state];
     const [[a, b], [, c]] = covariances[state];
     const first = Math.sqrt(a) * normal();
     return [
@@ -55,14 +56,14 @@ function simulate(
 /** k states that overlap, with an uneven chain. */
 function arbitrary(k: number, seed: number): HmmParameters {
   const { uniform, normal } = random(seed);
-  const chances = () => {
+  const probabilities = () => {
     const weights = times(k, uniform);
     return weights.map((weight) => weight / sum(weights));
   };
   const means = times(k, () => times(2, normal));
   return {
-    initial: chances(),
-    transition: times(k, chances),
+    initial: probabilities(),
+    transition: times(k, probabilities),
     means,
     covariances: times(k, (j) => truth.covariances[j % 3]),
   };
@@ -84,9 +85,9 @@ function allPaths(
       Math.exp(logNormal(seen(row), seen(mean), seen(covariances[j]).map(seen))),
     );
     paths = paths.flatMap(({ states, density }) =>
-      (beginnings.includes(t) ? initial : transition[states[t - 1]]).map((chance, j) => ({
+      (beginnings.includes(t) ? initial : transition[states[t - 1]]).map((probability, j) => ({
         states: [...states, j],
-        density: density * chance * emitted[j],
+        density: density * probability * emitted[j],
       })),
     );
   });
@@ -100,7 +101,7 @@ describe('against a sum over all paths', () => {
     const rows = withHoles(simulate(parameters, sum(lengths), k), 0.25, k).with(2, [NaN, NaN]);
     const paths = allPaths(parameters, rows, lengths);
     const total = sum(paths.map(({ density }) => density));
-    const chance = (t: number, j: number) =>
+    const probability = (t: number, j: number) =>
       sum(paths.map(({ states, density }) => (states[t] === j ? density : 0))) / total;
 
     const model = await given(parameters);
@@ -108,7 +109,7 @@ describe('against a sum over all paths', () => {
     expectClose(posterior.logLikelihood, Math.log(total), 1e-11);
     expectClose(
       posterior.toArray(),
-      times(rows.length, (t) => times(k, (j) => chance(t, j))),
+      times(rows.length, (t) => times(k, (j) => probability(t, j))),
       1e-11,
     );
     const best = paths.reduce((a, b) => (b.density > a.density ? b : a));
@@ -193,7 +194,7 @@ describe('fitting', () => {
     );
   });
 
-  test('keeps a chance of 0, and the order, of its start', async () => {
+  test('keeps a probability of 0, and the order, of its start', async () => {
     const init = {
       means: [[80], [60]],
       initial: [1, 0],
@@ -209,7 +210,7 @@ describe('fitting', () => {
     ]);
   });
 
-  test('does not stop while a chance near 0 is growing', async () => {
+  test('does not stop while a probability near 0 is growing', async () => {
     const init = { ...geyser, means: geyser.means.map((mean: number) => [mean]), initial: [1, 1e-40] };
     expect(Math.abs((await fitHmm(waiting, { init })).logLikelihood - geyser.logLikelihood)).toBeLessThan(
       0.01,
@@ -279,8 +280,37 @@ describe('a fitted chain', () => {
   });
 });
 
+describe('the search that mixtures have', () => {
+  const series = simulate(truth, 3000);
+
+  test('chooses the number of states', async () => {
+    for (const k of [undefined, 'auto', [2, 3, 4]] as const) {
+      const model = await fitHmm(series, { k });
+      expect(model.k).toBe(3);
+      expect(model.candidates.map(({ k }) => k)).toEqual(expect.arrayContaining([2, 3, 4]));
+    }
+  });
+
+  test('gives the same bits on any number of workers', async () => {
+    const [alone, shared] = await Promise.all([1, 2].map((workers) => fitHmm(series, { k: 3, workers })));
+    expect([shared.transition, shared.means]).toEqual([alone.transition, alone.means]);
+  });
+
+  test('takes Student-t states, whose heavy tails a Gaussian state does not have', async () => {
+    const { normal } = random(5);
+    const studentT = () => normal() / Math.sqrt(sum(times(3, () => normal() ** 2)) / 3);
+    const heavy = times(4000, (t) => [8 * (Math.floor(t / 50) % 2) + studentT()]);
+    const model = await fitHmm(heavy, { k: 2, family: 't' });
+    const medians = [0, 1].map((state) =>
+      median(heavy.flat().filter((_, t) => Math.floor(t / 50) % 2 === state)),
+    );
+    expectClose(model.means.flat(), medians, 0.05);
+    expectClose(model.degreesOfFreedom!, [3, 3], 0.6);
+  });
+});
+
 test.each([
-  [{}, 'invalid-option', '`k`'],
+  [{ k: [] }, 'invalid-option', '`k`'],
   [{ k: 2.5 }, 'invalid-option', '`k`'],
   [{ k: 300 }, 'limit-exceeded', '`k`'],
   [{ k: 2, precision: 'float32' }, 'invalid-option', '`precision`'],

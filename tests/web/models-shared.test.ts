@@ -70,9 +70,9 @@ describe.each(subjects)('$kind', ({ kind, fit, ask }) => {
   test('refuses a later format, a damaged file, and the wrong `load`', async () => {
     const saved = JSON.parse(file);
     await expectRefusal(
-      load({ ...saved, formatVersion: 2, kind: 'new' }),
+      load({ ...saved, formatVersion: 3, kind: 'new' }),
       'unsupported-version',
-      '`formatVersion` 2',
+      '`formatVersion` 3',
     );
     await expectRefusal(load(file.slice(0, -20)), 'invalid-model');
     await expectRefusal(loadMixture(file), 'invalid-model', kind);

@@ -7,7 +7,7 @@ import { ja } from '../../web/app/messages/ja.js';
 import { ko } from '../../web/app/messages/ko.js';
 import { readAddress, usualControls, writeAddress } from '../../web/app/playground/address.js';
 import { contestants } from '../../web/app/playground/contestants.js';
-import { mostPasses, RaceClock, ticksUntil } from '../../web/app/playground/race-clock.js';
+import { maxPasses, RaceClock, ticksUntil } from '../../web/app/playground/race-clock.js';
 import { stepsCsv } from '../../web/app/playground/steps.js';
 import { verdictOf } from '../../web/app/playground/verdict.js';
 import { planFilm } from '../../web/app/share/film.js';
@@ -107,8 +107,8 @@ describe("a race's clock", () => {
   });
 
   test('goes on past a lane that has failed, and gives up on an endless one', async () => {
-    const ticks = await ticksOf(new RaceClock([lane([]), lane(historyOf(3 * mostPasses))]));
-    expect(ticks.at(-1)).toBe(mostPasses);
+    const ticks = await ticksOf(new RaceClock([lane([]), lane(historyOf(3 * maxPasses))]));
+    expect(ticks.at(-1)).toBe(maxPasses);
     expect(ticks.length).toBeLessThan(100);
   });
 });

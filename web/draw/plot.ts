@@ -12,7 +12,7 @@ import { clamp, type Point, type Size, type Surface } from './surface.js';
 import { drawText } from './text.js';
 
 /** Past this many, points are drawn as an image. */
-export const mostDots = 2000;
+export const maxDots = 2000;
 
 /** What stays the same from step to step. */
 export interface Stage {
@@ -59,7 +59,7 @@ export const handleAt = ({ x, y }: Frame, { flat }: Stage, at: Point): Point => 
 
 function drawPoints(surface: Surface, frame: Frame, { stage, colors, average }: Plot): void {
   const count = stage.cloud.x.length;
-  if (count > mostDots || stage.cloud.cells) return drawRaster(surface, frame, stage.cloud, colors);
+  if (count > maxDots || stage.cloud.cells) return drawRaster(surface, frame, stage.cloud, colors);
   const points = Array.from({ length: count }, (_, index) => pointAt(frame, stage, index));
   const room = Math.sqrt((frame.right - frame.left) * (stage.flat ? 120 : frame.bottom - frame.top));
   const radius = clamp((0.115 * room) / Math.sqrt(count), 1.8, count > (stage.flat ? 12 : 60) ? 3.3 : 4.5);

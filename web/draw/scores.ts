@@ -4,13 +4,13 @@ import { drawDot, drawMarker } from './dots.js';
 import { drawLine } from './line.js';
 import type { Point, Size, Surface } from './surface.js';
 
-export const mostComponents = 8;
+export const maxComponents = 8;
 
 /** `scores[k − 1]` is the BIC of k components. */
 export function scoresFrame(size: Size, scores: readonly number[]): Frame {
   return createFrame(
     size,
-    { range: [0.6, mostComponents + 0.4], label: 'k', ticks: 'every' },
+    { range: [0.6, maxComponents + 0.4], label: 'k', ticks: 'every' },
     { range: paddedRange(scores, 0.14), label: 'BIC', ticks: scores.length ? undefined : 'none' },
   );
 }

@@ -5,7 +5,7 @@ import type { Mixture, Snapshot } from '../lib/types/mixture.js';
 import { holdsRestOfPost } from './children.js';
 import { Figure } from './figure.js';
 import type { Playback } from './playback.js';
-import { Session, type Moment } from './session.js';
+import { Controller, type Moment } from './controller.js';
 import {
   attributeNames,
   misspelling,
@@ -40,7 +40,7 @@ export class MixwellDemo extends Figure {
     return [...super.observedAttributes, ...attributeNames];
   }
 
-  readonly #session = new Session({
+  readonly #controller = new Controller({
     requestUpdate: () => this.requestUpdate(),
     announce: (type, detail) => {
       // A bubbling `error` would reach the window, and look like an uncaught exception.
@@ -58,7 +58,7 @@ export class MixwellDemo extends Figure {
   readonly #parsed = !!this.parentNode || document.readyState === 'loading';
 
   readonly #readTag = (): void => {
-    this.#session.setMisspelling(misspelling(this.getAttributeNames()));
+    this.#controller.setMisspelling(misspelling(this.getAttributeNames()));
     this.requestUpdate();
   };
 
@@ -69,25 +69,25 @@ export class MixwellDemo extends Figure {
   }
 
   get data(): Data | undefined {
-    return this.#session.given.data;
+    return this.#controller.given.data;
   }
 
   set data(data: Data | undefined) {
     if (data !== this.data)
-      this.#session.replace(this.#withAuthors(dependents('columns')), false, { data, model: this.model });
+      this.#controller.replace(this.#withAuthors(dependents('columns')), false, { data, model: this.model });
   }
 
   get model(): Mixture | undefined {
-    return this.#session.given.model;
+    return this.#controller.given.model;
   }
 
   set model(model: Mixture | undefined) {
     if (model !== this.model)
-      this.#session.replace(this.#session.attributes, false, { data: this.data, model });
+      this.#controller.replace(this.#controller.attributes, false, { data: this.data, model });
   }
 
   get state(): Attributes {
-    return this.#session.state;
+    return this.#controller.state;
   }
 
   set state(state: Changes) {
@@ -97,23 +97,23 @@ export class MixwellDemo extends Figure {
       if (value === undefined) this.removeAttribute(name);
       else this.setAttribute(name, value);
     }
-    this.#session.replace(attributes, true);
+    this.#controller.replace(attributes, true);
   }
 
   get snapshot(): Snapshot | undefined {
-    return this.#session.show?.playback?.snapshot;
+    return this.#controller.show?.playback?.snapshot;
   }
 
   get history(): readonly Snapshot[] {
-    return [...(this.#session.show?.playback?.history ?? [])];
+    return [...(this.#controller.show?.playback?.history ?? [])];
   }
 
   get playing(): boolean {
-    return this.#session.show?.playback?.playing ?? false;
+    return this.#controller.show?.playback?.playing ?? false;
   }
 
   get ready(): Promise<void> {
-    return this.#session.settle().then(async () => {
+    return this.#controller.settle().then(async () => {
       await this.updateComplete;
     });
   }
@@ -124,7 +124,7 @@ export class MixwellDemo extends Figure {
   }
 
   configure(changes: Changes): void {
-    this.#session.configure(changes);
+    this.#controller.configure(changes);
   }
 
   play(): void {
@@ -132,7 +132,7 @@ export class MixwellDemo extends Figure {
   }
 
   pause(): void {
-    this.#session.show?.playback?.pause();
+    this.#controller.show?.playback?.pause();
     void this.#drive((playback) => playback.pause());
   }
 
@@ -161,9 +161,9 @@ export class MixwellDemo extends Figure {
   }
 
   async complete(limit = 500): Promise<readonly Snapshot[]> {
-    await this.#session.settle();
-    await this.#session.show?.playback?.complete(limit);
-    await this.#session.study();
+    await this.#controller.settle();
+    await this.#controller.show?.playback?.complete(limit);
+    await this.#controller.study();
     return this.history;
   }
 
@@ -194,22 +194,22 @@ export class MixwellDemo extends Figure {
     const attribute = name as AttributeName;
     // A tag's attributes are all there at the first call, and are judged together.
     const opening = !this.hasUpdated;
-    if ((opening || value === old) && value === (this.#session.attributes[attribute] ?? null)) return;
+    if ((opening || value === old) && value === (this.#controller.attributes[attribute] ?? null)) return;
     const names = opening ? attributeNames : [attribute, ...dependents(attribute)];
-    this.#session.replace(this.#withAuthors(names), attribute === 'iteration');
+    this.#controller.replace(this.#withAuthors(names), attribute === 'iteration');
   }
 
   protected override visibilityChanged(): void {
-    this.#session.setVisible(this.onScreen);
+    this.#controller.setVisible(this.onScreen);
   }
 
   protected override render(): unknown {
     // The slot lies outside the figure, so that the children keep the page's styles.
-    return html`${super.render()}${!this.#session.show || this.#holdsPost ? html`<slot></slot>` : nothing}`;
+    return html`${super.render()}${!this.#controller.show || this.#holdsPost ? html`<slot></slot>` : nothing}`;
   }
 
   protected override renderFigure(): unknown {
-    const { failure, settings, awaitedSource } = this.#session;
+    const { failure, settings, awaitedSource } = this.#controller;
     const view = this.#view();
     this.#hovered = view && pointUnderCursor(view);
     const waiting = !failure && settings && (!this.childElementCount || this.#holdsPost);
@@ -237,13 +237,13 @@ export class MixwellDemo extends Figure {
     return charts ? measureCharts(charts) : undefined;
   }
 
-  #view(moment = this.#session.moment): View | undefined {
+  #view(moment = this.#controller.moment): View | undefined {
     const { text, palette } = this;
-    const session = this.#session;
+    const controller = this.#controller;
     return (
-      session.show && {
-        session,
-        show: session.show,
+      controller.show && {
+        controller,
+        show: controller.show,
         moment,
         touch: this.#touch,
         text,
@@ -256,23 +256,23 @@ export class MixwellDemo extends Figure {
   /** The attributes in force, with these put back to the element's own. */
   #withAuthors(names: readonly AttributeName[]): Attributes {
     return known({
-      ...this.#session.attributes,
+      ...this.#controller.attributes,
       ...Object.fromEntries(names.map((name) => [name, this.getAttribute(name)])),
     });
   }
 
   async #drive(act: (playback: Playback<Snapshot>) => unknown): Promise<Snapshot | undefined> {
-    await this.#session.settle();
-    const playback = this.#session.show?.playback;
+    await this.#controller.settle();
+    const playback = this.#controller.show?.playback;
     if (!playback) return undefined;
     await act(playback);
-    this.#session.notePlayback();
+    this.#controller.notePlayback();
     return playback.snapshot;
   }
 
   async #momentAt({ iteration, from = iteration, progress = 1 }: PaintOptions): Promise<Moment> {
-    const { playback, scenes } = this.#session.show ?? {};
-    if (!playback || !scenes || iteration === undefined) return this.#session.moment;
+    const { playback, scenes } = this.#controller.show ?? {};
+    if (!playback || !scenes || iteration === undefined) return this.#controller.moment;
     const [previous, position] = [await playback.find(from ?? iteration), await playback.find(iteration)];
     return {
       previous,

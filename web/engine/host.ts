@@ -5,33 +5,31 @@ import { buffersIn, type Packet, type Reply, type Request, type Send, type Turn 
 /** Messages are heard at least this often. */
 const turnMilliseconds = 8;
 
-interface Native {
-  delete(): void;
-}
-
-interface NativeCall extends Native {
-  advance(milliseconds: number): Turn;
-  answer(packets: Packet[]): void;
-}
+/** Where a session or a call lies in the module's memory. */
+type Address = number;
 
 /** What cpp/bindings/session.cpp exports. */
 interface Bindings {
-  Session: new () => Native;
-  Call: new (session: Native, command: string, input: unknown) => NativeCall;
+  newSession(): Address;
+  deleteSession(session: Address): void;
+  newCall(session: Address, command: string, input: unknown): Address;
+  deleteCall(call: Address): void;
+  advance(call: Address, milliseconds: number): Turn;
+  answer(call: Address, packets: Packet[]): void;
 }
 
 export type Glue = (options: object) => Promise<unknown>;
 
 interface Task {
   readonly id: number;
-  readonly native: NativeCall;
+  readonly native: Address;
   /** Those of its input, which it reads in its first turn. */
   readonly buffers: ArrayBuffer[];
   waiting: boolean;
 }
 
 interface Session {
-  readonly native: Native;
+  readonly native: Address;
   /** Carried out in order, except that one which waits for answers lets the next go ahead. */
   readonly tasks: Task[];
 }
@@ -61,18 +59,18 @@ export class Host {
     if (request.kind === 'close') return this.#close(request.session);
     if (request.kind === 'call') {
       const session = this.#sessions.get(request.session) ?? {
-        native: new this.#bindings.Session(),
+        native: this.#bindings.newSession(),
         tasks: [],
       };
       this.#sessions.set(request.session, session);
-      const native = new this.#bindings.Call(session.native, request.command, request.input);
+      const native = this.#bindings.newCall(session.native, request.command, request.input);
       session.tasks.push({ id: request.call, native, buffers: buffersIn(request), waiting: false });
     } else {
       const task = [...this.#sessions.values()]
         .flatMap(({ tasks }) => tasks)
         .find(({ id }) => id === request.call);
       if (!task) return;
-      task.native.answer(request.packets);
+      this.#bindings.answer(task.native, request.packets);
       discard(buffersIn(request));
       task.waiting = false;
     }
@@ -90,9 +88,10 @@ export class Host {
 
   #close(id: number): void {
     const session = this.#sessions.get(id);
+    if (!session) return;
     this.#sessions.delete(id);
-    for (const task of session?.tasks ?? []) task.native.delete();
-    session?.native.delete();
+    for (const task of session.tasks) this.#bindings.deleteCall(task.native);
+    this.#bindings.deleteSession(session.native);
   }
 
   async #work(): Promise<void> {
@@ -112,12 +111,12 @@ export class Host {
       if (!task) continue;
       this.#sessions.delete(id);
       this.#sessions.set(id, session);
-      const turn = task.native.advance(deadline - performance.now());
+      const turn = this.#bindings.advance(task.native, deadline - performance.now());
       discard(task.buffers.splice(0));
       task.waiting = 'orders' in turn;
       if ('value' in turn || 'error' in turn) {
         session.tasks.splice(session.tasks.indexOf(task), 1);
-        task.native.delete();
+        this.#bindings.deleteCall(task.native);
       }
       if (Object.keys(turn).length > 0) this.#send({ kind: 'turn', call: task.id, turn });
       return true;

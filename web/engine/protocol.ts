@@ -5,9 +5,9 @@ import type { ErrorCode, Facts } from './errors.js';
 /** A job or its result. Only the core can read it. */
 export type Packet = Float64Array;
 
-/** A job for the worker in that seat of the session, or for any if the seat is negative. */
+/** A job for that worker of the session, or for any of them if the number is negative. */
 export interface Order {
-  readonly seat: number;
+  readonly worker: number;
   readonly packet: Packet;
 }
 

@@ -12,7 +12,7 @@ export interface Placement {
 
 export interface CallOptions {
   /** Which of the session's workers. The first leads. */
-  readonly seat?: number;
+  readonly worker?: number;
   readonly onProgress?: (progress: never) => void;
 }
 
@@ -42,16 +42,16 @@ export class Session<Opened = unknown> {
     this.opened = this.#join() as Promise<Opened>;
   }
 
-  /** Calls on one seat are carried out in the order made. `input` must be plain, and gives up arrays that are its own members. */
+  /** Calls on one worker are carried out in the order made. `input` must be plain, and gives up arrays that are its own members. */
   call<Result>(
     command: string,
     input?: unknown,
-    { seat = 0, onProgress }: CallOptions = {},
+    { worker = 0, onProgress }: CallOptions = {},
   ): Promise<Result> {
-    while (!this.#closed && seat >= this.#lanes.length) void this.#join();
+    while (!this.#closed && worker >= this.#lanes.length) void this.#join();
     const result = new Promise<Result>((resolve, reject) => {
       if (this.#closed) throw this.#closed.reason;
-      const lane = this.#lanes[seat];
+      const lane = this.#lanes[worker];
       const call = ++lastId;
       const settle = <Outcome>(outcome: (value: Outcome) => void, value: Outcome): void => {
         this.#pending.delete(fail);
@@ -105,11 +105,11 @@ export class Session<Opened = unknown> {
     }
   }
 
-  /** Opens the service in one more seat. If that fails, so does everything after it. */
+  /** Opens the service in one more worker. If that fails, so does everything after it. */
   #join(): Promise<unknown> {
     const lane = this.#placement.workers === 0 ? this.#pool.here() : this.#pool.worker(this.#lanes);
     lane.retain();
-    const opened = this.call(...this.#opening, { seat: this.#lanes.push(lane) - 1 });
+    const opened = this.call(...this.#opening, { worker: this.#lanes.push(lane) - 1 });
     opened.catch((reason: unknown) => this.close(reason));
     return opened;
   }
@@ -117,18 +117,18 @@ export class Session<Opened = unknown> {
   /** Each worker does its own orders in one call, and then takes the others one at a time until none is left. */
   async #place(orders: Order[]): Promise<Packet[]> {
     const answers: Packet[] = [];
-    const indices = (seat: number): number[] =>
-      [...orders.keys()].filter((index) => orders[index].seat === seat);
+    const indices = (worker: number): number[] =>
+      [...orders.keys()].filter((index) => orders[index].worker === worker);
     const unplaced = indices(-1);
-    const carryOut = async (seat: number, batch: number[]): Promise<void> => {
+    const carryOut = async (worker: number, batch: number[]): Promise<void> => {
       const packets = batch.map((index) => orders[index].packet);
-      const results = await this.call<Packet[]>('jobs', packets, { seat });
+      const results = await this.call<Packet[]>('jobs', packets, { worker });
       batch.forEach((index, place) => (answers[index] = results[place]));
     };
     await Promise.all(
-      Array.from({ length: this.workers }, async (_, seat) => {
-        if (indices(seat).length > 0) await carryOut(seat, indices(seat));
-        while (unplaced.length > 0) await carryOut(seat, unplaced.splice(0, 1));
+      Array.from({ length: this.workers }, async (_, worker) => {
+        if (indices(worker).length > 0) await carryOut(worker, indices(worker));
+        while (unplaced.length > 0) await carryOut(worker, unplaced.splice(0, 1));
       }),
     );
     return answers;

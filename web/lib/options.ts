@@ -5,7 +5,7 @@ import type { Placement } from '../engine/session.js';
 import type { ComputeOptions } from './types/options.js';
 import { isRecord, plain, show } from './values.js';
 
-const mostWorkers = 64;
+const maxWorkers = 64;
 
 export function refuseOption(name: string, wanted: string, value: unknown): never {
   throw new MixwellError('invalid-option', `\`${name}\` must be ${wanted}, but is ${show(value)}.`);
@@ -15,8 +15,8 @@ export function refuseOption(name: string, wanted: string, value: unknown): neve
 export function placementOf(options: ComputeOptions): Placement {
   if (!isRecord(options as unknown)) refuseOption('options', 'an object', options);
   const { workers = 'auto', signal, onProgress } = options as ComputeOptions & { onProgress?: unknown };
-  if (workers !== 'auto' && !(Number.isInteger(workers) && workers >= 0 && workers <= mostWorkers)) {
-    refuseOption('workers', `a whole number from 0 to ${mostWorkers}, or 'auto'`, workers);
+  if (workers !== 'auto' && !(Number.isInteger(workers) && workers >= 0 && workers <= maxWorkers)) {
+    refuseOption('workers', `a whole number from 0 to ${maxWorkers}, or 'auto'`, workers);
   }
   if (signal !== undefined && typeof signal?.throwIfAborted !== 'function')
     refuseOption('signal', 'an AbortSignal', signal);

@@ -1,7 +1,7 @@
 // A caller's values: told apart, shown in messages, and copied to and from the core.
 
 /** Nothing that the core reads is nested more deeply. */
-const mostDepth = 7;
+const maxDepth = 7;
 
 /** `Object` for an object of members, and `Map`, `Date`, `Promise` and so on for the built-in kinds. */
 const kindOf = (value: object): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
@@ -26,8 +26,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export function plain(value: unknown, parents: readonly object[] = []): unknown {
   if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'string') return value;
   if (value === null || value === undefined) return value;
-  if (typeof value !== 'object' || parents.length === mostDepth || parents.includes(value))
-    return show(value);
+  if (typeof value !== 'object' || parents.length === maxDepth || parents.includes(value)) return show(value);
   const copy = (member: unknown): unknown => plain(member, [...parents, value]);
   if (!isList(value)) {
     if (kindOf(value) !== 'Object') return show(value);

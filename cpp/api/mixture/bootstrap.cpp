@@ -2,68 +2,77 @@
 
 #include <cmath>
 
-#include "api/chunks.hpp"
 #include "api/runs.hpp"
+#include "api/table.hpp"
+#include "parallel/shard_jobs.hpp"
 
 namespace mixwell {
 namespace {
 
-/// Each component's weight, mean, covariance and degrees of freedom, as one column.
-Matrix estimatesOf(const MixtureParameters& parameters) {
-  const Gaussians& gaussians = parameters.gaussians;
-  Matrix estimates(
-      1 + gaussians.means.rows() + gaussians.covariances.rows() + (parameters.hasTails() ? 1 : 0),
-      parameters.count());
-  estimates.row(0) = parameters.weights;
-  estimates.middleRows(1, parameters.width()) = gaussians.means;
-  estimates.middleRows(1 + parameters.width(), gaussians.covariances.rows()) = gaussians.covariances;
-  if (parameters.hasTails()) estimates.row(estimates.rows() - 1) = parameters.degreesOfFreedom;
-  return estimates;
+/// The weights and the components' estimates, as the caller reads them.
+Value estimatesOf(const ComponentParameters& parameters, const Schema& schema) {
+  Value record = Value::record();
+  record.set("weights", parameters.weights);
+  parameters.components->describe(schema, record);
+  return record;
 }
 
-Value describe(const Matrix& estimates, int d) {
-  Value record = Value::record();
-  record.set("weights", Vector(estimates.row(0)));
-  record.set("means", Value::ofColumns(estimates.middleRows(1, d)));
-  record.set("covariances", Value::ofSquares(estimates.middleRows(1 + d, d * d), d));
-  if (const int last = 1 + d + d * d; last < estimates.rows())
-    record.set("degreesOfFreedom", Vector(estimates.row(last)));
-  return record;
+/// Appends all the numbers in a value, in order.
+void gather(const Value& value, std::vector<double>& numbers) {
+  numbers.insert(numbers.end(), value.numbers().begin(), value.numbers().end());
+  for (const Value& item : value.items()) gather(item, numbers);
+}
+
+/// A value of the same shape as `like`, with its numbers taken from `next` on.
+Value shaped(const Value& like, const double*& next) {
+  if (like.kind() == Value::Kind::numbers) {
+    const double* const first = std::exchange(next, next + like.numbers().size());
+    return std::vector(first, next);
+  }
+  Value copy(like.kind());
+  for (std::size_t i = 0; i < like.items().size(); ++i) {
+    if (like.kind() == Value::Kind::list) {
+      copy.add(shaped(like.items()[i], next));
+    } else {
+      copy.set(like.names()[i], shaped(like.items()[i], next));
+    }
+  }
+  return copy;
 }
 
 /// The components of `refit` in the order of those of `original` that are nearest by Kullback-Leibler
 /// divergence.
-MixtureParameters matched(const MixtureParameters& refit, const Gaussians& original) {
-  const Gaussians& gaussians = refit.gaussians;
+ComponentParameters matched(const ComponentParameters& refit, const Distributions& original) {
   Matrix costs(original.count(), original.count());
   for (int a = 0; a < original.count(); ++a) {
-    for (int b = 0; b < original.count(); ++b) costs(a, b) = gaussians.divergence(b, original, a);
+    for (int b = 0; b < original.count(); ++b) costs(a, b) = refit.components->divergence(b, original, a);
   }
   return refit.select(cheapestPairing(costs));
 }
 
-Task<Value> summarize(const std::vector<Matrix>& draws, double level, int d) {
-  Matrix errors = draws[0];
-  Matrix lower = draws[0];
-  Matrix upper = draws[0];
+Task<Value> summarize(const std::vector<std::vector<double>>& draws, double level, const Value& shape) {
+  std::vector<double> errors = draws[0];
+  std::vector<double> lower = draws[0];
+  std::vector<double> upper = draws[0];
   std::vector<double> values(draws.size());
   const Eigen::Map<const Vector> spread(values.data(), std::ssize(values));
-  for (Index i = 0; i < errors.size(); ++i) {
-    for (std::size_t b = 0; b < draws.size(); ++b) values[b] = draws[b](i);
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    for (std::size_t b = 0; b < draws.size(); ++b) values[b] = draws[b][i];
     const Vector offsets = spread.array() - spread[0];
-    const double unit = std::max(offsets.cwiseAbs().maxCoeff(), leastWeight);
-    errors(i) =
+    const double unit = std::max(offsets.cwiseAbs().maxCoeff(), minWeight);
+    errors[i] =
         unit * ((offsets.array() - offsets.mean()) / unit).matrix().norm() / std::sqrt(spread.size() - 1);
-    lower(i) = quantile(values, (1 - level) / 2);
-    upper(i) = quantile(values, (1 + level) / 2);
+    lower[i] = quantile(values, (1 - level) / 2);
+    upper[i] = quantile(values, (1 + level) / 2);
     co_await Checkpoint(500.0 * static_cast<double>(values.size()));
   }
   Value result = Value::record();
   result.setNumber("resamples", static_cast<double>(draws.size()));
   result.setNumber("level", level);
-  result.set("standardErrors", describe(errors, d));
-  result.set("lower", describe(lower, d));
-  result.set("upper", describe(upper, d));
+  const auto add = [&](const char* name, const double* numbers) { result.set(name, shaped(shape, numbers)); };
+  add("standardErrors", errors.data());
+  add("lower", lower.data());
+  add("upper", upper.data());
   co_return result;
 }
 
@@ -81,32 +90,35 @@ BootstrapRequest BootstrapRequest::read(const Field& options) {
 }
 
 Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const RunOptions& options,
-                      Crew& crew, Channel& channel) {
-  const MixtureParameters& original = fit.parameters();
-  const double values = request.resamples * static_cast<double>(estimatesOf(original).size());
-  if (values > mostValues) {
+                      Workspace& workspace, Channel& channel) {
+  const Settings& settings = workspace.settings();
+  const Value shape = estimatesOf(fit.parameters(), settings.schema);
+  std::vector<double> original;
+  gather(shape, original);
+  const double values = request.resamples * static_cast<double>(original.size());
+  if (values > maxValues) {
     fail("limit-exceeded",
          {"The resamples' parameters come to ", fact("count", values), " values, and the limit is ",
-          fact("limit", mostValues), ". Use fewer `resamples`."});
+          fact("limit", maxValues), ". Use fewer `resamples`."});
   }
-  const Settings& settings = crew.store().settings;
   if (settings.profile.survey.unit() < 0.5) {
     fail("invalid-option", {"`rowWeights` are frequencies, and these average less than 1. Pass relative "
                             "weights as `sampleWeights`."});
   }
-  std::vector<Matrix> draws;
+  std::vector<std::vector<double>> draws;
   for (int b = 0; b < request.resamples; ++b) {
-    if (co_await crew.onShards(ResampleJob{deriveSeed(request.seed, b), request.relativeWeights}) == 0)
+    if (co_await workspace.sum(ResampleJob{deriveSeed(request.seed, b), request.relativeWeights}) == 0)
       continue;
-    const Ground ground{settings, crew.passes(fit.candidate.structure)};
-    const Entry refit = co_await advance(fit, ground, {.run = options}, options.maxIterations);
-    if (refit.stage == Entry::Stage::running)
-      draws.push_back(estimatesOf(matched(refit.parameters(), original.gaussians)));
+    const RunInputs inputs = workspace.onShards(fit.candidate.form, true);
+    const Entry refit = co_await advance(fit, inputs, {.run = options}, options.maxIterations);
+    if (refit.status == Entry::Status::running)
+      gather(estimatesOf(matched(refit.parameters(), *fit.parameters().components), settings.schema),
+             draws.emplace_back());
     if (channel.progressIsDue()) channel.report(static_cast<double>(b) / request.resamples);
   }
   if (draws.size() < 2)
     fail("collapsed", {"The model collapsed in the resamples. There are too few rows for it."});
-  co_return co_await summarize(draws, request.level, original.width());
+  co_return co_await summarize(draws, request.level, shape);
 }
 
 }  // namespace mixwell

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/service.hpp"
-#include "models/mixture/search/crew.hpp"
+#include "search/workspace.hpp"
 
 namespace mixwell {
 
@@ -15,9 +15,9 @@ struct BootstrapRequest {
   static BootstrapRequest read(const Field& options);
 };
 
-/// Refits `fit` to resamples of the crew's rows, and gives standard errors and percentile intervals.
+/// Refits `fit` to resamples of the workspace's rows, and gives standard errors and percentile intervals.
 /// The rows are left with the weights of the last resample.
 Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const RunOptions& options,
-                      Crew& crew, Channel& channel);
+                      Workspace& workspace, Channel& channel);
 
 }  // namespace mixwell

@@ -1,222 +1,162 @@
 #include "api/mixture/fitting.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "api/mixture/bootstrap.hpp"
-#include "api/mixture/first_start.hpp"
-#include "api/mixture/saved.hpp"
-#include "models/mixture/search/labelling.hpp"
-#include "models/mixture/search/piled.hpp"
+#include "api/mixture/skew.hpp"
+#include "parallel/shard_jobs.hpp"
+#include "search/labelling.hpp"
 
 namespace mixwell {
 namespace {
 
-Layout layoutFor(double rows, int width) {
-  checkSize(rows, width);
-  return Layout::of(rows, width);
+void checkTransformable(const Survey& survey, const Schema& schema) {
+  for (int c = 0; c < schema.width(); ++c) {
+    const Transform transform = schema[c].transform;
+    if (survey.lowest[c] > lowerLimit(transform)) continue;
+    fail("invalid-data",
+         {"Column '", fact("column", schema[c].name), "' has the value ", fact("value", survey.lowest[c]),
+          ", but the `transform` '", transformNames.at(static_cast<int>(transform)), "' needs values above ",
+          lowerLimit(transform), ". Use 'asinh', which takes any."});
+  }
 }
 
-Staffing staffingFor(const Field& input, const MixtureRequest& request, const Layout& layout) {
-  const int k = request.counts.empty() ? 4 : request.counts.back();
-  const auto candidates = static_cast<int>(request.structures.size() *
-                                           (request.counts.empty() ? usualMostCount : request.counts.size()));
-  return Staffing::of(input["workers"].integer(1), input["workersGiven"].flag(),
-                      {input["rows"].number(), request.width(), k, std::max(12, candidates),
-                       request.structures.back().diagonal()},
-                      layout.shards);
-}
-
-/// Lets k go twice as far if the winner needs all, or all but one, of the components that were on offer.
-bool doubleCounts(Plan& plan, const Entry& winner, const Settings& settings) {
-  const int most = plan.counts.back();
-  const auto used = std::ranges::count_if(winner.statistics().moments.counts,
-                                          [&](double rows) { return !isEmpty(rows, settings); });
-  if (most >= plan.mostCount || used < most - 1) return false;
-  for (int k = most + 1; k <= std::min(2 * most, plan.mostCount); ++k) plan.counts.push_back(k);
-  // Variational Bayes needs only an upper bound.
-  if (settings.variant.is(Algorithm::variational)) plan.counts = {plan.counts.back()};
-  return true;
+/// The components that have any rows.
+std::vector<int> occupied(const Entry& entry, const Survey& survey) {
+  std::vector<int> components = indicesBelow(entry.candidate.k);
+  std::erase_if(components, [&](int j) { return survey.isNoRow(entry.statistics().counts()[j]); });
+  return components;
 }
 
 }  // namespace
 
-Fitting::Fitting(const Field& input, Channel& channel)
-    : channel_(channel),
-      request_(MixtureRequest::read(input.root("options", "invalid-option"), readColumns(input["columns"]),
-                                    input["stepped"].flag())),
-      options_(input["options"].value()),
-      observed_(input["observed"].flag()),
-      rows_(input["rows"].number()),
-      layout_(layoutFor(rows_, request_.width())),
-      staffing_(staffingFor(input, request_, layout_)),
-      crew_(store_, channel.dispatch, staffing_) {
-  store_.width = request_.width();
-  store_.shards.resize(layout_.shards);
+Task<Value> MixtureFitting::obey(const std::string& command, Value& input) {
+  if (command != "bootstrap") co_return co_await Pooled::obey(command, input);
+  BootstrapRequest bootstrapping = BootstrapRequest::read({input, "invalid-option"});
+  bootstrapping.relativeWeights = hasRelativeWeights();
+  co_await prepare();
+  const std::vector<Entry> starts = co_await firstStarts();
+  co_return co_await bootstrap(bootstrapping, starts[0], plan().run, workspace(), channel());
 }
 
-Value Fitting::opened() const {
-  Value answer = Value::record();
-  answer.setNumber("chunkRows", layout_.chunkRows);
-  answer.setNumber("shards", layout_.shards);
-  answer.setNumber("holders", staffing_.holders);
-  answer.setNumber("workers", staffing_.workers);
-  return answer;
-}
-
-Task<Value> Fitting::call(const std::string& command, Value& input) {
-  const Field field(input, "invalid-option");
-  if (command == "append") {
-    store_.shards.at(field["shard"].integer(0)).append(takeRecords(input, request_.columns));
-    co_return Value();
+Task<Survey> MixtureFitting::readyRows() {
+  Survey survey = co_await Pooled::readyRows();
+  Schema& schema = settings().schema;
+  checkTransformable(survey, schema);
+  const double factor = hasRelativeWeights() ? survey.rows / survey.rowCount : 1;
+  if (std::isinf(factor)) fail("invalid-option", {"`sampleWeights` are too small to compute with."});
+  if (hasRelativeWeights()) {
+    co_await workspace().sum(ScaleJob{factor});
+    survey = co_await surveyRows();
   }
-  if (command == "fit") co_return co_await conclude(co_await solve());
-  if constexpr (wholeLibrary) {
-    if (command == "jobs") co_return co_await doJobs(input);
-    if (command == "bootstrap") co_return co_await resample(field);
+  if (options()["transform"].is("auto"))
+    co_await chooseTransforms(co_await drawSample(survey, tuning::firstRows), survey, request().run.seed,
+                              schema);
+  if (schema.isTransformed()) {
+    TransformJob job{schema.transforms()};
+    logJacobian_ = co_await workspace().sum(std::move(job));
+    survey = co_await surveyRows();
   }
-  if (command == "evaluate") co_return co_await evaluate(field);
-  co_return co_await drive(command, field);
+  if (hasRelativeWeights()) survey.rowCount = survey.rows;
+  co_return survey;
 }
 
-Task<Value> Fitting::doJobs(Value& packets) {
-  Value answers = Value::list();
-  for (const Value& packet : packets.items())
-    answers.add({co_await perform(store_, packet.numbers()), Value::Kind::bulk});
-  co_return answers;
+/// A variant that chooses k as it fits needs weights that themselves count observations.
+Task<Profile> MixtureFitting::profileRows(Survey survey, int size) {
+  Profile profile = co_await Pooled::profileRows(std::move(survey), size);
+  if (!request().variant->emptiesComponents() || request().hasStart() || stepped() ||
+      profile.observationWeight == 1)
+    co_return profile;
+  weightUnit_ = profile.observationWeight;
+  if (!request().run.tolerance) plan().run.tolerance = defaultTolerance(profile.observations());
+  co_await workspace().sum(ScaleJob{1 / weightUnit_});
+  co_return co_await Pooled::profileRows(co_await surveyRows(), size);
 }
 
-Task<> Fitting::hold(const Records& rows) {
-  for (int first = 0, size = rows.size(); first < size; first += layout_.chunkRows) {
-    Records chunk;
-    for (int i = first; i < std::min(size, first + layout_.chunkRows); ++i) chunk.add(rows, i);
-    store_.shards[first / layout_.chunkRows % layout_.shards].append(chunk);
-    co_await Checkpoint(20.0 * layout_.chunkRows * rows.width);
-  }
-}
-
-Task<Outcome> Fitting::solve() {
-  prepared_ = co_await prepare(request_, crew_, rows_);
-  const Plan& plan = prepared_.plan;
+Task<Outcome> MixtureFitting::solve() {
+  if (request().searches()) co_return co_await obeyLabels(co_await Pooled::solve(), workspace(), plan());
   Outcome outcome;
-  if (request_.hasStart() || request_.variant.runsAlone()) {
-    double done = 0;
-    do {
-      // While k may yet be doubled, each round stands for half of what is left.
-      const double from = std::exchange(done, plan.mostCount > plan.counts.back() ? (1 + done) / 2 : 1);
-      outcome = co_await finishFrom(co_await firstStarts(), crew_, plan, observer(from, done));
-    } while (wholeLibrary && doubleCounts(prepared_.plan, outcome.winner, store_.settings));
-  } else {
-    const bool piled = wholeLibrary && !request_.regularization && !store_.settings.profile.piles.empty();
-    outcome = co_await (piled ? searchPastPiles(crew_, plan, observer()) : search(crew_, plan, observer()));
-    if constexpr (wholeLibrary) outcome = co_await obeyLabels(std::move(outcome), crew_, plan);
-  }
+  double done = 0;
+  do {
+    // While k may yet be doubled, each round stands for half of what is left.
+    const double from = std::exchange(done, plan().maxCount > plan().counts.back() ? (1 + done) / 2 : 1);
+    outcome = co_await chooseAmong(co_await firstStarts(), workspace(), plan(), observer(from, done));
+  } while (doubleCounts(outcome.winner));
   co_return outcome;
 }
 
-Task<std::vector<Entry>> Fitting::firstStarts() {
-  const Plan& plan = prepared_.plan;
-  std::vector<Entry> starts;
-  for (const int k : plan.counts) {
-    for (const Structure& structure : plan.structures) {
-      for (const bool noise : {false, true}) {
-        if (plan.noise == (noise ? NoiseUse::never : NoiseUse::always)) continue;
-        const Candidate candidate{k, structure, noise};
-        for (int attempt = 0; attempt < std::max(1, plan.restarts); ++attempt)
-          starts.push_back(Entry::from(candidate, co_await firstStart(request_, candidate, crew_, attempt)));
-      }
-    }
-  }
-  co_return starts;
+bool MixtureFitting::doubleCounts(const Entry& winner) {
+  std::vector<int>& counts = plan().counts;
+  const int most = counts.back();
+  if (most >= plan().maxCount || std::ssize(occupied(winner, settings().profile.survey)) < most - 1)
+    return false;
+  for (int k = most + 1; k <= std::min(2 * most, plan().maxCount); ++k) counts.push_back(k);
+  // A variant that empties components needs only an upper bound.
+  if (request().variant->emptiesComponents()) counts = {counts.back()};
+  return true;
 }
 
-Task<Value> Fitting::resample(const Field& options) {
-  BootstrapRequest request = BootstrapRequest::read(options);
-  request.relativeWeights = request_.relativeWeights;
-  prepared_ = co_await prepare(request_, crew_, rows_);
-  const std::vector<Entry> starts = co_await firstStarts();
-  co_return co_await bootstrap(request, starts[0], prepared_.plan.run, crew_, channel_);
+Task<ComponentParameters> MixtureFitting::firstStart(Candidate candidate, int attempt) {
+  if (request().startsFromLabels) return startFromLabels(candidate);
+  if (request().variant->needsGoodStart() && !request().hasStart() && !stepped() &&
+      request().run.restarts == 0)
+    return bestOnSample(candidate, request().run.seed, workspace());
+  return Pooled::firstStart(candidate, attempt);
 }
 
-Candidate Fitting::onlyCandidate() const {
-  const Plan& plan = prepared_.plan;
-  return {plan.counts[0], plan.structures[0], plan.noise == NoiseUse::always};
-}
-
-Pass<MixtureModel> Fitting::exactPass(const Structure& structure) const {
-  PassRules rules = store_.settings.passRules(structure);
+/// The M-step for the rows' start labels. It takes two passes, since missing cells and rows without a label
+/// need parameters to be estimated from. The first are those of all the rows together.
+Task<ComponentParameters> MixtureFitting::startFromLabels(Candidate candidate) {
+  const int k = candidate.k;
+  const Factor& factor = *settings().factor;
+  const Records& sample = workspace().sample().records();
+  const SharedStatistics whole = factor.summarize(sample, std::vector<int>(sample.size()), 1);
+  ComponentParameters parameters{Vector::Constant(k, 1.0 / k),
+                                 factor.centredOn(*whole->select(std::vector<int>(k)), Metric::whitened)};
+  PassRules rules = settings().passRules(candidate.form);
+  rules.startLabels = true;
   rules.precision = Precision::float64;
-  return [this, rules](const MixtureParameters& parameters) { return crew_.pass(parameters, rules); };
-}
-
-Task<MixtureParameters> Fitting::givenStart(const Field& parameters) {
-  const Candidate candidate = onlyCandidate();
-  return completeStart(GivenStart::read(parameters, request_.width(), candidate.k), candidate, store_);
-}
-
-Task<Value> Fitting::drive(const std::string& command, const Field& input) {
-  const Settings& settings = store_.settings;
-  if (command == "start") {
-    prepared_ = co_await prepare(request_, crew_, rows_);
-    const Candidate candidate = onlyCandidate();
-    run_.emplace(MixtureModel(settings, candidate), crew_.passes(candidate.structure), prepared_.plan.run);
+  const ComponentModel model(settings(), {k, candidate.form});
+  for (int round = 0; round < 2; ++round) {
+    const ComponentStatistics statistics = co_await workspace().pass(parameters, rules);
+    for (int j = 0; j < k; ++j) {
+      if (statistics.counts()[j] > 0) continue;
+      fail("invalid-option", {"`init.labels` gives no row to component ", fact("component", j),
+                              ". Labels count from 0, with no gaps."});
+    }
+    parameters = model.estimate(statistics);
   }
-  Run<MixtureModel>& run = run_.value();
-  if (command == "start") co_await run.begin(co_await firstStart(request_, onlyCandidate(), crew_));
-  if (command == "moveTo") co_await run.begin(co_await givenStart(input));
-  if (command == "expect") run.expect();
-  if (command == "step") co_await run.step();
-  if (command == "finish") co_await run.advance();
-
-  Entry entry{
-      .candidate = onlyCandidate(), .stage = Entry::Stage::running, .state = {.point = run.state().point}};
-  judge(entry, settings, {});
-  const Stage& stage = entry.parameters().stage;
-  const double estimate = entry.scores.logLikelihood;
-  if (!stage.isPlain()) co_await rescore(entry);
-  // A mini-batch's own log-likelihood says more about its rows than about the parameters.
-  const double luck = stage.batches > 1 ? estimate - entry.scores.logLikelihood : 0;
-  Value snapshot = describeStep(run, run.model().objectiveName(entry.parameters()),
-                                entry.scores.logLikelihood + luck, prepared_.logJacobian - luck);
-  snapshot.setNumber("passes", run.model().passesMade(entry.parameters(), run.state().iterations));
-  if (settings.variant.is(Algorithm::annealed)) snapshot.setNumber("temperature", stage.temperature);
-  describeParameters(entry.parameters(), snapshot);
-  Value answer = stepAnswer(std::move(snapshot), run.finished());
-  if (command == "finish") {
-    entry.state = run.state();
-    answer.set("model", co_await conclude({std::move(entry)}));
-  }
-  co_return answer;
+  Value weights = Value::record();
+  weights.set("weights", parameters.weights);
+  co_return ComponentModel(settings(), candidate)
+      .assemble(settings().membership->startFrom({weights, "invalid-option"}, candidate),
+                parameters.components);
 }
 
-Task<Value> Fitting::evaluate(const Field& input) {
-  const MixtureModel& model = run_.value().model();
-  const Pass<MixtureModel> pass = exactPass(onlyCandidate().structure);
-  const MixtureParameters at = model.complete(co_await givenStart(input["at"]));
-  const MixtureStatistics statistics = co_await pass(at);
-  const double entropy = model.objective(statistics, at) - model.expectedObjective(statistics, at);
-  std::vector<double> likelihoods;
-  std::vector<double> objectives;
-  std::vector<double> bounds;
-  for (int i = 0; i < input["others"].size(); ++i) {
-    MixtureParameters other = model.complete(co_await givenStart(input["others"][i]));
-    MixtureStatistics found = co_await pass(other);
-    objectives.push_back(model.objective(found, other) + prepared_.logJacobian);
-    bounds.push_back(model.expectedObjective(statistics, other) + entropy + prepared_.logJacobian);
-    if (!std::exchange(other.stage, {}).isPlain()) found = co_await pass(other);
-    likelihoods.push_back(found.logLikelihood + prepared_.logJacobian);
+Task<Value> MixtureFitting::conclude(Outcome outcome) {
+  Entry& winner = outcome.winner;
+  if (!request().variant->emptiesComponents()) return Pooled::conclude(std::move(outcome));
+  // The candidates were ranked by their evidence, which is no log-likelihood.
+  outcome.trials.clear();
+  if (const std::vector<int> kept = occupied(winner, settings().profile.survey);
+      ownsComponents() && !kept.empty()) {
+    ComponentParameters& parameters = winner.state.point.parameters;
+    // The mode says that the scores are yet to be found.
+    const PassMode mode = parameters.mode;
+    winner.keepComponents(kept);
+    parameters.mode = mode;
+    parameters.weights *= (1 - parameters.noise) / parameters.weights.sum();
+    winner.scores.parameterCount = settings().parameterCount(winner.candidate);
   }
-  Value answer = Value::record();
-  answer.set("logLikelihood", std::move(likelihoods));
-  answer.set("objectiveValue", std::move(objectives));
-  answer.set("lowerBound", std::move(bounds));
-  co_return answer;
+  return Pooled::conclude(std::move(outcome));
 }
 
-Observer Fitting::observer(double from, double to) {
-  if (!wholeLibrary || !observed_) return {};
-  return [this, from, to](double fraction, const Entry& best) {
-    if (channel_.progressIsDue()) channel_.report(std::lerp(from, to, fraction), describe({best}));
-  };
+Value MixtureFitting::save(const Outcome& outcome) const {
+  Value saved = Pooled::save(outcome);
+  saved.set("candidates", describeTrials(outcome.trials, *settings().factor));
+  saved.set("warnings", warningsFor(outcome));
+  return saved;
 }
 
 }  // namespace mixwell

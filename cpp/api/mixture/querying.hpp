@@ -3,31 +3,46 @@
 #include <optional>
 
 #include "api/mixture/saved.hpp"
-#include "api/service.hpp"
 #include "models/mixture/outliers.hpp"
 
 namespace mixwell {
 
-/// Answers questions about one mixture, a chunk of rows at a time. It opens with `{ model, saved }`,
-/// where `saved` asks for every member of the saved form to be checked.
-class Querying final : public Service {
+/// Answers the questions that a figure asks of a mixture. It opens with `{ model }`. Each row answers by
+/// itself, so the rows come a chunk at a time.
+class BasicMixtureQuerying : public Service {
  public:
-  explicit Querying(const Field& input);
+  BasicMixtureQuerying(const Field& input, Channel& channel);
 
-  /// The saved form, if it was checked.
-  [[nodiscard]] Value opened() const override { return saved_; }
   Task<Value> call(const std::string& command, Value& input) override;
 
+ protected:
+  BasicMixtureQuerying(const Field& model, Schema (*readSchema)(const Field&));
+
+  [[nodiscard]] const Density& density() const { return density_; }
+  /// A chunk's rows, ready to be scored. Those with a cell that no component could have drawn are
+  /// `impossible`.
+  [[nodiscard]] virtual Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const;
+
  private:
-  Task<Value> answerFor(const std::string& command, Value& chunk);
-  Task<Value> conditioned(const Records& row);
   [[nodiscard]] Value projected(const Field& projection) const;
   Value draw(const Field& input);
 
-  NamedDensity density_;
-  Value saved_;
-  std::optional<OutlierScorer> outliers_;
+  Density density_;
   std::optional<Random> random_;
+};
+
+/// Answers the rest too.
+class MixtureQuerying final : public BasicMixtureQuerying {
+ public:
+  MixtureQuerying(const Field& input, Channel& channel);
+
+  Task<Value> call(const std::string& command, Value& input) override;
+
+ private:
+  [[nodiscard]] Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const override;
+  Task<Value> conditioned(const Records& row) const;
+
+  std::optional<OutlierScorer> outliers_;
 };
 
 }  // namespace mixwell

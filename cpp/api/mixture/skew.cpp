@@ -2,15 +2,18 @@
 
 #include <cmath>
 
-#include "gaussian/tally.hpp"
-#include "models/mixture/search/search.hpp"
+#include "data/tally.hpp"
+#include "families/family.hpp"
+#include "models/mixture/weights.hpp"
+#include "parallel/shard_jobs.hpp"
+#include "search/choice.hpp"
 
 namespace mixwell {
 namespace {
 
 constexpr double heavySkew = 0.75;
 /// A transform crowds few values together, and the likelihood would take that for a better fit.
-constexpr int leastDistinctValues = 24;
+constexpr int minDistinctValues = 24;
 /// Original units are easier to read, so a transform must win by "strong evidence" (Kass and Raftery 1995).
 constexpr double margin = 6;
 
@@ -43,42 +46,46 @@ double skewness(const Records& cells, double range) {
 
 /// The BIC of the best mixture of one column, in its original units.
 Task<double> bestCriterion(Records cells, Transform transform, Seed seed) {
-  Store store;
-  store.width = 1;
-  store.shards.emplace_back(cells);
+  Settings settings(Schema::numbered(1));
+  const Value none = Value::record();
+  const Field options(none, "invalid-option");
+  settings.factor =
+      familyOf(options, settings.schema, {0, 1}).factor({options, settings.schema, {0, 1}, true});
+  settings.membership = std::make_unique<MixtureWeights>(std::vector<int>{}, MixtureWeights::Prior{});
+  const Variant plain;
+  Workspace workspace(settings, plain, 1);
+  workspace.shards[0].append(cells);
   // GCC 12 cannot keep an initializer list alive across a `co_await`, so the job has a name.
   const TransformJob job{{transform}};
-  const double logJacobian = co_await job.run(store, 0);
-  store.setSample(Shortlist::draw(store.shards[0], 1, cells.size(), seed));
-  const Survey survey = Survey::of(store.shards[0], 1);
+  const double logJacobian = co_await job.run(workspace, 0);
+  workspace.setSample(Shortlist::draw(workspace.shards[0], 1, cells.size(), seed));
+  const Survey survey = Survey::of(workspace.shards[0], 1);
   if (survey.highest[0] - survey.lowest[0] > 1e120) co_return infinity;
-  store.settings = Settings::of(Profile::of(survey, store.sample().records()), std::nullopt);
+  settings.profile = Profile::inspecting(survey, workspace.sample().records());
+  settings.prepare();
   const Plan plan{.counts = {1, 2, 3, 4, 5, 6},
-                  .structures = Structure::all(1),
+                  .forms = settings.factor->forms(),
                   .restarts = 2,
                   .seed = seed,
                   .run = {.tolerance = 0.5}};
-  Crew crew(store);
-  co_return (co_await search(crew, plan, {})).winner.scores.value(Criterion::bic) - 2 * logJacobian;
+  co_return (co_await search(workspace, plan, {})).winner.scores.value(Criterion::bic) - 2 * logJacobian;
 }
 
 }  // namespace
 
-Task<std::vector<Transform>> chooseTransforms(Records sample, const Survey& survey, Seed seed) {
-  std::vector<Transform> transforms(sample.width, Transform::none);
-  for (int c = 0; c < sample.width; ++c) {
+Task<> chooseTransforms(Records sample, const Survey& survey, Seed seed, Schema& schema) {
+  for (int c = 0; c < schema.numericWidth(); ++c) {
     const Records cells = columnOf(sample, c);
     const double lowest = survey.lowest[c];
     const Tally tally(cells, 0);
     // Where most rows have one value, a transform would only draw the others away from it.
-    if (tally.size() < leastDistinctValues || 2 * std::ranges::max(tally.weights) > tally.total) continue;
+    if (tally.size() < minDistinctValues || 2 * std::ranges::max(tally.weights) > tally.total) continue;
     const double skew = skewness(cells, survey.highest[c] - lowest);
     if ((lowest < 0 ? std::abs(skew) : skew) < heavySkew) continue;
     const Transform offer = lowest > 0 ? Transform::log : (lowest == 0 ? Transform::log1p : Transform::asinh);
     const double plain = co_await bestCriterion(cells, Transform::none, seed);
-    if (co_await bestCriterion(cells, offer, seed) < plain - margin) transforms[c] = offer;
+    if (co_await bestCriterion(cells, offer, seed) < plain - margin) schema.columns[c].transform = offer;
   }
-  co_return transforms;
 }
 
 }  // namespace mixwell

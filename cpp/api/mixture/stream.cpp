@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/mixture/request.hpp"
 #include "api/mixture/saved.hpp"
 
 namespace mixwell {
@@ -21,41 +22,45 @@ Scores extrapolated(const Scores& sample, double rowCount) {
 
 Streaming::Streaming(const Field& input, Channel& channel)
     : channel_(channel),
-      request_(MixtureRequest::read(input.root("options", "invalid-option"), readColumns(input["columns"]),
-                                    false)),
+      request_(readMixtureRequest(input)),
       input_(input.value()),
-      reservoir_(request_.width(), sampleCapacity(request_.width()), request_.run.seed) {}
+      reservoir_(request_.schema().width(), sampleCapacity(request_.schema().width()), request_.run.seed) {}
 
 Task<Value> Streaming::call(const std::string& command, Value& input) {
   if (command == "finish") co_return co_await finish();
   co_await learn(input);
   if (online_ && input_.find("observed")->number() != 0 && channel_.progressIsDue()) {
-    channel_.report(0, save({{online_->parameters, transforms_}, request_.columns},
-                            {.structure = online_->candidate.structure,
-                             .scores = onlineScores(),
-                             .options = *input_.find("options")}));
+    const Settings& settings = *online_->settings;
+    channel_.report(
+        0, saveMixture({online_->parameters, settings.schema}, *settings.factor, online_->candidate.form,
+                       {.scores = onlineScores(), .options = *input_.find("options")}));
   }
   co_return Value();
 }
 
-void Streaming::widen(const Field& columns) {
-  input_.set("columns", columns.value());
-  MixtureRequest wider =
-      MixtureRequest::read({*input_.find("options"), "invalid-option"}, readColumns(columns), false);
+void Streaming::widen(const Field& chunk) {
+  const std::vector<Column>& known = request_.schema().columns;
+  const auto hasNewLevels = [&](const Column& column) {
+    const Field levels = chunk["levels"][column.name];
+    return levels.exists() && levels.size() > column.levelCount();
+  };
+  if (chunk["columns"].size() == std::ssize(known) && std::ranges::none_of(known, hasNewLevels)) return;
+  copyMembers(chunk, "columns levels", input_);
+  ComponentRequest wider = readMixtureRequest({input_, "invalid-data"});
   std::vector<int> places;
-  for (const std::string& name : request_.columns)
-    places.push_back(static_cast<int>(std::ranges::find(wider.columns, name) - wider.columns.begin()));
+  places.reserve(known.size());
+  for (const Column& column : known) places.push_back(wider.schema().find(column.name));
   request_ = std::move(wider);
-  reservoir_.widen(request_.width(), sampleCapacity(request_.width()), places);
+  const int width = request_.schema().width();
+  if (width > std::ssize(places)) reservoir_.widen(width, sampleCapacity(width), places);
   online_.reset();
 }
 
 Task<> Streaming::learn(Value& chunk) {
-  if (const Field columns = Field(chunk, "invalid-data")["columns"]; columns.size() > request_.width())
-    widen(columns);
-  Records batch = takeRecords(chunk, request_.columns);
+  widen({chunk, "invalid-data"});
+  Records batch = takeRecords(chunk, request_.schema());
   // A cell that a transform cannot take is refused at once, and whether or not it is sampled.
-  std::ignore = rescaled(batch, chunk, request_.columns, request_.transforms);
+  std::ignore = rescaled(batch, chunk, request_.schema());
   if (!begun_ && 4 * reservoir_.kept().size() >= sampleCapacity(batch.width)) co_await beginOnline();
   reservoir_.add(batch);
   if (online_) co_await learnOnline(std::move(batch), chunk);
@@ -64,11 +69,10 @@ Task<> Streaming::learn(Value& chunk) {
 Task<> Streaming::beginOnline() {
   begun_ = true;
   try {
-    const std::unique_ptr<Fitting> fitting = co_await fittingOf(reservoir_.kept());
+    const std::unique_ptr<MixtureFitting> fitting = co_await fittingOf(reservoir_.kept());
     const Entry first = (co_await fitting->solve()).winner;
-    online_ = {fitting->settings(), first.candidate, first.parameters(), first.scores};
-    transforms_ = fitting->prepared().transforms;
-    logJacobian_ = fitting->prepared().logJacobian;
+    online_ = {fitting->request().settings, first.candidate, first.parameters(), first.scores};
+    logJacobian_ = fitting->logJacobian();
   } catch (const Error&) {
     // The first rows may lack what later ones have. A fault of the whole stream shows in the sample.
     online_.reset();
@@ -77,10 +81,11 @@ Task<> Streaming::beginOnline() {
 
 Task<> Streaming::learnOnline(Records batch, const Value& chunk) {
   try {
-    batch = rescaled(std::move(batch), chunk, request_.columns, transforms_);
+    const Schema& schema = online_.value().settings->schema;
+    batch = rescaled(std::move(batch), chunk, schema);
     for (int c = 0; c < batch.width; ++c) {
-      for (int i = 0; transforms_[c] != Transform::none && i < batch.size(); ++i)
-        logJacobian_ += batch.weight(i) * logJacobian(transforms_[c], batch.row(i)[c]);
+      for (int i = 0; schema[c].transform != Transform::none && i < batch.size(); ++i)
+        logJacobian_ += batch.weight(i) * logJacobian(schema[c].transform, batch.row(i)[c]);
     }
     const Rows rows(batch);
     co_await online_.value().learn(rows);
@@ -92,12 +97,12 @@ Task<> Streaming::learnOnline(Records batch, const Value& chunk) {
 
 Task<Value> Streaming::finish() {
   if (reservoir_.rowCount() == 0) fail("invalid-option", {"Every one of `rowWeights` is 0."});
-  const std::unique_ptr<Fitting> fitting = co_await fittingOf(reservoir_.release());
+  const std::unique_ptr<MixtureFitting> fitting = co_await fittingOf(reservoir_.release());
   Outcome outcome = co_await fitting->solve();
   if (reservoir_.isWhole()) co_return co_await fitting->conclude(std::move(outcome));
 
   Scores scores = outcome.winner.scores;
-  scores.logLikelihood += fitting->prepared().logJacobian;
+  scores.logLikelihood += fitting->logJacobian();
   scores = co_await adoptOnline(*fitting, outcome.winner) ? onlineScores()
                                                           : extrapolated(scores, reservoir_.rowCount());
   scores.rowCount = reservoir_.rowCount();
@@ -106,13 +111,13 @@ Task<Value> Streaming::finish() {
   co_return saved;
 }
 
-Task<bool> Streaming::adoptOnline(const Fitting& fitting, Entry& fit) {
-  if (!online_ || online_->candidate != fit.candidate || transforms_ != fitting.prepared().transforms)
+Task<bool> Streaming::adoptOnline(const MixtureFitting& fitting, Entry& fit) {
+  if (!online_ || online_->candidate != fit.candidate ||
+      online_->settings->schema.transforms() != fitting.request().schema().transforms())
     co_return false;
-  MixtureParameters parameters = online_->parameters;
+  ComponentParameters parameters = online_->parameters;
   parameters.box = fit.parameters().box;
-  const Pass<MixtureModel> pass = fitting.exactPass(fit.candidate.structure);
-  MixtureStatistics statistics = co_await pass(parameters);
+  ComponentStatistics statistics = co_await fitting.exactPass(parameters, false);
   const Scores scores{statistics.logLikelihood, statistics.ambiguity, fit.scores.parameterCount,
                       statistics.rowCount()};
   if (!online_->isBorneOut(fit.scores, scores)) co_return false;
@@ -121,13 +126,14 @@ Task<bool> Streaming::adoptOnline(const Fitting& fitting, Entry& fit) {
   co_return true;
 }
 
-Task<std::unique_ptr<Fitting>> Streaming::fittingOf(const Records& rows) const {
+Task<std::unique_ptr<MixtureFitting>> Streaming::fittingOf(const Records& rows) const {
   Value input = input_;
   input.setNumber("rows", rows.size());
   input.setNumber("workers", 1);
   for (const char* name : {"stepped", "observed", "workersGiven"}) input.set(name, false);
-  auto fitting = std::make_unique<Fitting>(Field(input, "invalid-option"), channel_);
+  auto fitting = std::make_unique<MixtureFitting>(Field(input, "invalid-option"), channel_);
   co_await fitting->hold(rows);
+  co_await fitting->prepare();
   co_return fitting;
 }
 

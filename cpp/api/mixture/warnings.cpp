@@ -1,31 +1,23 @@
-#include "api/mixture/warnings.hpp"
+// What a user should be told of a mixture's fit.
 
 #include <algorithm>
 #include <cmath>
 
-#include "models/mixture/health.hpp"
+#include "api/mixture/fitting.hpp"
+#include "models/mixture/variational.hpp"
 
 namespace mixwell {
 namespace {
 
-void warnOfData(Value& warnings, const MixtureRequest& request, const Profile& profile) {
-  for (int c = 0; c < request.width(); ++c) {
+void warnOfData(Value& warnings, const ComponentRequest& request) {
+  const Profile& profile = request.settings->profile;
+  for (int c = 0; c < request.schema().width(); ++c) {
     if (!profile.isConstant(c)) continue;
     warn(warnings, "constant-column",
-         {"Column '", fact("column", request.columns[c]),
+         {"Column '", fact("column", request.schema()[c].name),
           "' is constant, so it says nothing about the clusters. Leave it out."});
   }
-  for (const int c : profile.dependentColumns) {
-    warn(warnings, "collinear-columns",
-         {"Column '", fact("column", request.columns[c]),
-          "' is collinear: it follows from the columns before it. Leave it out."});
-  }
-  if (profile.isScarce()) {
-    warn(warnings, "few-rows",
-         {"There are only ", profile.survey.rows, " rows for ", request.width(),
-          " columns, too few to estimate how the columns vary together.",
-          " Use fewer columns, or diagonal covariances."});
-  }
+  request.settings->factor->warnOfColumns(warnings);
   if (!request.hasStart() && !request.counts.empty() && request.counts[0] > profile.survey.distinctRows()) {
     warn(warnings, "few-distinct-rows",
          {"There are only ", fact("limit", profile.survey.distinctRows()),
@@ -42,27 +34,24 @@ double originalValue(Transform transform, double cell) {
 }
 
 /// Names the greatest pile of each column that has one.
-void warnOfPiles(Value& warnings, const MixtureRequest& request, const Profile& profile,
-                 const Prepared& prepared) {
-  for (int c = 0; c < request.width(); ++c) {
+void warnOfPiles(Value& warnings, const Settings& settings) {
+  for (int c = 0; c < settings.schema.width(); ++c) {
     Pile greatest;
-    for (const Pile& pile : profile.piles) {
+    for (const Pile& pile : settings.profile.piles) {
       if (pile.column == c && pile.share > greatest.share) greatest = pile;
     }
     if (greatest.share == 0) continue;
-    const double value = originalValue(prepared.transforms[c], greatest.value);
+    const Column& column = settings.schema[c];
     warn(warnings, "piled-column",
-         {"Column '", fact("column", request.columns[c]), "' has the value ", fact("value", value),
-          " in about ", std::max(1.0, std::round(100 * greatest.share)),
+         {"Column '", fact("column", column.name), "' has the value ",
+          fact("value", originalValue(column.transform, greatest.value)), " in about ",
+          std::max(1.0, std::round(100 * greatest.share)),
           "% of its rows, which no Gaussian describes. If that is a code for a missing cell, use null."});
   }
 }
 
-void warnOfObservations(Value& warnings, const MixtureRequest& request, const Profile& profile,
-                        const Prepared& prepared) {
-  if (request.hasStart() || request.stepped || request.relativeWeights ||
-      std::abs(prepared.rowCount / profile.observations() - 1) < 0.25)
-    return;
+void warnOfObservations(Value& warnings, const Profile& profile, double rowCount) {
+  if (std::abs(rowCount / profile.observations() - 1) < 0.25) return;
   const Phrase count = fact("count", std::round(profile.observations()));
   if (profile.survey.weighted) {
     warn(warnings, "weights-not-counts",
@@ -76,78 +65,23 @@ void warnOfObservations(Value& warnings, const MixtureRequest& request, const Pr
   }
 }
 
-/// The first column whose rounding is what holds component `j` up, or −1.
-int roundedColumn(const Gaussians& gaussians, int j, const Settings& settings) {
-  for (int c = 0; c < gaussians.width(); ++c) {
-    const double step = settings.profile.step[c];
-    if (settings.floor[c] < step * step && gaussians.precision(j)(c, c) * settings.floor[c] > 0.5) return c;
-  }
-  return -1;
-}
-
-void warnOfComponents(Value& warnings, const Entry& fit, const MixtureRequest& request,
-                      const Settings& settings) {
-  const Profile& profile = settings.profile;
-  const Gaussians& gaussians = fit.parameters().gaussians;
-  const std::vector<Health> health =
-      diagnose(fit.parameters(), fit.statistics(), fit.candidate.structure, settings);
-  // A fault of the data puts every component on the floor, and has been named already.
-  const bool explained = !warnings.items().empty();
-  std::vector<int> reported;
-  for (int j = 0; j < gaussians.count() && !profile.isScarce(); ++j) {
-    const double rows = std::round(10 * fit.statistics().moments.counts[j]) / 10;
-    const bool held = gaussians.held[j] != 0;
-    if (settings.variant.is(Algorithm::variational) && isEmpty(rows, settings)) continue;
-    if (gaussians.count() > 1 && health[j] == Health::collapsed &&
-        std::ranges::count(request.fixed.covariances, j) == 0) {
-      warn(
-          warnings, "collapsed-component",
-          {"Component ", fact("component", j), " collapsed onto ", rows,
-           " rows: too few, or too much alike, to estimate it. Use a smaller k, a prior, or another start."});
-    } else if (health[j] == Health::isolated) {
-      warn(warnings, "small-cluster",
-           {"Component ", fact("component", j), " is a small group or a repeated value (", rows,
-            " rows) far from the rest. Its spread is ", held ? "held at the variance floor." : "uncertain."});
-    } else if (held && !explained) {
-      const int column = request.regularization ? -1 : roundedColumn(gaussians, j, settings);
-      if (std::ranges::count(reported, column) > 0) continue;
-      reported.push_back(column);
-      if (column < 0) {
-        warn(warnings, "variance-floor",
-             {"Component ", fact("component", j),
-              " is held at the variance floor in some direction. Some columns may nearly follow from "
-              "others."});
-        continue;
-      }
-      warn(warnings, "rounded-column",
-           {"Column '", fact("column", request.columns[column]),
-            "' is rounded coarsely for the size of the clusters, so its variance is held at a floor."});
-    }
-  }
-}
-
 }  // namespace
 
-Value warningsFor(const Outcome& outcome, const MixtureRequest& request, const Settings& settings,
-                  const Prepared& prepared) {
+Value MixtureFitting::warningsFor(const Outcome& outcome) const {
   const Entry& fit = outcome.winner;
+  const bool unguided = !request().hasStart() && !stepped();
   Value warnings = Value::list();
-  warnOfData(warnings, request, settings.profile);
-  warnOfPiles(warnings, request, settings.profile, prepared);
-  warnOfComponents(warnings, fit, request, settings);
-  warnOfObservations(warnings, request, settings.profile, prepared);
-  if (settings.variant.is(Algorithm::variational) && !request.hasStart() && !request.stepped &&
-      !request.openCount && fit.candidate.k >= usualUpperBound && fit.candidate.k == request.counts.back()) {
+  warnOfData(warnings, request());
+  warnOfPiles(warnings, settings());
+  settings().factor->warnOfComponents(fit.view(), warnings);
+  if (unguided && !hasRelativeWeights()) warnOfObservations(warnings, settings().profile, rowCount_);
+  if (request().variant->emptiesComponents() && unguided && !request().openCount &&
+      fit.candidate.k >= VariationalBayes::usualUpperBound && fit.candidate.k == request().counts.back()) {
     warn(warnings, "no-spare-component",
          {"All ", fact("limit", fit.candidate.k),
           " components are in use, so there may be more clusters. Raise `k`, which is an upper bound."});
   }
-  if (outcome.cutShort) {
-    warn(warnings, "search-budget",
-         {"The search spent its budget while it was still finding slightly better fits.",
-          " The data may be no mixture of a few such components, and then components are not clusters."});
-  }
-  warnOfStop(warnings, fit.state.stopReason, fit.state.iterations, prepared.plan.run);
+  warnOfOutcome(warnings, outcome, plan());
   return warnings;
 }
 

@@ -5,8 +5,8 @@ namespace {
 
 /// The least variance, as a share of the squared range of the responses. Much below it, a residual is
 /// rounding error.
-constexpr double leastVarianceShare = 1e-20;
-constexpr int mostHalvings = 30;
+constexpr double minVarianceShare = 1e-20;
+constexpr int maxHalvings = 30;
 
 /// Newton's step in (η, τ), or nothing where the likelihood does not curve down in every direction.
 std::optional<Vector> newtonStep(const Curvature& curvature) {
@@ -24,7 +24,7 @@ Regression lineOf(Matrix coefficients, double variance) {
 RegressionRules LimitedModel::rulesFor(const Observations& rows, double responseScale) {
   return {.inputScale = (rows.gram.diagonal() / rows.gram(0, 0)).cwiseSqrt(),
           .outputScale = Vector::Constant(1, responseScale),
-          .floorShare = leastVarianceShare};
+          .floorShare = minVarianceShare};
 }
 
 Task<Regression> LimitedModel::start(const Observations& rows) const {
@@ -36,7 +36,7 @@ Task<Regression> LimitedModel::start(const Observations& rows) const {
 }
 
 bool LimitedModel::fitsExactly(const Regression& regression) const {
-  return std::pow(sigmaOf(regression) / rules.outputScale[0], 2) < 10 * leastVarianceShare;
+  return std::pow(sigmaOf(regression) / rules.outputScale[0], 2) < 10 * minVarianceShare;
 }
 
 Vector LimitedModel::flatten(const Regression& regression) const {
@@ -67,10 +67,10 @@ Task<Regression> TruncatedModel::maximize(const Statistics& statistics, const Re
   std::optional<Vector> step = newtonStep(statistics);
   const Index size = regression.coefficients.size();
   const double sigma = sigmaOf(regression);
-  for (int halving = 0; step && halving < mostHalvings; ++halving, *step /= 2) {
+  for (int halving = 0; step && halving < maxHalvings; ++halving, *step /= 2) {
     const double tightening = 1 + (*step)[size];
     const double variance = sigma * sigma / tightening;
-    if (!(tightening > 0.1 && variance > leastVarianceShare * rules.outputScale.squaredNorm())) continue;
+    if (!(tightening > 0.1 && variance > minVarianceShare * rules.outputScale.squaredNorm())) continue;
     Regression next =
         lineOf(regression.coefficients + sigma / tightening * step->head(size).transpose(), variance);
     if ((co_await pass(next)).logLikelihood >= statistics.logLikelihood - statistics.rounding) co_return next;

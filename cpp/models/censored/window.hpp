@@ -10,7 +10,7 @@ class Window {
   /// Either limit may be infinite.
   static Window between(double low, double high);
 
-  /// The log of the chance that z lies there.
+  /// The log of the probability that z lies there.
   [[nodiscard]] double logMass() const { return logMass_; }
   [[nodiscard]] double mean() const { return origin_ + moments_[1]; }
   [[nodiscard]] double meanBeyond(double limit) const { return (origin_ - limit) + moments_[1]; }

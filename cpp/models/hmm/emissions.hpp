@@ -3,22 +3,20 @@
 #include <cmath>
 #include <numbers>
 
-#include "gaussian/block_densities.hpp"
-#include "models/hmm/parameters.hpp"
-#include "models/mixture/expect.hpp"
+#include "models/hmm/passes.hpp"
+#include "numeric/simd.hpp"
 
 namespace mixwell {
 
-inline double workPerBlock(const HmmParameters& parameters) {
-  const int k = parameters.count();
-  return blockRows * (workPerRow(parameters.emissions.width(), k, false) + 6.0 * k * k);
+inline double workPerBlock(const ComponentParameters& parameters) {
+  return parameters.workPerBlock() + 6.0 * blockRows * parameters.count() * parameters.count();
 }
 
 /// A log density below this has overflowed, and stands for a density of 0.
-inline constexpr double vanishingLogDensity = BlockDensities<double>::lowest / 2;
+inline constexpr double vanishingLogDensity = lowestLogDensity<double> / 2;
 
 /// The densities of a block's rows under each state, relative to each row's greatest. With noise of weight
-/// ε and uniform density u, a state's density is (1 − ε) N(x) + ε u.
+/// ε and uniform density u, a state's density is (1 − ε) f(x) + ε u.
 class Emissions {
  public:
   using Columns = Eigen::Matrix<double, blockRows, Eigen::Dynamic>;
@@ -26,11 +24,11 @@ class Emissions {
   /// Plain ratios are faster to work with. Their logarithms to base 2 cannot underflow.
   enum class Scale : std::uint8_t { ratios, bits };
 
-  Emissions(const MixtureParameters& parameters, const Frame& frame, Scale scale)
+  Emissions(const ComponentParameters& parameters, const KernelRules& rules, Scale scale)
       : parameters_(parameters),
         scale_(scale),
         k_(parameters.count()),
-        densities_(parameters.gaussians, Vector::Zero(k_), frame),
+        kernel_(parameters.components->kernel<double>(Vector::Zero(k_), rules)),
         values_(Matrix::Zero(blockRows, k_ + (hasNoise() ? 1 : 0))) {}
 
   /// Finds them, and returns the sum of the logarithms of what they are relative to.
@@ -46,17 +44,20 @@ class Emissions {
     return logPeaks;
   }
 
-  /// Goes back to a block, for no more than `densities` and `setNoiseAside` need.
+  /// Goes back to a block, for no more than `accumulate` needs.
   void revisit(const Block& block) {
     if (hasNoise()) {
       evaluate(block);
     } else {
-      densities_.take(block);
+      kernel_->revisit(block, values_.data());
     }
   }
 
-  /// Leaves in the states' `posteriors` only the shares of their Gaussians, and counts the rest as noise.
-  void setNoiseAside(Columns& posteriors, MixtureStatistics& statistics) const {
+  /// Adds the last block to the statistics. Of the states' `posteriors`, what is not noise is left there.
+  void accumulate(const Block& block, Columns& posteriors, ComponentStatistics& statistics) {
+    Eigen::Matrix<double, blockRows, 1, Eigen::DontAlign> greatest = posteriors.col(0);
+    for (int j = 1; j < k_; ++j) greatest = greatest.cwiseMax(posteriors.col(j));
+    statistics.ambiguity -= std::log(greatest.head(block.rows).prod());
     for (int r = 0; hasNoise() && r < blockRows; ++r) {
       if (scale_ == Scale::ratios && values_(r, k_) == 0) continue;
       double noise = 0;
@@ -70,28 +71,27 @@ class Emissions {
       statistics.noiseCount += noise;
       statistics.noiseSquares += noise * noise;
     }
+    kernel_->accumulate(block, posteriors.data());
   }
+  SharedStatistics finish() { return kernel_->finish(); }
 
   [[nodiscard]] double operator()(int row, int state) const { return values_(row, state); }
   /// What a row's densities are relative to, in bits, less a constant of ordinary size.
   [[nodiscard]] double peak(int row) const { return peaks_[row]; }
-  [[nodiscard]] const BlockDensities<double>& densities() const { return densities_; }
 
  private:
   [[nodiscard]] bool hasNoise() const { return parameters_.box.exists(); }
 
-  /// The Gaussians' terms and then the noise's, in bits.
+  /// The states' terms and then the noise's, in bits.
   [[gnu::noinline]] double evaluateTerms(const Block& block) {
-    densities_.evaluate(block, values_.data());
+    kernel_->evaluate(block, values_.data());
     if (hasNoise()) evaluateNoise(block);
-    values_ = values_.cwiseMax(BlockDensities<double>::lowest);
+    values_ = values_.cwiseMax(lowestLogDensity<double>);
     peaks_ = values_.col(0);
     for (Index j = 1; j < values_.cols(); ++j) peaks_ = peaks_.cwiseMax(values_.col(j));
     values_.colwise() -= peaks_;
-    double total = std::numbers::ln2 * peaks_.head(block.rows).sum() + block.rows * densities_.baseline();
-    for (std::size_t g = 0; g < block.gaps.size(); ++g) {
-      total += (block.gaps[g].last - block.gaps[g].first) * (densities_.baseline(g) - densities_.baseline());
-    }
+    double total = std::numbers::ln2 * peaks_.head(block.rows).sum() + block.rows * kernel_->baseline;
+    if (kernel_->shifts != nullptr) total += Eigen::Map<const Vector>(kernel_->shifts, block.rows).sum();
     return hasNoise() ? total + block.rows * std::log1p(-parameters_.noise) : total;
   }
 
@@ -104,21 +104,17 @@ class Emissions {
   }
 
   void evaluateNoise(const Block& block) {
-    const Vector& logWidths = parameters_.box.logWidths;
-    const double level = std::log(parameters_.noise / (1 - parameters_.noise)) - logWidths.sum();
-    values_.col(k_).setConstant((level - densities_.baseline()) * std::numbers::log2e);
-    for (std::size_t g = 0; g < block.gaps.size(); ++g) {
-      const Gap& gap = block.gaps[g];
-      double observed = level - densities_.baseline(g);
-      for (const int c : gap.columns) observed += logWidths[c];
-      values_.col(k_).segment(gap.first, gap.last - gap.first).setConstant(observed * std::numbers::log2e);
-    }
+    auto noise = values_.col(k_);
+    parameters_.box.logDensities(block, noise.data());
+    if (kernel_->shifts != nullptr) noise -= Eigen::Map<const Vector>(kernel_->shifts, blockRows);
+    const double logOdds = std::log(parameters_.noise / (1 - parameters_.noise));
+    noise = (noise.array() + logOdds - kernel_->baseline) * std::numbers::log2e;
   }
 
-  const MixtureParameters& parameters_;
+  const ComponentParameters& parameters_;
   Scale scale_;
   int k_;
-  BlockDensities<double> densities_;
+  std::unique_ptr<Kernel<double>> kernel_;
   Columns values_;
   Eigen::Matrix<double, blockRows, 1, Eigen::DontAlign> peaks_;
 };

@@ -18,9 +18,9 @@ class LogRecursions {
   static constexpr Emissions::Scale scale = Emissions::Scale::bits;
 
   /// It has room for the way forward through that many `blocks`.
-  LogRecursions(const HmmParameters& parameters, Index blocks)
+  LogRecursions(const ComponentParameters& parameters, Index blocks)
       : k_(parameters.count()),
-        into_(parameters.chain.transpose().unaryExpr([](double chance) { return std::log2(chance); })),
+        into_(parameters.transitions.transpose().unaryExpr([](double p) { return std::log2(p); })),
         filtered_(k_, blocks * blockRows),
         posteriors_(blockRows, k_),
         terms_(k_),
@@ -32,12 +32,13 @@ class LogRecursions {
 
   /// Moves `carried`, which is log p, from the block's first row to the next block's. Returns the natural log
   /// of what rescaling took from it.
-  [[gnu::noinline]] double forward(const Emissions& emissions, Index block, int rows,
-                                   std::uint64_t beginnings, Column& carried) {
-    const Index first = block * blockRows % filtered_.cols();
+  [[gnu::noinline]] double forward(const Emissions& emissions, Index index, const Block& block,
+                                   Column& carried) {
+    const Index first = index * blockRows % filtered_.cols();
+    const int rows = block.rows;
     double logScale = 0;
     for (int r = 0; r < rows; ++r) {
-      if (begins(beginnings, r)) logScale += logTotal(std::exchange(carried, initial()));
+      if (block.begins(r)) logScale += logTotal(std::exchange(carried, initial()));
       auto filtered = filtered_.col(first + r);
       for (int j = 0; j < k_; ++j) filtered[j] = carried[j] + emissions(r, j);
       const double greatest = filtered.maxCoeff();
@@ -49,8 +50,9 @@ class LogRecursions {
   }
 
   /// Takes a block whose way forward is still held. Blocks come last to first.
-  [[gnu::noinline]] void backward(Index block, int rows, std::uint64_t beginnings) {
-    const Index first = block * blockRows % filtered_.cols();
+  [[gnu::noinline]] void backward(Index index, const Block& block) {
+    const Index first = index * blockRows % filtered_.cols();
+    const int rows = block.rows;
     posteriors_.setZero();
     for (int r = rows; r-- > 0;) {
       const auto filtered = filtered_.col(first + r);
@@ -65,7 +67,7 @@ class LogRecursions {
         moves_.row(j).head(k_) += later_[j] * terms_;
       }
       later_ = posteriors_.row(r);
-      atEnd_ = begins(beginnings, r);
+      atEnd_ = block.begins(r);
       if (atEnd_) moves_.col(k_) += later_;
     }
   }
@@ -85,8 +87,8 @@ class LogRecursions {
   }
 
   int k_;
-  /// Column j has the logarithms of the chances of moving into state j from each state, and then of beginning
-  /// there.
+  /// Column j has the logarithms of the probabilities of moving into state j from each state, and then of
+  /// beginning there.
   Matrix into_;
   Matrix filtered_;
   Emissions::Columns posteriors_;

@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gaussian/piles.hpp"
-#include "gaussian/tally.hpp"
+#include "data/piles.hpp"
+#include "data/tally.hpp"
 
 namespace mixwell {
 namespace {
 
 /// A pile persists if it is this much likelier after itself than after another value.
-constexpr double leastPersistence = 0.2;
+constexpr double minPersistence = 0.2;
 /// Runs of this mean length are a state of their own, such as a machine that is off.
 constexpr double longRun = 5;
 /// The commonest value of a coarsely rounded hump has at least this share of its count in the two next to it.
-constexpr double leastShoulder = 0.02;
+constexpr double minShoulder = 0.02;
 /// With this share there, a value is only a step on a slope, and does not stand out.
 constexpr double slopeShoulder = 0.4;
 /// A column with more piles than this has round numbers that are favoured, and not codes.
-constexpr int mostCodes = 3;
+constexpr int maxCodes = 3;
 
 /// How a pile lies in time, and among the other values of its column.
 struct Surroundings {
@@ -36,10 +36,10 @@ struct Surroundings {
   [[nodiscard]] double persistence() const { return 1 - runs / count - runs / others; }
 };
 
-Task<Surroundings> surroundingsOf(const Pile& pile, double spread, const Sequences& sequences) {
+Task<Surroundings> surroundingsOf(const Pile& pile, double spread, const Rows& series) {
   Surroundings found;
   bool inRun = false;
-  for (const Block& block : sequences.blocks) {
+  for (const Block& block : series.blocks()) {
     for (int r = 0; r < block.rows; ++r) {
       const double distance = std::abs(block.column(pile.column)[r] - pile.value);
       if (std::isnan(distance)) continue;
@@ -67,12 +67,12 @@ bool isMeasurement(double value, const Surroundings& around, const Tally& column
   const bool atEnd = value == column.values.front() || value == column.values.back();
   const double shoulder = around.gap < 1.5 * column.step() ? around.nearest / around.count : 0;
   // A step of a coarse scale, such as the 0 or the 1 of a series of counts.
-  if (shoulder >= (atEnd ? leastShoulder : slopeShoulder)) return true;
+  if (shoulder >= (atEnd ? minShoulder : slopeShoulder)) return true;
   // A detector's limit, which holds the tail of the values beside it.
   if (atEnd && around.nearby >= around.count) return true;
-  if (isAllNines(value) || around.persistence() < leastPersistence) return false;
+  if (isAllNines(value) || around.persistence() < minPersistence) return false;
   // Short runs are a state only if the other values lead up to it, as rainfall does to a dry day.
-  const bool approached = shoulder >= leastShoulder || (atEnd && around.nearby > 0);
+  const bool approached = shoulder >= minShoulder || (atEnd && around.nearby > 0);
   return approached || around.count >= longRun * around.runs;
 }
 
@@ -82,7 +82,7 @@ std::vector<double> suspects(const std::vector<Pile>& piles, int c, const Tally&
   for (const Pile& pile : piles) {
     if (pile.column == c) values.push_back(pile.value);
   }
-  if (std::ssize(values) > mostCodes) values.clear();
+  if (std::ssize(values) > maxCodes) values.clear();
   // Among counts every value recurs, so a code there makes no pile. Nines far beyond the rest are one even
   // so.
   const int last = column.size() - 1;
@@ -97,7 +97,7 @@ std::vector<double> suspects(const std::vector<Pile>& piles, int c, const Tally&
 }
 
 /// In each column that has any, the code that is farthest from the other values.
-Task<std::vector<MissingCode>> remotestCodes(const Sequences& sequences, const Records& sample) {
+Task<std::vector<MissingCode>> remotestCodes(const Rows& series, const Records& sample) {
   const std::vector<Pile> piles = findPiles(sample);
   std::vector<MissingCode> codes;
   for (int c = 0; c < sample.width; ++c) {
@@ -105,7 +105,7 @@ Task<std::vector<MissingCode>> remotestCodes(const Sequences& sequences, const R
     MissingCode remotest{c};
     double widestGap = 0;
     for (const double value : suspects(piles, c, column)) {
-      const Surroundings around = co_await surroundingsOf({c, value}, column.spread(), sequences);
+      const Surroundings around = co_await surroundingsOf({c, value}, column.spread(), series);
       if (around.gap <= widestGap || isMeasurement(value, around, column)) continue;
       remotest.value = value;
       widestGap = around.gap;
@@ -119,10 +119,10 @@ Task<std::vector<MissingCode>> remotestCodes(const Sequences& sequences, const R
 
 /// A remote code distorts its column's range and spread, and can hide a smaller pile. So the others are
 /// judged again without it.
-Task<std::vector<MissingCode>> findMissingCodes(const Sequences& sequences, Records sample) {
+Task<std::vector<MissingCode>> findMissingCodes(const Rows& series, Records sample) {
   std::vector<MissingCode> codes;
-  for (int round = 0; round < mostCodes; ++round) {
-    const std::vector<MissingCode> found = co_await remotestCodes(sequences, sample);
+  for (int round = 0; round < maxCodes; ++round) {
+    const std::vector<MissingCode> found = co_await remotestCodes(series, sample);
     if (found.empty()) break;
     codes.insert(codes.end(), found.begin(), found.end());
     sample = withoutCodes(std::move(sample), found);
@@ -137,6 +137,17 @@ Records withoutCodes(Records records, const std::vector<MissingCode>& codes) {
     }
   }
   return records;
+}
+
+Task<Rows> withoutCodes(const Rows& series, const std::vector<MissingCode>& codes) {
+  Rows cleaned;
+  for (const Block& block : series.blocks()) {
+    Records records{.width = series.width()};
+    for (int r = 0; r < block.rows; ++r) block.copyRow(r, records);
+    cleaned.append(withoutCodes(std::move(records), codes), Rows::Order::asGiven);
+    co_await Checkpoint(50.0 * blockRows * series.width());
+  }
+  co_return cleaned;
 }
 
 }  // namespace mixwell

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/hmm/parameters.hpp"
+#include "data/rows.hpp"
 #include "numeric/task.hpp"
 
 namespace mixwell {
@@ -13,11 +13,12 @@ struct MissingCode {
   double value = 0;
 };
 
-/// The piles that are no measurement of any state. `sample` holds some of the sequences' rows, in random
-/// order.
-Task<std::vector<MissingCode>> findMissingCodes(const Sequences& sequences, Records sample);
+/// The piles that are no measurement of any state. `sample` holds some of the series' rows, in its numeric
+/// columns and in random order.
+Task<std::vector<MissingCode>> findMissingCodes(const Rows& series, Records sample);
 
 /// `records`, with each cell that holds a code missing.
 Records withoutCodes(Records records, const std::vector<MissingCode>& codes);
+Task<Rows> withoutCodes(const Rows& series, const std::vector<MissingCode>& codes);
 
 }  // namespace mixwell

@@ -2,7 +2,6 @@
 #include <memory>
 
 #include "em/model.hpp"
-#include "gaussian/block_moments.hpp"
 #include "models/hmm/log_recursions.hpp"
 #include "models/hmm/passes.hpp"
 
@@ -15,7 +14,7 @@ namespace {
 ///     backward   γₜ = αₜ ∘ A (γₜ₊₁ / pₜ₊₁)
 ///
 /// The scale of α cancels in γ, so α is rescaled only when it has grown small. That is safe only while every
-/// state can follow every other, so a forbidden move is given the least chance here.
+/// state can follow every other, so a forbidden move is given the least probability here.
 template <int K>
 class Recursions {
  public:
@@ -23,11 +22,11 @@ class Recursions {
   static constexpr Emissions::Scale scale = Emissions::Scale::ratios;
 
   /// It has room for the way forward through that many `blocks`.
-  Recursions(const HmmParameters& parameters, Index blocks)
+  Recursions(const ComponentParameters& parameters, Index blocks)
       : k_(parameters.count()),
-        following_(parameters.chain.leftCols(k_).cwiseMax(leastChance)),
+        following_(parameters.transitions.leftCols(k_).cwiseMax(minTransition)),
         preceding_(following_.transpose()),
-        initial_(parameters.chain.col(k_).cwiseMax(leastChance)),
+        initial_(parameters.transitions.col(k_).cwiseMax(minTransition)),
         predicted_(k_, blocks * blockRows),
         filtered_(k_, blocks * blockRows),
         posteriors_(blockRows, k_),
@@ -40,15 +39,16 @@ class Recursions {
 
   /// Moves `carried`, which is p, from the block's first row to the next block's. Returns the log of what
   /// rescaling took from it.
-  [[gnu::noinline]] double forward(const Emissions& emissions, Index block, int rows,
-                                   std::uint64_t beginnings, Column& carried) {
-    const Index first = block * blockRows % filtered_.cols();
+  [[gnu::noinline]] double forward(const Emissions& emissions, Index index, const Block& block,
+                                   Column& carried) {
+    const Index first = index * blockRows % filtered_.cols();
+    const int rows = block.rows;
     constexpr double small = 1e-30;
     double logScale = 0;
     Column next = carried;
     Column weights = carried;
     for (int r = 0; r < rows; ++r) {
-      if (begins(beginnings, r)) {
+      if (block.begins(r)) {
         logScale += std::log(next.sum());
         next = initial_;
       }
@@ -66,8 +66,9 @@ class Recursions {
   }
 
   /// Takes a block whose way forward is still held. Blocks come last to first.
-  [[gnu::noinline]] void backward(Index block, int rows, std::uint64_t beginnings) {
-    const Index first = block * blockRows % filtered_.cols();
+  [[gnu::noinline]] void backward(Index index, const Block& block) {
+    const Index first = index * blockRows % filtered_.cols();
+    const int rows = block.rows;
     posteriors_.bottomRows(blockRows - rows).setZero();
     Column ratios = ratios_;
     Column posterior = ratios_;
@@ -81,7 +82,7 @@ class Recursions {
         for (int j = 0; j < ratios.size(); ++j) flows_.col(j) += filtered[j] * ratios;
       }
       posteriors_.row(r) = posterior;
-      atEnd_ = begins(beginnings, r);
+      atEnd_ = block.begins(r);
       if (atEnd_) firsts_ += posterior;
       ratios = posterior.cwiseProduct(predicted_.col(first + r).cwiseInverse());
     }
@@ -123,54 +124,51 @@ class Recursions {
 /// The way forward is held only for the last few megabytes. Before those it keeps p at the start of each
 /// block, and the way back works the rest out again. So memory grows as a 64th of the usual n × k.
 template <class Steps>
-Task<HmmStatistics> bothWays(const HmmParameters& parameters, const Frame& frame, const Sequences& sequences,
-                             bool crossProducts, Matrix* posteriors) {
+Task<ComponentStatistics> bothWays(const ComponentParameters& parameters, const KernelRules& rules,
+                                   const Rows& rows, Matrix* posteriors) {
   const int k = parameters.count();
-  const Index blocks = std::ssize(sequences.blocks);
+  const Index blocks = std::ssize(rows.blocks());
   const Index held = std::min<Index>(blocks, (1 << 19) / blockRows / k);
-  Emissions emissions(parameters.emissions, frame, Steps::scale);
+  Emissions emissions(parameters, rules, Steps::scale);
   // A coroutine's frame is not aligned for Eigen's fixed sizes.
   const auto recursions = std::make_unique<Steps>(parameters, held);
   Matrix carried(k, blocks + 1);
   carried.col(0) = recursions->initial();
   const auto filter = [&](Index b) {
-    const double logPeaks = emissions.evaluate(sequences.blocks[b]);
+    const double logPeaks = emissions.evaluate(rows.blocks()[b]);
     typename Steps::Column next = carried.col(b);
-    const double logScale =
-        recursions->forward(emissions, b, sequences.blocks[b].rows, sequences.beginnings[b], next);
+    const double logScale = recursions->forward(emissions, b, rows.blocks()[b], next);
     carried.col(b + 1) = next;
     return logPeaks + logScale;
   };
 
-  HmmStatistics statistics;
+  ComponentStatistics statistics;
   const double work = workPerBlock(parameters) * (Steps::scale == Emissions::Scale::bits ? 10 : 1);
   for (Index b = 0; b < blocks; ++b) {
     statistics.logLikelihood += filter(b);
     co_await Checkpoint(work);
   }
   statistics.logLikelihood += Steps::logTotal(carried.col(blocks));
-  statistics.rounding = roundingOfSum(statistics.logLikelihood, sequences.rows);
+  statistics.rounding = roundingOfSum(statistics.logLikelihood, rows.size());
 
-  BlockMoments<double> moments(parameters.emissions.gaussians, frame, crossProducts);
   for (Index b = blocks; b-- > 0;) {
-    const Block& block = sequences.blocks[b];
+    const Block& block = rows.blocks()[b];
     if (b < blocks - held) {
       filter(b);
     } else if (posteriors == nullptr) {
       emissions.revisit(block);
     }
-    recursions->backward(b, block.rows, sequences.beginnings[b]);
+    recursions->backward(b, block);
     if (posteriors != nullptr) {
       posteriors->middleCols(b * blockRows, block.rows) =
           recursions->posteriors().topRows(block.rows).transpose();
     } else {
-      emissions.setNoiseAside(recursions->posteriors(), statistics.emissions);
-      moments.add(block, emissions.densities(), recursions->posteriors().data());
+      emissions.accumulate(block, recursions->posteriors(), statistics);
     }
     co_await Checkpoint(2 * work);
   }
-  statistics.moves = recursions->moves();
-  statistics.emissions.moments = moments.finish();
+  statistics.transitions = recursions->moves();
+  if (posteriors == nullptr) statistics.components = emissions.finish();
   co_return statistics;
 }
 
@@ -189,27 +187,25 @@ auto scaledWays(int k) {
 
 }  // namespace
 
-Task<HmmStatistics> forwardBackward(const HmmParameters& parameters, const Frame& frame,
-                                    const Sequences& sequences, bool crossProducts) {
-  HmmStatistics statistics =
-      co_await scaledWays(parameters.count())(parameters, frame, sequences, crossProducts, nullptr);
+Task<ComponentStatistics> forwardBackward(const ComponentParameters& parameters, const KernelRules& rules,
+                                          const Rows& rows) {
+  ComponentStatistics statistics = co_await scaledWays(parameters.count())(parameters, rules, rows, nullptr);
   // The paths with a forbidden move have at most this share of the likelihood. Where that is rounding error,
   // the scaled recursions have given the true answer.
-  const Matrix forbidden = (parameters.chain.array() == 0).select(statistics.moves, 0);
-  if (forbidden.sum() > 1e-16)
-    co_return co_await bothWays<LogRecursions>(parameters, frame, sequences, crossProducts, nullptr);
-  statistics.moves -= forbidden;
+  const Matrix forbidden = (parameters.transitions.array() == 0).select(statistics.transitions, 0);
+  if (forbidden.sum() > 1e-16) co_return co_await bothWays<LogRecursions>(parameters, rules, rows, nullptr);
+  statistics.transitions -= forbidden;
   co_return statistics;
 }
 
-Task<double> findPosteriors(const HmmParameters& parameters, const Frame& frame, const Sequences& sequences,
-                            Matrix& posteriors) {
+Task<double> findPosteriors(const ComponentParameters& parameters, const Rows& rows, Matrix& posteriors) {
+  const KernelRules rules;
   const auto ways =
-      parameters.chain.minCoeff() == 0 ? bothWays<LogRecursions> : scaledWays(parameters.count());
-  posteriors.resize(parameters.count(), sequences.rows);
-  const HmmStatistics statistics = co_await ways(parameters, frame, sequences, false, &posteriors);
+      parameters.transitions.minCoeff() == 0 ? bothWays<LogRecursions> : scaledWays(parameters.count());
+  posteriors.resize(parameters.count(), rows.size());
+  const ComponentStatistics statistics = co_await ways(parameters, rules, rows, &posteriors);
   // The search for a path is what can say at which row every path ends.
-  if (!(statistics.logLikelihood > vanishingLogDensity)) co_await likeliestPath(parameters, frame, sequences);
+  if (!(statistics.logLikelihood > vanishingLogDensity)) co_await likeliestPath(parameters, rows);
   co_return statistics.logLikelihood;
 }
 

@@ -10,19 +10,19 @@ namespace {
 /// The score, in bits, of the best path to each state, and the state before it on that path.
 class Trellis {
  public:
-  Trellis(const HmmParameters& parameters, int rows)
+  Trellis(const ComponentParameters& parameters, int rows)
       : k_(parameters.count()),
         bits_(Matrix::Zero((k_ + lanes<double> - 1) / lanes<double> * lanes<double>, k_ + 1)),
         scores_(Vector::Zero(k_)),
         best_(bits_.rows()),
         origins_(bits_.rows()),
         before_(k_, rows) {
-    bits_.topRows(k_) = parameters.chain.unaryExpr([](double chance) { return std::log2(chance); });
+    bits_.topRows(k_) = parameters.transitions.unaryExpr([](double p) { return std::log2(p); });
   }
 
-  [[gnu::noinline]] void extend(const Emissions& emissions, int rows, std::uint64_t beginnings) {
-    for (int r = 0; r < rows; ++r, ++length_) {
-      findBestMoves(begins(beginnings, r));
+  [[gnu::noinline]] void extend(const Emissions& emissions, const Block& block) {
+    for (int r = 0; r < block.rows; ++r, ++length_) {
+      findBestMoves(block.begins(r));
       bool possible = false;
       for (int j = 0; j < k_; ++j) {
         scores_[j] = emissions(r, j) + best_[j];
@@ -81,12 +81,13 @@ class Trellis {
 
 }  // namespace
 
-Task<Matrix> likeliestPath(const HmmParameters& parameters, const Frame& frame, const Sequences& sequences) {
-  Emissions emissions(parameters.emissions, frame, Emissions::Scale::bits);
-  Trellis trellis(parameters, sequences.rows);
-  for (std::size_t b = 0; b < sequences.blocks.size(); ++b) {
-    emissions.evaluate(sequences.blocks[b]);
-    trellis.extend(emissions, sequences.blocks[b].rows, sequences.beginnings[b]);
+Task<Matrix> likeliestPath(const ComponentParameters& parameters, const Rows& rows) {
+  const KernelRules rules;
+  Emissions emissions(parameters, rules, Emissions::Scale::bits);
+  Trellis trellis(parameters, rows.size());
+  for (std::size_t b = 0; b < rows.blocks().size(); ++b) {
+    emissions.evaluate(rows.blocks()[b]);
+    trellis.extend(emissions, rows.blocks()[b]);
     co_await Checkpoint(workPerBlock(parameters));
   }
   co_return co_await trellis.retrace();

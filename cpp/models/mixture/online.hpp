@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/mixture/criterion.hpp"
-#include "models/mixture/model.hpp"
+#include "components/model.hpp"
+#include "em/criterion.hpp"
 
 namespace mixwell {
 
@@ -9,9 +9,9 @@ namespace mixwell {
 /// but the parameters and a few totals. It follows the latest rows, so it is right only if they come in no
 /// particular order.
 struct OnlineFit {
-  Settings settings;
+  std::shared_ptr<const Settings> settings;
   Candidate candidate;
-  MixtureParameters parameters;
+  ComponentParameters parameters;
   /// Each batch is scored by the parameters that it found, so these are estimates.
   Scores scores;
   /// Of the first fit. The estimate is never made to rest on fewer.

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "gaussian/transform.hpp"
-#include "models/mixture/expect.hpp"
-#include "numeric/random.hpp"
+#include "components/expect.hpp"
 
 // What a fitted mixture can say about rows. Rows are given on the parameters' scale.
 
@@ -12,10 +11,10 @@ namespace mixwell {
 
 /// A mixture over transformed columns, and so a density over the original ones.
 struct Density {
-  MixtureParameters parameters;
-  std::vector<Transform> transforms;
+  ComponentParameters parameters;
+  Schema schema;
 
-  [[nodiscard]] int width() const { return parameters.width(); }
+  [[nodiscard]] int width() const { return schema.width(); }
   [[nodiscard]] double logJacobianOf(const double* row) const;
 };
 
@@ -25,21 +24,22 @@ Task<Posterior> score(const Density& density, const Records& rows);
 /// In the original units. Unlike `score`, it lets the noise fall away outside its box.
 Task<Vector> logDensities(const Density& density, const Records& rows);
 
-/// The conditional mean of each missing cell, in the original units. Other cells are NaN.
-Task<std::vector<double>> expectMissing(const Density& density, const Records& rows);
+/// The best guess at each missing cell, in the original units, with a column for each row. Other cells are
+/// NaN.
+Task<Matrix> expectMissing(const Density& density, const Records& rows);
 
 /// Appends `count` rows in the original units, with the components that they were drawn from; −1 is noise.
 void sample(const Density& density, int count, Random& random, Records& rows);
 
-/// The density of a row's missing cells, given its others.
-Task<Density> condition(const Density& density, const Records& row);
+/// The density of a row's `missing` cells, given its others.
+Task<Density> condition(const Density& density, const Records& row, const std::vector<int>& missing);
 
 /// The density of the listed columns alone.
 Density marginal(const Density& density, const std::vector<int>& columns);
 
-/// The mixture of `axes`ᵀ (x − origin). Noise is projected as the box around its own.
-/// Nothing is returned if the axes are not independent.
-std::optional<MixtureParameters> project(const MixtureParameters& parameters, const Vector& origin,
-                                         const Matrix& axes);
+/// The mixture of `axes`ᵀ (x − origin), for the numeric columns x. Noise is projected as the box around its
+/// own. Nothing is returned if the axes are not independent.
+std::optional<ComponentParameters> project(const ComponentParameters& parameters, const Vector& origin,
+                                           const Matrix& axes);
 
 }  // namespace mixwell

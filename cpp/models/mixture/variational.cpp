@@ -3,90 +3,67 @@
 #include <algorithm>
 #include <cmath>
 
+#include "components/edits.hpp"
 #include "numeric/special.hpp"
 
 namespace mixwell {
-namespace {
 
-/// Σᵢ f((ν − i) / 2) for i below `width`, which makes the multivariate log Γ and ψ.
-double overHalves(double (*f)(double), double degrees, int width) {
-  double total = 0;
-  for (int i = 0; i < width; ++i) total += f((degrees - i) / 2);
-  return total;
+Vector VariationalBayes::countsOf(const ComponentModel& model, const Parameters& parameters) const {
+  const int k = parameters.count();
+  Vector counts(k + (parameters.box.exists() ? 1 : 0));
+  const double total =
+      model.settings().profile.survey.rowCount + concentration_ * static_cast<double>(counts.size());
+  for (int j = 0; j < counts.size(); ++j)
+    counts[j] = std::max(0.0, total * (j < k ? parameters.weights[j] : parameters.noise) - concentration_);
+  return counts;
 }
 
-double logGamma(double x) { return std::lgamma(x); }
-
-}  // namespace
-
-Variational::Variational(const GaussianPrior& prior, const Settings& settings, const Candidate& candidate)
-    : k_(candidate.k),
-      width_(settings.profile.width()),
-      tied_(candidate.structure.volume == Sharing::equal),
-      blockWidth_(candidate.structure.diagonal() ? 1 : width_),
-      pooled_((tied_ ? k_ : 1) * (candidate.structure.shape == Sharing::identity ? width_ : 1)),
-      rowCount_(settings.profile.survey.rowCount),
-      concentration_(settings.prior->concentration),
-      shrinkage_(prior.shrinkage),
-      degrees_(prior.degreesOfFreedom) {
-  const Moments rows{Vector::Constant(1, degrees_), prior.mean, prior.scale.reshaped()};
-  const auto typical = Gaussians::from(prior.mean, likeliestCovariances(candidate.structure, rows, nullptr));
-  logDeterminant_ = typical ? typical->logDeterminants[0] : 0;
-}
-
-bool Variational::suits(const Structure& structure) {
-  return !structure.has(Sharing::equal) || !structure.has(Sharing::variable);
-}
-
-Vector Variational::rowsOf(const MixtureParameters& parameters) const {
-  Vector rows(k_ + (parameters.box.exists() ? 1 : 0));
-  const double total = rowCount_ + concentration_ * static_cast<double>(rows.size());
-  for (int j = 0; j < rows.size(); ++j)
-    rows[j] = std::max(0.0, total * (j < k_ ? parameters.weights[j] : parameters.noise) - concentration_);
-  return rows;
-}
-
-double Variational::degreesOf(const Vector& rows, int j) const {
-  return pooled_ * (degrees_ + (tied_ ? rows.head(k_).sum() / k_ : rows[j]));
-}
-
-Vector Variational::doubts(const MixtureParameters& parameters) const {
-  const Vector rows = rowsOf(parameters);
-  const double whole = digamma(rows.sum() + concentration_ * static_cast<double>(rows.size()));
-  Vector doubts(rows.size());
-  for (int j = 0; j < rows.size(); ++j) {
-    doubts[j] = digamma(concentration_ + rows[j]) - whole -
-                std::log(j < k_ ? parameters.weights[j] : parameters.noise);
-    if (j == k_) break;
-    const double degrees = degreesOf(rows, j);
-    doubts[j] += 0.5 * width_ *
-                 (overHalves(digamma, degrees, blockWidth_) / blockWidth_ - std::log(degrees / 2) -
-                  1 / (shrinkage_ + rows[j]));
+void VariationalBayes::prepare(const ComponentModel& model, Parameters& parameters) const {
+  const int k = parameters.count();
+  const Vector counts = countsOf(model, parameters);
+  const double whole = digamma(counts.sum() + concentration_ * static_cast<double>(counts.size()));
+  Vector& offsets = parameters.mode.logWeightOffsets;
+  offsets.resize(counts.size());
+  for (int j = 0; j < counts.size(); ++j) {
+    offsets[j] = digamma(concentration_ + counts[j]) - whole -
+                 std::log(j < k ? parameters.weights[j] : parameters.noise);
   }
-  return doubts;
+  offsets.head(k) += model.settings().factor->logDensityOffsets(counts.head(k), model.candidate().form);
 }
 
-double Variational::evidenceTerms(const MixtureParameters& parameters) const {
-  const Vector rows = rowsOf(parameters);
-  const double rowCount = rows.sum();
-  const double priorRows = concentration_ * static_cast<double>(rows.size());
-  const double priorDegrees = pooled_ * degrees_;
-  double divergence =
-      logGamma(priorRows + rowCount) - logGamma(priorRows) - rowCount * digamma(priorRows + rowCount);
-  for (int j = 0; j < rows.size(); ++j) {
-    const double alpha = concentration_ + rows[j];
-    divergence += logGamma(concentration_) - logGamma(alpha) + rows[j] * digamma(alpha);
-    if (j == k_) break;
-    const double ratio = shrinkage_ / (shrinkage_ + rows[j]);
-    const double degrees = degreesOf(rows, j);
-    const double wishart =
-        (degrees - priorDegrees) / 2 * (overHalves(digamma, degrees, blockWidth_) - blockWidth_) +
-        priorDegrees / 2 * blockWidth_ * (std::log(degrees / priorDegrees) - 1) +
-        overHalves(logGamma, priorDegrees, blockWidth_) - overHalves(logGamma, degrees, blockWidth_);
-    divergence += 0.5 * width_ * (ratio - 1 - std::log(ratio)) + wishart * width_ / (blockWidth_ * pooled_) -
-                  0.5 * degrees_ * logDeterminant_;
+double VariationalBayes::divergenceFromPrior(const ComponentModel& model,
+                                             const Parameters& parameters) const {
+  const Vector counts = countsOf(model, parameters);
+  const double rows = counts.sum();
+  const double priorRows = concentration_ * static_cast<double>(counts.size());
+  double total = logGamma(priorRows + rows) - logGamma(priorRows) - rows * digamma(priorRows + rows);
+  for (const double count : counts)
+    total +=
+        logGamma(concentration_) - logGamma(concentration_ + count) + count * digamma(concentration_ + count);
+  return total + model.settings().membership->logPrior(parameters) +
+         model.settings().factor->divergenceFromPrior(counts.head(parameters.count()),
+                                                      model.candidate().form);
+}
+
+std::optional<ComponentParameters> VariationalBayes::escape(const ComponentModel& model,
+                                                            const Point<ComponentModel>& point) const {
+  const Survey& survey = model.settings().profile.survey;
+  if (!merges_ || survey.labelCount > 0) return std::nullopt;
+  const Vector& counts = point.statistics.counts();
+  const Matrix costs = model.settings().factor->mergeCosts(*point.statistics.components);
+  double least = infinity;
+  std::pair<int, int> cheapest;
+  for (int b = 0; b < counts.size(); ++b) {
+    for (int a = 0; a < b; ++a) {
+      if (survey.isNoRow(std::min(counts[a], counts[b])) || costs(a, b) >= least) continue;
+      least = costs(a, b);
+      cheapest = counts[a] >= counts[b] ? std::pair(a, b) : std::pair(b, a);
+    }
   }
-  return -divergence;
+  if (std::isinf(least)) return std::nullopt;
+  Statistics merged = point.statistics;
+  merge(merged, cheapest.first, cheapest.second);
+  return model.estimate(merged, &point.parameters);
 }
 
 }  // namespace mixwell

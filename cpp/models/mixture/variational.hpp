@@ -1,53 +1,49 @@
 #pragma once
 
-#include "models/mixture/settings.hpp"
+#include "components/variant.hpp"
 
 namespace mixwell {
 
-/// The components that it starts with, unless it is told.
-inline constexpr int usualUpperBound = 10;
-
-/// Variational Bayes (Bishop 2006, section 10.2). The posterior of the weights is Dirichlet(α + n), and that
-/// of a component is normal-Wishart with κ + n and ν + n. Ordinary parameters hold all of it: the expected
-/// weights, which give each n; the expected means; and the inverses of the expected precisions.
-///
-/// A diagonal precision is d Wisharts of one column. A spherical or tied one pools their rows and priors.
-class Variational {
+/// Variational Bayes (Bishop 2006, section 10.2). The posterior of the weights is Dirichlet(α + n), and the
+/// parameters hold its mean, which gives each n. So the M-step is that for the mode under a prior of α rows
+/// each, and only the E-step and the objective differ.
+class VariationalBayes final : public Variant {
  public:
-  Variational(const GaussianPrior& prior, const Settings& settings, const Candidate& candidate);
+  /// The components that it starts with, unless it is told.
+  static constexpr int usualUpperBound = 10;
 
-  /// Whether the structure has a conjugate prior.
-  static bool suits(const Structure& structure);
+  /// If it `merges`, a run that has converged tries doing with a component fewer.
+  VariationalBayes(double concentration, bool merges) : concentration_(concentration), merges_(merges) {}
 
-  /// For each term, the noise's last: E[log w f(x)] less its value at the parameters. It is the same for all
-  /// rows, and far below 0 for a component that has few.
-  [[nodiscard]] Vector doubts(const MixtureParameters& parameters) const;
-  /// What −KL(posterior ‖ prior) adds to the log density of the prior's kernel at the parameters.
-  [[nodiscard]] double evidenceTerms(const MixtureParameters& parameters) const;
+  /// The E-step takes E[log w f(x)]. It differs from the value at the parameters by an offset that is the
+  /// same for all rows, and far below 0 for a component that has few.
+  void prepare(const ComponentModel& model, Parameters& parameters) const override;
+  [[nodiscard]] double objective(const ComponentModel& model, const Statistics& statistics,
+                                 const Parameters& parameters) const override {
+    return model.objective(statistics, parameters) - divergenceFromPrior(model, parameters);
+  }
+  [[nodiscard]] double expectedObjective(const ComponentModel& model, const Statistics& statistics,
+                                         const Parameters& parameters) const override {
+    return model.expectedObjective(statistics, parameters) - divergenceFromPrior(model, parameters);
+  }
+  /// With many columns, two halves of a cluster each keep their rows, although one would have more evidence.
+  [[nodiscard]] std::optional<Parameters> escape(const ComponentModel& model,
+                                                 const Point<ComponentModel>& point) const override;
+
+  [[nodiscard]] std::string_view objectiveName(const Parameters& /*parameters*/) const override {
+    return "evidenceBound";
+  }
+  [[nodiscard]] bool replacesSearch() const override { return true; }
+  [[nodiscard]] bool emptiesComponents() const override { return true; }
 
  private:
-  /// n, for each term.
-  [[nodiscard]] Vector rowsOf(const MixtureParameters& parameters) const;
-  /// The degrees of freedom of the Wishart that covers component `j`.
-  [[nodiscard]] double degreesOf(const Vector& rows, int j) const;
+  /// n, for each component and then any noise.
+  [[nodiscard]] Vector countsOf(const ComponentModel& model, const Parameters& parameters) const;
+  /// KL(posterior ‖ prior), plus the model's log prior, which it replaces.
+  [[nodiscard]] double divergenceFromPrior(const ComponentModel& model, const Parameters& parameters) const;
 
-  int k_;
-  int width_;
-  bool tied_;
-  /// The columns in one Wishart, and how many such blocks of all the components share one.
-  int blockWidth_;
-  int pooled_;
-  double rowCount_;
   double concentration_;
-  double shrinkage_;
-  double degrees_;
-  /// log |Λ / ν|, for the prior's scale in the model's structure.
-  double logDeterminant_;
+  bool merges_;
 };
-
-/// Whether a component with that many rows has been emptied.
-inline bool isEmpty(double rows, const Settings& settings) {
-  return rows < 0.5 * settings.profile.survey.unit();
-}
 
 }  // namespace mixwell

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "gaussian/estimate.hpp"
+#include "families/gaussian/estimate.hpp"
 
 namespace mixwell {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
+#include "data/rows.hpp"
 #include "models/regression/regression.hpp"
-#include "numeric/rows.hpp"
 #include "numeric/task.hpp"
 
 namespace mixwell {

@@ -22,7 +22,7 @@ constexpr double latestWeight = 0.25;
 /// A row is judged for good once this many more have been observed.
 constexpr int lag = 63;
 /// A hypothesis is dropped when it is behind by the cost of this many outliers, or by this many places.
-constexpr int mostBehind = 8;
+constexpr int maxBehind = 8;
 
 double costOfSkipping(int cells) { return std::pow(std::sqrt(cells) + farExcess, 2); }
 
@@ -90,7 +90,7 @@ class Hypotheses {
   void prune(double price) {
     if (size() > 1) std::ranges::stable_sort(ranked_, {}, &Hypothesis::cost);
     // Each of the first rows needs a place of its own.
-    while (size() > states_ + mostBehind || ranked_.back().cost > ranked_[0].cost + mostBehind * price)
+    while (size() > states_ + maxBehind || ranked_.back().cost > ranked_[0].cost + maxBehind * price)
       ranked_.pop_back();
   }
 

@@ -3,7 +3,7 @@ import { copyFile, cp, mkdir, readFile, rm, symlink, writeFile } from 'node:fs/p
 import { join } from 'node:path';
 import { root, run } from '../../../scripts/shell.js';
 
-const tuningHeader = 'cpp/models/mixture/search/tuning.hpp';
+const tuningHeader = 'cpp/search/tuning.hpp';
 const constant = /^inline constexpr (\w+) (\w+) =\s+([^;]+);/gm;
 const sources = [
   'cpp',

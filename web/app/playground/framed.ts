@@ -1,10 +1,10 @@
 import { Stage } from './stage.js';
 
-const leastPlotHeight = 200;
+const minPlotHeight = 200;
 
 /** The figure alone, for another site's frame. The plot takes whatever height the rest leaves. */
 export class Framed extends Stage {
-  private plotHeight = leastPlotHeight;
+  private plotHeight = minPlotHeight;
   private readonly sizes = new ResizeObserver(() => requestAnimationFrame(() => this.fill()));
 
   override connectedCallback(): void {
@@ -22,7 +22,7 @@ export class Framed extends Stage {
     if (this.hidden) return;
     const spare = innerHeight - this.offsetHeight - 2 * this.offsetTop;
     // The bound also ends the search where there is no plot to grow.
-    this.plotHeight = Math.max(leastPlotHeight, Math.min(innerHeight, this.plotHeight + spare));
+    this.plotHeight = Math.max(minPlotHeight, Math.min(innerHeight, this.plotHeight + spare));
     this.style.setProperty('--mixwell-height', `${this.plotHeight}px`);
   }
 }

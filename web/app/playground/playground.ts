@@ -13,7 +13,7 @@ import './playground.css';
 import { Stage } from './stage.js';
 import { stepsCsv } from './steps.js';
 
-const mostStepsSaved = 10_000;
+const maxStepsSaved = 10_000;
 
 /** Whether a change drops points that were painted, erased or typed, as Clear or another data set does. */
 const dropsPainting = (before: Attributes, after: Attributes): boolean =>
@@ -105,7 +105,7 @@ export class Playground extends Stage {
 
   private async saveSteps(): Promise<void> {
     if (!(await this.checkRun())) return;
-    const steps = stepsCsv(await this.figure.complete(mostStepsSaved));
+    const steps = stepsCsv(await this.figure.complete(maxStepsSaved));
     download(new Blob([steps], { type: 'text/csv' }), 'mixwell-steps.csv');
   }
 

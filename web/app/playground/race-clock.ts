@@ -4,14 +4,14 @@ import type { MixwellDemo } from '../../element/index.js';
 import type { Source } from '../../element/playback.js';
 import type { Snapshot, StepRecord } from '../../lib/types/mixture.js';
 
-export const mostPasses = 2000;
+export const maxPasses = 2000;
 
 /** The clock ticks once a pass at first, and then gathers pace, so that a slow run ends in good time. */
-const nextTick = (passes: number): number => Math.min(mostPasses, passes + Math.ceil((passes + 1) / 10));
+const nextTick = (passes: number): number => Math.min(maxPasses, passes + Math.ceil((passes + 1) / 10));
 
 export function ticksUntil(passes: number): number {
   let ticks = 0;
-  for (let clock = 0; clock < Math.min(passes, mostPasses); clock = nextTick(clock)) ticks++;
+  for (let clock = 0; clock < Math.min(passes, maxPasses); clock = nextTick(clock)) ticks++;
   return ticks;
 }
 
@@ -67,7 +67,7 @@ export class RaceClock implements Source<StepRecord> {
     const over = this.lanes.every((_, lane) => this.isOver(lane, due));
     const passes = over ? Math.max(...this.histories.map((history) => history.at(-1)?.passes ?? 0)) : due;
     const iteration = this.snapshot.iteration + 1;
-    const converged = over || due === mostPasses;
+    const converged = over || due === maxPasses;
     return (this.snapshot = { ...this.snapshot, phase: 'maximize', iteration, passes, converged });
   }
 

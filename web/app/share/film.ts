@@ -10,16 +10,16 @@ export interface Shot {
   readonly delay: number;
 }
 
-const mostStops = 32;
+const maxStops = 32;
 const stepDelay = 300;
 const [firstDelay, lastDelay] = [700, 2000];
 
 /** The steps to stop at. Of a long run, the early ones are all kept, and ever fewer of the later. */
 function stopsOf(history: readonly StepRecord[], halfSteps: boolean): number[] {
   const times = history.filter(({ phase }) => halfSteps || phase !== 'expect').map(timeOf);
-  if (times.length <= mostStops) return times;
-  const skipped = times.length - mostStops;
-  return range(mostStops).map((stop) => times[stop + Math.round(skipped * (stop / (mostStops - 1)) ** 3)]);
+  if (times.length <= maxStops) return times;
+  const skipped = times.length - maxStops;
+  return range(maxStops).map((stop) => times[stop + Math.round(skipped * (stop / (maxStops - 1)) ** 3)]);
 }
 
 /** A whole run, gliding through `glide` frames from each stop to the next. */

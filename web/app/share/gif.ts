@@ -8,10 +8,10 @@ import { contextFor } from './raster.js';
 import type { Picture } from './subject.js';
 
 /** Blog hosts that take only images refuse larger ones. */
-const mostBytes = 3_000_000;
-const mostPixels = 800_000;
+const maxBytes = 3_000_000;
+const maxPixels = 800_000;
 
-/** Paints here, while a worker encodes the frame before. It gives up on passing `mostBytes`. */
+/** Paints here, while a worker encodes the frame before. It gives up on passing `maxBytes`. */
 async function encode(
   picture: Picture,
   shots: readonly Shot[],
@@ -36,18 +36,18 @@ async function encode(
   let length = Promise.resolve(0);
   for (const shot of shots) {
     const frame = await shoot(shot);
-    if ((await length) >= mostBytes) return undefined;
+    if ((await length) >= maxBytes) return undefined;
     length = encoder.add(transfer(frame, [frame]), shot.delay);
   }
   const [, bytes] = await Promise.all([length, encoder.finish()]);
-  return bytes.length < mostBytes ? new Blob([bytes], { type: 'image/gif' }) : undefined;
+  return bytes.length < maxBytes ? new Blob([bytes], { type: 'image/gif' }) : undefined;
 }
 
 /** The whole run. A film that is too large is shot again with less gliding, and then smaller. */
 export async function makeGif(picture: Picture, halfSteps: boolean, signal: AbortSignal): Promise<Blob> {
   const history = await picture.complete();
   const { width, height } = picture.size;
-  const room = Math.sqrt(mostPixels / (width * height));
+  const room = Math.sqrt(maxPixels / (width * height));
   // Whole ratios keep thin lines sharp.
   let pixelRatio = room >= 2 ? 2 : Math.min(1, room);
   signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { mostComponents } from '../../draw/scores.js';
+import { maxComponents } from '../../draw/scores.js';
 import type { Mixture } from '../../lib/types/mixture.js';
 import type { FitOptions } from '../../lib/types/options.js';
 import { countRows, type Rows } from '../data/sheet.js';
@@ -62,5 +62,5 @@ export function studyScores(rows: Rows, options: FitOptions): Study<Score> {
     const model = await bestFit(rows, { ...options, signal }, index + 1);
     return model.k === index + 1 ? model : none;
   };
-  return new Study(Math.min(mostComponents, countRows(rows)), score, none);
+  return new Study(Math.min(maxComponents, countRows(rows)), score, none);
 }

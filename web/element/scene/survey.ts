@@ -1,12 +1,12 @@
 import { paddedRange } from '../../draw/axes.js';
-import { mostDots } from '../../draw/plot.js';
+import { maxDots } from '../../draw/plot.js';
 import { densityGrid, type Cloud } from '../../draw/raster.js';
 import { clamp, type Range } from '../../draw/surface.js';
 import { breathe } from '../breathe.js';
 import { countRows, type Rows } from '../data/sheet.js';
 
 /** Past this many, points become a density image. */
-const mostPoints = 30_000;
+const maxPoints = 30_000;
 const sliceRows = 200_000;
 
 /** Visits each row's index, and lets the page breathe between slices. */
@@ -81,7 +81,7 @@ export async function chooseCloud(
   const count = countRows(rows);
   let shown: Int32Array;
   let cells: Cloud['cells'];
-  if (width > 1 && count > mostPoints) {
+  if (width > 1 && count > maxPoints) {
     const grid = densityGrid;
     const counts = new Int32Array(grid.columns * grid.rows);
     const members = new Int32Array(counts.length);
@@ -94,7 +94,7 @@ export async function chooseCloud(
     shown = places.map((place) => members[place]);
     cells = { places, counts: places.map((place) => counts[place]) };
   } else {
-    const length = width > 1 ? count : Math.min(count, mostDots / 2);
+    const length = width > 1 ? count : Math.min(count, maxDots / 2);
     shown = new Int32Array(length).map((_, index) => (index * count) / length);
   }
   const coordinates = (column?: number): Float64Array =>

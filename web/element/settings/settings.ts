@@ -23,7 +23,7 @@ const controlNames = [
   'accelerate', 'family', 'noise', 'prior', 'half-steps', 'axes', 'guard', 'tools', 'outlier', 'clear', 'draw',
   'contours', 'table', 'bic', 'more',
 ] as const;
-export const mostSampled = 1_000_000;
+export const maxSampled = 1_000_000;
 
 export type View = (typeof viewNames)[number];
 export type Control = (typeof controlNames)[number];
@@ -101,7 +101,7 @@ export function readSettings(attributes: Attributes): Settings {
   return {
     reader,
     dataset: reader.choice('dataset', datasetNames),
-    sample: reader.integer('sample', 0, mostSampled),
+    sample: reader.integer('sample', 0, maxSampled),
     sampleSeed: reader.integer('sample-seed', 0, 2 ** 32 - 1) ?? seed,
     k: reader.integer('k', 1, 256),
     seed,

@@ -3,7 +3,7 @@ import { blend, colorAt, type Palette } from '../../draw/color.js';
 import { glide, type Component } from '../../draw/components.js';
 import { drawConvergence, type ConvergenceChart } from '../../draw/convergence.js';
 import { formatNumber } from '../../draw/format.js';
-import { drawPlot, mostDots, type Plot, type Stage } from '../../draw/plot.js';
+import { drawPlot, maxDots, type Plot, type Stage } from '../../draw/plot.js';
 import { drawProfile, type ProfileChart } from '../../draw/profile.js';
 import { drawScores } from '../../draw/scores.js';
 import { mix, type Point, type Surface } from '../../draw/surface.js';
@@ -28,8 +28,14 @@ function colorsOf(plane: Plane, palette: Palette, scene?: Scene): Uint8Array {
 }
 
 /** Before the first E-step the points have no responsibilities. That is shown where the reader can take it. */
-function startsGrey({ show: { playback, settings }, session }: View): boolean {
-  if (!playback || session.held || session.draft || settings.probe || settings.views.includes('averages'))
+function startsGrey({ show: { playback, settings }, controller }: View): boolean {
+  if (
+    !playback ||
+    controller.held ||
+    controller.draft ||
+    settings.probe ||
+    settings.views.includes('averages')
+  )
     return false;
   return playback.halfSteps || (settings.controls.includes('expect') && !playback.playing);
 }
@@ -45,9 +51,9 @@ export function stageOf({ show: { plane, settings }, text }: View): Stage {
 export function componentsOf({
   show: { plane },
   moment: { scene, from, progress },
-  session,
+  controller,
 }: View): readonly Component[] {
-  if (session.draft && plane.pair) return componentsIn(session.draft, plane.pair);
+  if (controller.draft && plane.pair) return componentsIn(controller.draft, plane.pair);
   return scene && from && progress < 1
     ? glide(from.components, scene.components, progress)
     : (scene?.components ?? []);
@@ -65,7 +71,7 @@ function plotOf(view: View, marked?: number): Plot {
   const colorsAt = (index: number, at?: Scene): Uint8Array =>
     colorsOf(plane, palette, index || !startsGrey(view) ? at : undefined);
   let colors = colorsAt(moment.position, scene);
-  if (from && progress < 1 && plane.shown.length <= mostDots) {
+  if (from && progress < 1 && plane.shown.length <= maxDots) {
     const earlier = colorsAt(moment.previous, from);
     colors = colors.map((channel, index) => mix(earlier[index], channel, progress));
   }

@@ -8,7 +8,7 @@ import type { MessageKey } from '../messages/index.js';
 import type { AttributeName, Changes } from '../settings/attributes.js';
 import { dependents, resetting } from '../settings/changes.js';
 import { clashIn } from '../settings/clashes.js';
-import { mostSampled, nextStart, type Control } from '../settings/settings.js';
+import { maxSampled, nextStart, type Control } from '../settings/settings.js';
 import { transport } from '../transport.js';
 import { checkbox, iconButton, menu } from '../widgets.js';
 import { addOutlier, canPaint, eraseAll } from './edits.js';
@@ -22,7 +22,7 @@ const counting = (count: number): Choices => range(1, count + 1).map((number) =>
 const button = (label: string, act: () => void): TemplateResult =>
   html`<button @click=${act}>${label}</button>`;
 
-function axesMenus({ show: { sheet, plane }, session, text }: View): unknown {
+function axesMenus({ show: { sheet, plane }, controller, text }: View): unknown {
   if (sheet.width < 3) return nothing;
   const columns: Choices = sheet.columns.map((name, column) => [`${column}`, name]);
   const [across = -1, up = -1] = plane.pair ?? [];
@@ -36,41 +36,41 @@ function axesMenus({ show: { sheet, plane }, session, text }: View): unknown {
     const words = pair.map((column) =>
       sheet.columns.includes(`${column + 1}`) ? sheet.columns[column] : column + 1,
     );
-    session.configure({ axes: chosen < 0 ? 'principal' : words.join(', ') });
+    controller.configure({ axes: chosen < 0 ? 'principal' : words.join(', ') });
   };
   return html`${menu('x', `${across}`, [['-1', text('principal')], ...columns], choose(0))}
   ${plane.pair ? menu('y', `${up}`, columns, choose(1)) : nothing}`;
 }
 
 /** Painted data is an entry of its own, so that choosing the data set again restores it. */
-function datasetMenu({ show: { settings }, session, text }: View): TemplateResult {
+function datasetMenu({ show: { settings }, controller, text }: View): TemplateResult {
   const { dataset, reader } = settings;
   const painted = reader.attributes.added || reader.attributes.erased;
   const other = dataset ? painted && text('edited', { name: text(dataset) }) : text('own');
   const choices: Choices = datasetNames.map((name) => [name, text(name)]);
   if (other) choices.unshift(['', other]);
   return menu(text('dataset'), other ? '' : `${dataset}`, choices, (chosen) => {
-    if (chosen) session.configure({ ...resetting(dependents('dataset')), dataset: chosen });
+    if (chosen) controller.configure({ ...resetting(dependents('dataset')), dataset: chosen });
   });
 }
 
 /** Undo stands beside the controls that change the points, and comes up elsewhere once there is work to lose. */
 function undoButton(view: View): unknown {
-  const { session, show, text } = view;
+  const { controller, show, text } = view;
   const { controls } = show.settings;
-  const { isEmpty } = session.undoStack;
+  const { isEmpty } = controller.undoStack;
   const edits = canPaint(view) && editing.some((name) => controls.includes(name));
   return edits || (controls.length && !isEmpty)
-    ? html`<button aria-disabled=${isEmpty} @click=${() => session.undo()}>${text('undo')}</button>`
+    ? html`<button aria-disabled=${isEmpty} @click=${() => controller.undo()}>${text('undo')}</button>`
     : nothing;
 }
 
 /** Each control but the transport's, by name. */
 function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
-  const { session, show, text } = view;
+  const { controller, show, text } = view;
   const { settings, sheet } = show;
   const { options, reader, views } = settings;
-  const set = (changes: Changes) => (): void => session.configure(changes);
+  const set = (changes: Changes) => (): void => controller.configure(changes);
   const named = (keys: readonly MessageKey[]): Choices => keys.map((key) => [key, text(key)]);
   const allows = (changed: FitOptions): boolean => !clashIn({ ...options, ...changed }, show.k, sheet.width);
   /** `optionsOf` gives the library's options that a choice would change. */
@@ -84,7 +84,7 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
       text(name),
       `${value}`,
       choices,
-      (chosen) => session.configure({ [name]: chosen }),
+      (chosen) => controller.configure({ [name]: chosen }),
       (choice) => allows(optionsOf(choice)),
     );
   const flag = (name: 'noise' | 'prior' | 'half-steps') => (): TemplateResult => {
@@ -99,7 +99,7 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
   const painting = (control: () => unknown) => (): unknown => (canPaint(view) ? control() : nothing);
   const guarded = options.regularization !== 0;
   return {
-    k: () => menu('k', `${show.k}`, counting(12), (k) => session.configure({ k })),
+    k: () => menu('k', `${show.k}`, counting(12), (k) => controller.configure({ k })),
     speed: () =>
       select(
         'speed',
@@ -157,8 +157,8 @@ function controlsOf(view: View): Partial<Record<Control, () => unknown>> {
       html`<div class="group">
         ${[1, 50].map((count) =>
           button(text('draw', { count }), () => {
-            const drawn = Number(session.attributes.sample ?? countRows(show.base));
-            session.configure({ sample: `${Math.min(mostSampled, drawn + count)}` });
+            const drawn = Number(controller.attributes.sample ?? countRows(show.base));
+            controller.configure({ sample: `${Math.min(maxSampled, drawn + count)}` });
           }),
         )}
       </div>`,
@@ -173,20 +173,20 @@ const ofRun: readonly Control[] = ['k', 'speed'];
 
 /** The run's controls, which go over the plot, the others, which go under it, and the fold. */
 export function renderControls(view: View): [unknown, unknown, unknown] {
-  const { session, show, text } = view;
+  const { controller, show, text } = view;
   const { controls } = show.settings;
   const all = controlsOf(view);
   const offered = (name: Control): boolean => name === 'axes' || controls.includes(name);
   const render = (names: readonly Control[]): unknown[] => names.map((name) => all[name]?.());
   const row = (...parts: unknown[]): TemplateResult => html`<div class="controls">${parts}</div>`;
   if (show.model) return [row(render((['dataset', 'axes'] as const).filter(offered))), nothing, nothing];
-  const shuffle = (): void => session.configure(nextStart(show.settings));
+  const shuffle = (): void => controller.configure(nextStart(show.settings));
   // Where the reader is offered no other start, the author's start is the lesson, and Restart brings it back.
-  const restart = offered('shuffle') ? undefined : (): void => session.restoreStart();
+  const restart = offered('shuffle') ? undefined : (): void => controller.restoreStart();
   return [
     row(
       html`<div class="group">
-        ${transport(show.playback, text, controls, session.notePlayback, restart)}
+        ${transport(show.playback, text, controls, controller.notePlayback, restart)}
         ${offered('shuffle') ? iconButton('shuffle', text, shuffle) : nothing}
       </div>`,
       render(ofRun.filter(offered)),

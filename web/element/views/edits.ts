@@ -29,8 +29,8 @@ function pinnedRanges({ show: { plane } }: View, needed = plane.followsParameter
 }
 
 /** Whether other data has been chosen since this view was drawn. A gesture on it then means nothing. */
-const outdated = ({ session, show }: View): boolean =>
-  differIn(sourceNames, session.attributes, show.settings.reader.attributes);
+const outdated = ({ controller, show }: View): boolean =>
+  differIn(sourceNames, controller.attributes, show.settings.reader.attributes);
 
 /** Whether these parameters differ from those on screen in a value that `fixed` keeps. */
 function movesFixed(view: View, estimates: Estimates): boolean {
@@ -46,20 +46,20 @@ function movesFixed(view: View, estimates: Estimates): boolean {
 
 /** Makes these parameters the start, and draws them without waiting. */
 export function startFrom(view: View, estimates: Estimates, changes: Changes = {}): void {
-  const { session, redraw } = view;
+  const { controller, redraw } = view;
   if (outdated(view)) return;
-  const from = session.moved?.from ?? session.attributes;
-  const fixed = movesFixed(view, estimates) || !!session.moved?.fixed;
-  session.draft = estimates;
-  session.configure({ ...writeParameters(estimates), ...pinnedRanges(view), iteration: null, ...changes });
-  session.moved = { from, fixed };
+  const from = controller.moved?.from ?? controller.attributes;
+  const fixed = movesFixed(view, estimates) || !!controller.moved?.fixed;
+  controller.draft = estimates;
+  controller.configure({ ...writeParameters(estimates), ...pinnedRanges(view), iteration: null, ...changes });
+  controller.moved = { from, fixed };
   redraw();
 }
 
 /** Ends a gesture. EM answers it, unless the reader is taking half steps or has no way to pause. */
-export function release({ session, show: { settings, playback } }: View): void {
-  if (settings.controls.includes('play') && !playback?.halfSteps) session.configure({ autoplay: '' });
-  void session.settle().then(() => session.hold(false));
+export function release({ controller, show: { settings, playback } }: View): void {
+  if (settings.controls.includes('play') && !playback?.halfSteps) controller.configure({ autoplay: '' });
+  void controller.settle().then(() => controller.hold(false));
 }
 
 export function withMean(from: Estimates, component: number, pair: readonly number[], at: Point): Estimates {
@@ -115,17 +115,17 @@ export function toolOf(view: View): Settings['tool'] {
 
 /** The painting as it stands, which may be ahead of the screen. */
 const paintingOf = (view: View): Painting =>
-  readPainting(new Reader(outdated(view) ? {} : view.session.attributes), view.show.base);
+  readPainting(new Reader(outdated(view) ? {} : view.controller.attributes), view.show.base);
 
 /**
  * The changes that leave nothing but these painted rows. They are then the reader's own, on a blank sheet with no
  * name, labels or credit. Only a script's `data`, which no attribute replaces, is erased row by row.
  */
-function paintAlone({ session, show }: View, added: Painting['added']): Changes {
-  if (session.given.data)
+function paintAlone({ controller, show }: View, added: Painting['added']): Changes {
+  if (controller.given.data)
     return writePainting({ added, erased: new Uint8Array(countRows(show.base)).fill(1) });
   const painted = writePainting({ added, erased: new Uint8Array() });
-  if (session.attributes.points === '' && !countRows(show.base)) return painted;
+  if (controller.attributes.points === '' && !countRows(show.base)) return painted;
   const columns = show.sheet.width > 1 ? null : '1';
   return { ...resetting(dependents('points')), points: '', columns, k: `${show.k}`, ...painted };
 }
@@ -134,13 +134,13 @@ function paintAlone({ session, show }: View, added: Painting['added']): Changes 
 function repaint(view: View, painting: Painting, changes: Changes = {}): void {
   if (outdated(view)) return;
   const estimates = estimatesOf(view);
-  const carriesOn = estimates && (painting.erased.includes(0) || view.session.attributes.fixed);
+  const carriesOn = estimates && (painting.erased.includes(0) || view.controller.attributes.fixed);
   const start = carriesOn ? { ...writeParameters(estimates), ...pinnedRanges(view) } : noStart;
   const erasesLast = paintingOf(view).erased.includes(0) && !painting.erased.includes(0);
   const points = erasesLast
     ? { ...paintAlone(view, painting.added), ...pinnedRanges(view, true) }
     : writePainting(painting);
-  view.session.configure({ ...start, ...points, ...changes }, view.touch.stroke);
+  view.controller.configure({ ...start, ...points, ...changes }, view.touch.stroke);
 }
 
 /** A row from its coordinates on the plot. */
@@ -166,10 +166,10 @@ export function erasePoints(view: View, { x, y }: Frame, [atX, atY]: Point): voi
 }
 
 export function eraseAll(view: View): void {
-  const { session, show } = view;
+  const { controller, show } = view;
   if (outdated(view)) return;
   const brush: Changes = show.settings.controls.includes('tools') ? { tool: 'paint' } : {};
-  session.configure({ ...noStart, ...brush, fixed: null, ...paintAlone(view, []) });
+  controller.configure({ ...noStart, ...brush, fixed: null, ...paintAlone(view, []) });
 }
 
 /** A point past a corner of the plot, a different corner each time. */

@@ -42,7 +42,7 @@ const movable = (view: View): boolean =>
   toolOf(view) === 'move' && !view.show.model && !!view.show.plane.pair;
 
 export function handlesOf(view: View, frame: Frame): Handle[] {
-  const { show, text, session } = view;
+  const { show, text, controller } = view;
   const { plane, settings } = show;
   const { pair } = plane;
   const estimates = estimatesOf(view);
@@ -64,7 +64,7 @@ export function handlesOf(view: View, frame: Frame): Handle[] {
     const at = probeAt(frame, plane, onPlane(pair, probe));
     const move = (by: Point): void => {
       const moved = dataAt(frame, plus(at, by));
-      session.configure({
+      controller.configure({
         probe: probe.map((value, column) => moved[pair.indexOf(column)] ?? value).join(' '),
       });
     };
@@ -93,14 +93,14 @@ export function edgeUnder(view: View, frame: Frame, pixel: Point): Handle | unde
 /** Follows a pointer that has come down on a handle. A press that never moves changes nothing. */
 export function dragHandle(view: View, handle: Handle, down: PointerEvent): void {
   let moved = false;
-  view.session.hold(true);
+  view.controller.hold(true);
   const follow = ({ clientX, clientY }: PointerEvent, target: HTMLElement): void => {
     const scale = target.offsetWidth / target.getBoundingClientRect().width;
     const by: Point = [(clientX - down.clientX) * scale, (clientY - down.clientY) * scale];
     moved ||= Math.hypot(...by) > 1;
     if (moved) handle.move(by);
   };
-  dragHandler(follow, () => (moved && handle.kind !== 'probe' ? release(view) : view.session.hold(false)))(
+  dragHandler(follow, () => (moved && handle.kind !== 'probe' ? release(view) : view.controller.hold(false)))(
     down,
   );
 }
@@ -110,7 +110,7 @@ export function renderHandle(view: View, frame: Frame, handle: Handle): Template
   const press = (event: KeyboardEvent): void => {
     const step = arrowStep(event);
     if (step) {
-      if (kind !== 'probe') view.session.configure({ autoplay: null });
+      if (kind !== 'probe') view.controller.configure({ autoplay: null });
       handle.move(plus([0, 0], step, 5));
     } else if (event.key === 'Enter' || event.key === ' ') release(view);
   };

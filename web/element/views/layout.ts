@@ -17,10 +17,10 @@ function renderCredit({ show: { settings }, text }: View): unknown {
   return entry && 'credit' in entry ? html`<p class="note">${text('dataset')}: ${entry.credit}</p>` : nothing;
 }
 
-function componentMenu({ show, session, text }: View): TemplateResult {
+function componentMenu({ show, controller, text }: View): TemplateResult {
   const choices = Array.from({ length: show.k }, (_, index) => [`${index + 1}`, `${index + 1}`] as const);
   return menu(text('component'), `${show.settings.component + 1}`, choices, (component) =>
-    session.configure({ component }),
+    controller.configure({ component }),
   );
 }
 

@@ -22,9 +22,9 @@ function brushOf(view: View): 'paint' | 'erase' | undefined {
 
 /** The drawn point nearest to the cursor, if one is near. */
 export function pointUnderCursor(view: View): number | undefined {
-  const { touch, show, moment, session } = view;
+  const { touch, show, moment, controller } = view;
   const frame = frameOf(view);
-  if (!touch.cursor || !frame || !moment.scene || session.held || brushOf(view)) return undefined;
+  if (!touch.cursor || !frame || !moment.scene || controller.held || brushOf(view)) return undefined;
   let nearest: number | undefined;
   let least = (touch.keyboard ? 40 : 16) ** 2;
   for (let index = 0; index < show.plane.shown.length; index++) {
@@ -53,7 +53,7 @@ function renderTip(view: View, frame: Frame, point: number): TemplateResult {
 
 /** A press leaves one point just there. A stroke sprays a few around it. */
 function applyBrush(view: View, frame: Frame, at: Point, stroking: boolean): void {
-  view.session.hold(true);
+  view.controller.hold(true);
   if (brushOf(view) === 'erase') return erasePoints(view, frame, at);
   const scatter = (centre: number): number =>
     centre + brushRadius * (Math.random() + Math.random() - 1) * 1.4;

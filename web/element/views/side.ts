@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { climbsFrame } from '../../draw/climbs.js';
 import { formatDigits, formatNumber } from '../../draw/format.js';
 import { profileFrame } from '../../draw/profile.js';
-import { mostComponents, scoresFrame } from '../../draw/scores.js';
+import { maxComponents, scoresFrame } from '../../draw/scores.js';
 import { clamp, type Point, type Range, type Size } from '../../draw/surface.js';
 import { withValue } from '../scene/profile.js';
 import { seedCount } from '../scene/studies.js';
@@ -79,7 +79,7 @@ function likelihoodSlider(view: View): Slider | undefined {
 const withScore = (value: number, score = NaN): string =>
   Number.isFinite(score) ? `${value}, ${formatNumber(score, 0.1)}` : `${value}`;
 
-function restartsSlider({ show, session, text }: View): Slider | undefined {
+function restartsSlider({ show, controller, text }: View): Slider | undefined {
   const traces = show.restarts?.results;
   const { seed, controls, restartInit } = show.settings;
   return (
@@ -97,7 +97,7 @@ function restartsSlider({ show, session, text }: View): Slider | undefined {
         return leastIndex(traces, distance) ?? seed;
       },
       choose: (value) =>
-        session.configure({
+        controller.configure({
           init: restartInit,
           seed: `${value}`,
           ...(controls.includes('play') ? { autoplay: '' } : { iteration: 'last' }),
@@ -107,7 +107,7 @@ function restartsSlider({ show, session, text }: View): Slider | undefined {
 }
 
 function scoresSlider(view: View): Slider | undefined {
-  const { show, session, text } = view;
+  const { show, controller, text } = view;
   const [scores, run] = scoresOf(view);
   const playable = show.settings.controls.includes('play');
   return (
@@ -116,11 +116,11 @@ function scoresSlider(view: View): Slider | undefined {
       label: text('bic'),
       value: show.k,
       valueText: withScore(...run),
-      range: [1, mostComponents],
+      range: [1, maxComponents],
       step: 1,
       valueAt: ([x], size) => Math.round(scoresFrame(size, [...scores, run[1]]).x.invert(x)),
       choose: (k) =>
-        session.configure({
+        controller.configure({
           ...resetting([...startNames, 'fixed']),
           k: `${k}`,
           init: 'best',
@@ -132,13 +132,13 @@ function scoresSlider(view: View): Slider | undefined {
 
 /** The charts beside or under the plot. */
 export function renderSide(view: View): TemplateResult {
-  const { show, text, session } = view;
+  const { show, text, controller } = view;
   const timed = show.settings.views.includes('convergence') && !show.model && (show.playback || !show.still);
   return html`<div class="side">
     ${[likelihoodSlider, restartsSlider, scoresSlider].map((describe) => {
       const slider = describe(view);
       return slider ? renderSlider(slider) : nothing;
     })}
-    ${timed ? scrubber(show.playback, text, convergenceOf(view), session.notePlayback) : nothing}
+    ${timed ? scrubber(show.playback, text, convergenceOf(view), controller.notePlayback) : nothing}
   </div>`;
 }

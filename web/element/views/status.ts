@@ -35,7 +35,7 @@ function describe(view: View): string {
   const heat = temperature > 1 ? `T = ${formatNumber(temperature, 0.01)}. ` : '';
   const value = `${heat}${text(name)} ${formatNumber(snapshot[measure], 0.001)}`;
   if (snapshot.converged) return `${text('converged', { iteration })} ${value}`;
-  if (!position && view.session.moved?.fixed) return text('movedFixed');
+  if (!position && view.controller.moved?.fixed) return text('movedFixed');
   if (!position) return `${text('atStart')} ${value}`;
   if (phase === 'expect') return text('afterExpect');
   const change = snapshot[measure] - history[position - 2][measure];

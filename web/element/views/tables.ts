@@ -91,7 +91,7 @@ function fieldsOf({ show: { sheet }, text }: View, estimates: Estimates): Field[
 }
 
 function parameterInput(view: View, { head, read, limits, write }: Field, component: number): unknown {
-  const { session, show, text } = view;
+  const { controller, show, text } = view;
   if (show.model) return read(component);
   const changed = (event: Event): void => {
     const input = event.target as HTMLInputElement;
@@ -103,7 +103,7 @@ function parameterInput(view: View, { head, read, limits, write }: Field, compon
   };
   const focused = (): void => {
     show.playback?.pause();
-    session.notePlayback();
+    controller.notePlayback();
   };
   // A value that was refused gives way to the true one.
   const left = (event: Event): void => {

@@ -3,7 +3,7 @@ import type { Point, Size } from '../../draw/surface.js';
 import type { Estimates } from '../../lib/types/mixture.js';
 import type { Text } from '../messages/index.js';
 import type { Show } from '../scene/builder.js';
-import type { Moment, Session } from '../session.js';
+import type { Moment, Controller } from '../controller.js';
 
 /** What the reader's hand is doing. None of it is part of the state. */
 export interface Touch {
@@ -18,7 +18,7 @@ export interface Touch {
 
 /** All that a part of the figure is rendered from. */
 export interface View {
-  readonly session: Session;
+  readonly controller: Controller;
   readonly show: Show;
   readonly moment: Moment;
   readonly touch: Touch;
@@ -28,7 +28,7 @@ export interface View {
 }
 
 /** The parameters on screen. */
-export function estimatesOf({ moment, session }: View): Estimates | undefined {
-  const source = session.draft ?? moment.scene?.mixture;
+export function estimatesOf({ moment, controller }: View): Estimates | undefined {
+  const source = controller.draft ?? moment.scene?.mixture;
   return source && { weights: source.weights, means: source.means, covariances: source.covariances };
 }

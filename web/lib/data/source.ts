@@ -27,10 +27,10 @@ function missing(cell: unknown, row: number, column: string): number {
 }
 
 /** Far more than any model takes, and few enough to be named. */
-const mostNames = 1_000_000;
+const maxNames = 1_000_000;
 
 function unnamed(length: number, width: number): Omit<Source, 'read'> {
-  if (width > mostNames) {
+  if (width > maxNames) {
     throw new MixwellError(
       'limit-exceeded',
       `There are ${width} columns, far past the limit. Are rows and columns swapped?`,

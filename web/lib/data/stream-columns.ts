@@ -6,7 +6,7 @@ import { chooseFeatures, matchFeatures, type Features } from './features.js';
 import { refuseData, sourceOf, type Source } from './source.js';
 
 /** A stream of lists that all have one length under this is more likely rows than parts of one column. */
-const leastUsualChunk = 32;
+const minUsualChunk = 32;
 
 /** The named columns of `source`, with those that it lacks missing. */
 function featuresIn(source: Source, names: readonly string[]): Features {
@@ -64,7 +64,7 @@ export class StreamColumns {
   check(): void {
     if (this.names.length === 0) refuseData('The stream has no column of numbers.');
     const length = this.#listLength;
-    if (length < 2 || length >= leastUsualChunk || this.#chunks <= length) return;
+    if (length < 2 || length >= minUsualChunk || this.#chunks <= length) return;
     refuseData(
       `Each chunk is a list of ${length} numbers, which could be one row or a part of one column. ` +
         'Yield a row in a list of rows, as [[x, y]], or a part of a column as { values, width: 1 }.',

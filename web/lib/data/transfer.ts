@@ -21,7 +21,7 @@ async function pipeline<Item>(
   for (const result of running) await result;
 }
 
-/** How the core wants the rows: chunk i belongs to shard i mod `shards`, and that to seat shard mod `holders`. */
+/** How the core wants the rows: chunk i belongs to shard i mod `shards`, and that to worker shard mod `holders`. */
 export interface Layout {
   readonly chunkRows: number;
   readonly shards: number;
@@ -77,7 +77,7 @@ export async function upload(
     return session.call(
       'append',
       { first, shard, values: features.read(first, count), ...extras },
-      { seat: shard % layout.holders },
+      { worker: shard % layout.holders },
     );
   });
 }
@@ -95,10 +95,10 @@ export async function mapRows<Results extends Float64Array | Int32Array>(
 ): Promise<Results> {
   const width = results.length / features.length;
   const chunks = [...chunksOf(features.length, Math.max(features.names.length, width, cost))];
-  const seats = Math.min(session.workers, Math.ceil(chunks.length / chunksPerWorker));
-  await pipeline(chunks, 2 * seats, async ([first, count], index) => {
+  const workers = Math.min(session.workers, Math.ceil(chunks.length / chunksPerWorker));
+  await pipeline(chunks, 2 * workers, async ([first, count], index) => {
     const chunk = { first, values: features.read(first, count), ...extra };
-    results.set(await session.call<Float64Array>(command, chunk, { seat: index % seats }), first * width);
+    results.set(await session.call<Float64Array>(command, chunk, { worker: index % workers }), first * width);
   });
   await session.opened;
   return results;

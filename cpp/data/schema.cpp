@@ -1,0 +1,71 @@
+#include "data/schema.hpp"
+
+#include <algorithm>
+
+namespace mixwell {
+
+Schema Schema::named(const Field& names) {
+  if (names.size() > maxColumns) {
+    fail("limit-exceeded", {"There are ", fact("count", names.size()), " columns, and the limit is ",
+                            fact("limit", maxColumns), ". Choose fewer with `columns`."});
+  }
+  if (names.size() == 0) names.refuse({"a list of at least one name"});
+  Schema schema;
+  for (int c = 0; c < names.size(); ++c) {
+    if (schema.find(names[c].text()) >= 0) names[c].refuse({"a name that is not repeated"});
+    schema.columns.push_back({names[c].text()});
+  }
+  return schema;
+}
+
+Schema Schema::numbered(int width) {
+  Value names = Value::list();
+  for (int c = 0; c < width; ++c) names.add(sentence({c}));
+  return named({names, "invalid-data"});
+}
+
+int Schema::numericWidth() const {
+  return static_cast<int>(std::ranges::count(columns, numericKind, &Column::kind));
+}
+
+int Schema::find(std::string_view name) const {
+  const auto column = std::ranges::find(columns, name, &Column::name);
+  return column == columns.end() ? -1 : static_cast<int>(column - columns.begin());
+}
+
+Schema Schema::select(const std::vector<int>& which) const {
+  Schema selected;
+  for (const int c : which) selected.columns.push_back(columns[c]);
+  return selected;
+}
+
+Value Schema::names() const {
+  Value list = Value::list();
+  for (const Column& column : columns) list.add(column.name);
+  return list;
+}
+
+std::vector<Transform> Schema::transforms() const {
+  std::vector<Transform> each(columns.size());
+  std::ranges::transform(columns, each.begin(), &Column::transform);
+  return each;
+}
+
+bool Schema::isTransformed() const {
+  return std::ranges::count(columns, Transform::none, &Column::transform) < width();
+}
+
+std::vector<int> ColumnRange::within(const std::vector<int>& columns) const {
+  std::vector<int> own;
+  for (const int c : columns) {
+    if (c >= first && c < end()) own.push_back(c - first);
+  }
+  return own;
+}
+
+ColumnRange ColumnRange::among(const std::vector<int>& columns) const {
+  return {static_cast<int>(std::ranges::lower_bound(columns, first) - columns.begin()),
+          static_cast<int>(within(columns).size())};
+}
+
+}  // namespace mixwell

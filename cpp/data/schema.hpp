@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/transform.hpp"
+#include "form/field.hpp"
+
+namespace mixwell {
+
+inline constexpr int maxColumns = 256;
+inline constexpr std::string_view numericKind = "numeric";
+/// The kind of a group of columns that differ in kind.
+inline constexpr std::string_view mixedKind = "mixed";
+
+struct Column {
+  std::string name;
+  /// It decides which family models the column.
+  std::string kind{numericKind};
+  /// The values that a coded column's cells 0, 1, 2 and so on stand for. It is null for other columns.
+  Value levels;
+  Transform transform = Transform::none;
+
+  [[nodiscard]] int levelCount() const {
+    return static_cast<int>(levels.items().size() + levels.numbers().size());
+  }
+};
+
+/// The columns of a table. The numeric ones come first.
+struct Schema {
+  std::vector<Column> columns;
+
+  /// From a list of names, which must differ. Every column is numeric.
+  static Schema named(const Field& names);
+  /// For columns that have no names but their indices.
+  static Schema numbered(int width);
+
+  [[nodiscard]] int width() const { return static_cast<int>(columns.size()); }
+  [[nodiscard]] int numericWidth() const;
+  [[nodiscard]] const Column& operator[](Index c) const { return columns[c]; }
+  /// The index of the column with that name, or −1.
+  [[nodiscard]] int find(std::string_view name) const;
+  [[nodiscard]] Schema select(const std::vector<int>& which) const;
+  [[nodiscard]] Value names() const;
+  [[nodiscard]] std::vector<Transform> transforms() const;
+  [[nodiscard]] bool isTransformed() const;
+};
+
+/// Neighbouring columns of a table.
+struct ColumnRange {
+  int first = 0;
+  int width = 0;
+
+  [[nodiscard]] int end() const { return first + width; }
+  /// Those of the ascending `columns` that lie in the range, counted from its first.
+  [[nodiscard]] std::vector<int> within(const std::vector<int>& columns) const;
+  /// Where those columns lie in a table of `columns` alone.
+  [[nodiscard]] ColumnRange among(const std::vector<int>& columns) const;
+};
+
+}  // namespace mixwell

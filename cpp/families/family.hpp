@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "families/factor.hpp"
+
+namespace mixwell {
+
+/// What a fit asks of a family, before it has seen any rows.
+struct FactorRequest {
+  const Field& options;
+  const Schema& schema;
+  ColumnRange columns;
+  /// Whether the form is the fit's to choose, if the options do not name one.
+  bool choosesForm = false;
+};
+
+/// A family of distributions, such as the Gaussian. A module offers those that it lists.
+class Family {
+ public:
+  /// Lists are parted by spaces.
+  struct Names {
+    /// That of the columns which it models.
+    std::string_view kind;
+    /// Where a kind has several families: the option `family` that asks for this one, and a member of the
+    /// options or of the parameters that implies it.
+    std::string_view name;
+    std::string_view impliedBy;
+    /// Its own options, and its members of `init`, `prior` and `fixed`.
+    std::string_view options;
+    std::string_view parameters;
+    std::string_view prior;
+    std::string_view fixed;
+  };
+
+  constexpr explicit Family(const Names& own) : names(own) {}
+
+  /// Reads and checks the family's options.
+  [[nodiscard]] virtual std::unique_ptr<Factor> factor(const FactorRequest& request) const = 0;
+  /// Reads whole parameters, as a model, a snapshot or the caller writes them.
+  [[nodiscard]] virtual SharedDistributions read(const Field& model, const Schema& schema,
+                                                 ColumnRange columns) const = 0;
+  /// Makes any further checks that the saved form of k components needs.
+  virtual void checkSaved(const Field& /*saved*/, const Schema& /*schema*/, ColumnRange /*columns*/,
+                          int /*k*/) const {}
+
+  Names names;
+
+ protected:
+  ~Family() = default;
+};
+
+inline constexpr int maxComponents = 256;
+
+/// Refuses more components than the limit.
+void checkCount(double count, const Field& place);
+
+/// The families that this module links. The first of each kind is its default.
+std::span<const Family* const> linkedFamilies();
+
+/// The family of those columns, under the options of a fit or the members of a model.
+const Family& familyOf(const Field& options, const Schema& schema, ColumnRange columns);
+
+/// One list of names from every linked family, after the `common` ones.
+std::string namesInFamilies(std::string_view Family::Names::* list, std::string_view common);
+
+}  // namespace mixwell

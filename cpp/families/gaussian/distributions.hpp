@@ -1,0 +1,76 @@
+#pragma once
+
+#include "families/distributions.hpp"
+#include "families/gaussian/gaussians.hpp"
+
+namespace mixwell {
+
+/// Gaussian components over the numeric columns. Any other elliptical family derives from it, and says how
+/// its density falls with the squared Mahalanobis distance.
+class GaussianDistributions : public Distributions {
+ public:
+  explicit GaussianDistributions(Gaussians own)
+      : Distributions({0, own.width()}, own.count()), gaussians(std::move(own)) {}
+
+  [[nodiscard]] SharedDistributions select(const std::vector<int>& which) const override;
+  void pack(Archive& archive) const override;
+  void describe(const Schema& schema, Value& record) const override;
+
+  void makeKernel(const Vector& logWeights, const KernelRules& rules, KernelSlot slot) const override;
+  [[nodiscard]] double workPerRow() const override;
+  [[nodiscard]] double roundingGrowth(const Frame& frame) const override;
+  [[nodiscard]] double logDensityError() const override { return gaussians.logDensityError(); }
+  [[nodiscard]] double expectedLogDensity(const FactorStatistics& statistics) const override;
+
+  [[nodiscard]] double divergence(int i, const Distributions& other, int j) const override;
+  [[nodiscard]] double tailProbability(int j, const double* row) const override;
+  [[nodiscard]] double probabilityBelow(int j, double logRatio, const NoiseBox& box) const override;
+
+  void admit(Records& rows, std::vector<int>& impossible) const override;
+  void draw(int j, Random& random, double* row) const override;
+  void drawNoise(const NoiseBox& box, Random& random, double* row) const override;
+  [[nodiscard]] SharedDistributions marginal(const std::vector<int>& columns) const override;
+  [[nodiscard]] SharedDistributions conditional(const std::vector<int>& missing,
+                                                const Records& row) const override;
+  Task<> impute(const Rows& rows, const Matrix& responsibilities, const Schema& schema,
+                Matrix& cells) const override;
+  [[nodiscard]] SharedDistributions project(const Vector& origin, const Matrix& axes) const override;
+  Task<> drawStrata(const double* normals, Random& random, Matrix& points, Vector& masses) const override;
+
+  /// The same family, with other means and covariances.
+  [[nodiscard]] virtual SharedDistributions with(Gaussians other) const;
+  /// Component `j`'s log density at that squared distance, less the peak of its Gaussian.
+  [[nodiscard]] virtual double falloff(int /*j*/, double distance) const { return -distance / 2; }
+
+  Gaussians gaussians;
+
+ protected:
+  /// A thin shell about a component's mean.
+  struct Shell {
+    double radius = 0;
+    double mass = 0;
+  };
+
+  /// The inverse of `falloff`. It is negative for a level above the peak.
+  [[nodiscard]] virtual double distanceAt(int /*j*/, double level) const { return -2 * level; }
+  /// The probability of a draw that lies beyond that squared distance.
+  [[nodiscard]] virtual double probabilityBeyond(int j, double distance) const;
+  /// `count` shells from the centre outwards, of which the components take one each in turn.
+  [[nodiscard]] virtual std::vector<Shell> shells(int count) const;
+  /// The factor by which a draw is further from the mean than a Gaussian's would be.
+  [[nodiscard]] virtual double drawStretch(int /*j*/, Random& /*random*/) const { return 1; }
+  /// Whether a cell has a mean once a logarithm is undone. If not, its centre stands in.
+  [[nodiscard]] virtual bool hasExponentialMoments() const { return true; }
+};
+
+inline const Gaussians& gaussiansOf(const Distributions& distributions) {
+  return as<GaussianDistributions>(distributions).gaussians;
+}
+
+/// About how many floating-point operations a pass spends on one row for one Gaussian.
+inline double gaussianWork(int width, bool diagonal) { return width * (diagonal ? 10.0 : 8.0 + 2 * width); }
+
+/// A frame for rows near the heaviest of these Gaussians.
+Frame frameAround(const Gaussians& gaussians, const Vector& weights);
+
+}  // namespace mixwell

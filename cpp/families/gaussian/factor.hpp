@@ -1,0 +1,171 @@
+#pragma once
+
+#include <optional>
+
+#include "families/family.hpp"
+#include "families/gaussian/distributions.hpp"
+#include "families/gaussian/estimate.hpp"
+#include "families/gaussian/prior.hpp"
+#include "families/gaussian/statistics.hpp"
+
+namespace mixwell {
+
+/// The Gaussian family over the numeric columns. The comment over each group of members names its file.
+class GaussianFactor : public Factor {
+ public:
+  // family.cpp
+  explicit GaussianFactor(const FactorRequest& request);
+  [[nodiscard]] int checkStart(const Field& parameters) const override;
+  void checkColumns(const Survey& survey, bool iterates) const override;
+  void prepare(const Profile& profile, int soleCount) override;
+  [[nodiscard]] NoiseBox noiseBox() const override;
+  [[nodiscard]] bool allowsForOutliers() const override { return false; }
+  [[nodiscard]] SharedDistributions unpack(Archive& archive) const override;
+  [[nodiscard]] bool fixesAny() const override { return fixesLocations() || !fixedCovariances_.empty(); }
+  [[nodiscard]] bool fixesLocations() const override { return !fixedMeans_.empty(); }
+
+  // forms.cpp
+  [[nodiscard]] std::vector<Form> forms() const override { return forms_; }
+  [[nodiscard]] std::string nameOf(Form form) const override { return Structure::of(form).code(width()); }
+  [[nodiscard]] int parameterCount(Form form, int k) const override;
+  [[nodiscard]] bool needsCrossProducts(Form form) const override { return !Structure::of(form).diagonal(); }
+  [[nodiscard]] double workPerRow(Form form) const override;
+  [[nodiscard]] bool supports(Form form, int k, int rows) const override;
+  [[nodiscard]] Form formForSearch(Form form, int k, int rows) const override;
+  [[nodiscard]] int distanceFrom(Form form, bool tied) const override;
+  [[nodiscard]] Form withCommonSpread(Form form) const override;
+  [[nodiscard]] Form withOwnShapes(Form form) const override;
+  [[nodiscard]] int shapeParameterCount(Form form, int k) const override {
+    return Structure::of(form).parameterCount(width(), k) - k;
+  }
+
+  // maximize.cpp
+  [[nodiscard]] SharedDistributions estimate(const FactorStatistics& statistics, Form form,
+                                             const Distributions* like) const override;
+  [[nodiscard]] SharedDistributions maximize(const FactorStatistics& statistics,
+                                             const Distributions& previous, Form form,
+                                             const StepRules& rules) const override;
+  [[nodiscard]] std::string_view causeOfCollapse() const override;
+  [[nodiscard]] double logPrior(const Distributions& distributions) const override;
+  Task<SharedDistributions> startFrom(const Field& parameters, Form form,
+                                      const Partitioner& partition) const override;
+
+  // coordinates.cpp
+  [[nodiscard]] Index flatSize(Form form, int k) const override;
+  void flatten(const Distributions& distributions, Form form, double* flat) const override;
+  [[nodiscard]] SharedDistributions restore(const double* flat, const Vector& weights,
+                                            const Distributions& nearby, Form form) const override;
+  void gradient(const FactorStatistics& statistics, const Distributions& distributions, Form form,
+                double* flat) const override;
+
+  // shortcut.cpp
+  [[nodiscard]] std::unique_ptr<Shortcut> shortcut(Form form, bool pooled) const override;
+
+  // moves.cpp
+  [[nodiscard]] SharedStatistics summarize(const Records& rows, const std::vector<int>& labels,
+                                           int k) const override;
+  [[nodiscard]] Matrix coordinates(const Records& rows, Metric metric) const override;
+  [[nodiscard]] Matrix coordinatesWithin(const Records& rows,
+                                         const FactorStatistics& statistics) const override;
+  [[nodiscard]] SharedDistributions centredOn(const FactorStatistics& statistics,
+                                              Metric metric) const override;
+  [[nodiscard]] Vector logWidths(Metric metric) const override;
+  [[nodiscard]] Matrix mergeCosts(const FactorStatistics& statistics) const override;
+  [[nodiscard]] Vector heterogeneity(const FactorStatistics& statistics) const override;
+  void separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const override;
+  void poolSpreads(FactorStatistics& statistics, double share) const override;
+  [[nodiscard]] int nextToPart(const FactorStatistics& statistics) const override;
+
+  // health.cpp
+  [[nodiscard]] std::vector<Health> diagnose(const FitView& fit) const override;
+  [[nodiscard]] bool isOverfitted(const FitView& fit, bool strict) const override;
+  [[nodiscard]] double gainFromRounding(const FitView& fit) const override;
+  [[nodiscard]] double gainFromRepeats(const FitView& fit) const override;
+  [[nodiscard]] bool needsGuard() const override { return !regularization_ && !profile().piles.empty(); }
+  [[nodiscard]] bool restsOnPile(const Distributions& distributions, Form form) const override;
+
+  // report.cpp
+  [[nodiscard]] std::vector<int> orderOf(const Distributions& distributions,
+                                         const Vector& weights) const override;
+  void warnOfColumns(Value& warnings) const override;
+  void warnOfComponents(const FitView& fit, Value& warnings) const override;
+  void warnOfState(const Distributions& distributions, int j, Value& warnings) const override;
+
+  // variational.cpp
+  void useConjugatePrior(const Field& options) override;
+  [[nodiscard]] Vector logDensityOffsets(const Vector& counts, Form form) const override;
+  [[nodiscard]] double divergenceFromPrior(const Vector& counts, Form form) const override;
+
+ protected:
+  /// The family's distributions with these Gaussians, and with any other parameters of `like` or of a start.
+  [[nodiscard]] virtual SharedDistributions distributionsOf(Gaussians gaussians,
+                                                            const Distributions* like) const;
+  /// The moments that an estimate is made from: those of the rows and of the prior, about any means that are
+  /// held.
+  [[nodiscard]] Moments posteriorMoments(const FactorStatistics& statistics, const Distributions* previous,
+                                         bool holdsMeans) const;
+  /// The rest of the M-step, from such moments.
+  [[nodiscard]] Gaussians maximizeFrom(Moments moments, const Distributions* previous, Form form,
+                                       const StepRules& rules) const;
+  /// Whether the likelihood alone decides every covariance.
+  [[nodiscard]] bool hasFreeCovariances() const { return !prior_ && fixedCovariances_.empty(); }
+  /// The Gaussians at flat coordinates, or nothing.
+  [[nodiscard]] std::optional<Gaussians> gaussiansAt(const double* flat, const Vector& weights,
+                                                     const Gaussians& nearby, Form form) const;
+  /// The caller's Gaussians, in that form.
+  Task<Gaussians> givenGaussians(const Field& parameters, Form form, const Partitioner& partition) const;
+
+ private:
+  using Estimator = std::optional<Gaussians> (*)(Moments, const Constraints&, const Gaussians*);
+
+  void readFixed(const Field& options);
+  void completePrior();
+  [[nodiscard]] const Vector& floorOf(Form form) const { return form.guarded ? guardedFloor_ : floor_; }
+  /// The prior of each of k components, if there is one.
+  [[nodiscard]] std::optional<GaussianPrior> priorFor(int k) const;
+  /// Fits only the covariances that are not fixed.
+  [[nodiscard]] std::optional<Gaussians> fitFree(Moments moments, const Gaussians* previous, Form form,
+                                                 Estimator estimator) const;
+  [[nodiscard]] Matrix covarianceOf(Metric metric) const;
+  /// One Gaussian at the frame's centre, with the components' pooled covariance.
+  [[nodiscard]] Gaussians pooledGaussian(const Moments& moments) const;
+  [[nodiscard]] Matrix whitened(const Records& rows, const Gaussians& metric) const;
+
+  std::vector<Form> forms_;
+  /// The least variance, or nothing if it follows the data.
+  std::optional<double> regularization_;
+  /// The components whose mean or covariance keeps its starting value.
+  std::vector<int> fixedMeans_;
+  std::vector<int> fixedCovariances_;
+  /// Until `prepare`, what is empty or 0 in it is yet to follow from the data.
+  std::optional<GaussianPrior> prior_;
+  /// The prior's scale is the whole data's, and is divided by k^(2/d) to be one component's (Fraley and
+  /// Raftery 2007).
+  bool scaleFollowsCount_ = false;
+  bool variational_ = false;
+
+  /// Both are empty for the textbook, which has no floor.
+  Vector floor_;
+  Vector guardedFloor_;
+  /// The floor that follows from the data, whether or not it is used.
+  Vector naturalFloor_;
+  Matrix covariance_;
+  bool scarce_ = false;
+};
+
+class GaussianFamily : public Family {
+ public:
+  using Family::Family;
+
+  [[nodiscard]] std::unique_ptr<Factor> factor(const FactorRequest& request) const override;
+  [[nodiscard]] SharedDistributions read(const Field& model, const Schema& schema,
+                                         ColumnRange columns) const override;
+  void checkSaved(const Field& saved, const Schema& schema, ColumnRange columns, int k) const override;
+};
+
+extern const GaussianFamily gaussianFamily;
+
+/// The structure of that name.
+Structure readStructure(const Field& name, int width);
+
+}  // namespace mixwell

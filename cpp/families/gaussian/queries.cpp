@@ -1,0 +1,151 @@
+// What Gaussian components can say about rows.
+
+#include <algorithm>
+#include <cmath>
+
+#include "families/gaussian/completion.hpp"
+#include "families/gaussian/distributions.hpp"
+#include "numeric/special.hpp"
+
+namespace mixwell {
+namespace {
+
+/// The mean in the original units of a cell that is N(mean, variance) on the transformed scale.
+double originalMean(Transform transform, double mean, double variance) {
+  if (transform == Transform::asinh) return std::sinh(mean) * std::exp(variance / 2);
+  return undoTransform(transform, transform == Transform::none ? mean : mean + variance / 2);
+}
+
+}  // namespace
+
+/// Pulls in cells so far out that their squares would overflow. They stay far beyond every component.
+void GaussianDistributions::admit(Records& rows, std::vector<int>& /*impossible*/) const {
+  const auto [centre, scale] = frameAround(gaussians, gaussians.logDeterminants);
+  const Vector reach = (1e100 * scale).cwiseMin(1e290);
+  for (int i = 0; i < rows.size(); ++i) {
+    double* row = &rows.values[static_cast<std::size_t>(i) * rows.width];
+    for (int c = 0; c < gaussians.width(); ++c) {
+      if (std::abs(row[c] - centre[c]) > reach[c])
+        row[c] = centre[c] + std::copysign(reach[c], row[c] - centre[c]);
+    }
+  }
+}
+
+void GaussianDistributions::draw(int j, Random& random, double* row) const {
+  Eigen::Map<Vector> cells(row, gaussians.width());
+  for (double& cell : cells) cell = random.normal();
+  cells *= drawStretch(j, random);
+  gaussians.colour(j, row);
+}
+
+void GaussianDistributions::drawNoise(const NoiseBox& box, Random& random, double* row) const {
+  for (int c = 0; c < gaussians.width(); ++c)
+    row[c] = std::lerp(box.lowest[c], box.highest[c], random.uniform());
+}
+
+SharedDistributions GaussianDistributions::marginal(const std::vector<int>& columns) const {
+  const std::vector<int> own = this->columns().within(columns);
+  const Index m = std::ssize(own);
+  Matrix means(m, count());
+  Matrix covariances(m * m, count());
+  for (Index a = 0; a < m; ++a) {
+    means.row(a) = gaussians.means.row(own[a]);
+    for (Index b = 0; b < m; ++b)
+      covariances.row(a * m + b) = gaussians.covariances.row(own[a] * gaussians.width() + own[b]);
+  }
+  return with(Gaussians::from(means, covariances).value());
+}
+
+SharedDistributions GaussianDistributions::conditional(const std::vector<int>& /*missing*/,
+                                                       const Records& row) const {
+  const Rows rows(row);
+  const Block& block = rows.blocks()[0];
+  const std::vector<int>& own = block.gaps[0].columns;
+  Completion completion(gaussians);
+  completion.prepare(block);
+  const auto m = static_cast<int>(own.size());
+  Matrix means(m, count());
+  Matrix covariances(m * m, count());
+  for (int j = 0; j < count(); ++j) {
+    for (int a = 0; a < m; ++a) {
+      means(a, j) = completion.expected(0, own[a])[j];
+      for (int b = 0; b < m; ++b) covariances(a * m + b, j) = completion.covariance(0, a, b)[j];
+    }
+  }
+  return with(Gaussians::from(means, covariances).value());
+}
+
+Task<> GaussianDistributions::impute(const Rows& rows, const Matrix& responsibilities, const Schema& schema,
+                                     Matrix& cells) const {
+  Completion completion(gaussians);
+  const double spread = hasExponentialMoments() ? 1 : 0;
+  Index first = 0;
+  for (const Block& block : rows.blocks()) {
+    completion.prepare(block);
+    for (std::size_t g = 0; g < block.gaps.size(); ++g) {
+      const Gap& gap = block.gaps[g];
+      for (int a = 0; a < std::ssize(gap.columns); ++a) {
+        const int c = gap.columns[a];
+        const double* variances = completion.covariance(g, a, a);
+        for (int r = gap.first; r < gap.last; ++r) {
+          double& cell = cells(c, first + r) = 0;
+          for (int j = 0; j < count(); ++j) {
+            if (responsibilities(j, first + r) == 0) continue;
+            cell += responsibilities(j, first + r) *
+                    originalMean(schema[c].transform, completion.expected(r, c)[j], spread * variances[j]);
+          }
+        }
+      }
+    }
+    first += block.rows;
+    co_await Checkpoint(blockRows * count() * gaussianWork(gaussians.width(), false));
+  }
+}
+
+SharedDistributions GaussianDistributions::project(const Vector& origin, const Matrix& axes) const {
+  Matrix covariances(axes.cols() * axes.cols(), count());
+  for (int j = 0; j < count(); ++j) {
+    const Matrix covariance = congruence(gaussians.covariance(j), axes);
+    square(covariances, j, axes.cols()) = (covariance + covariance.transpose()) / 2;
+  }
+  auto projected =
+      Gaussians::from(product(axes.transpose(), gaussians.means.colwise() - origin), covariances);
+  return projected ? with(std::move(*projected)) : nullptr;
+}
+
+/// The shells are thinnest where the mass is.
+auto GaussianDistributions::shells(int count) const -> std::vector<Shell> {
+  const int d = gaussians.width();
+  const double middle = std::sqrt(d - 0.5);
+  const double inner = std::asinh(-std::min(middle, 5.0));
+  const auto radiusAt = [&](double shell) {
+    return middle + std::sinh(std::lerp(inner, std::asinh(8.8), shell / count));
+  };
+  std::vector<Shell> all(count);
+  double outside = 1;
+  for (int s = 0; s < count; ++s) {
+    const double beyond = chiSquaredTail(radiusAt(s + 1) * radiusAt(s + 1), d);
+    all[s] = {radiusAt(s + 0.5), std::max(0.0, std::exchange(outside, beyond) - beyond)};
+  }
+  return all;
+}
+
+/// Each component is cut into thin shells, whose masses are known, and a point in a random direction stands
+/// for each. That is exact for one component, and reaches far further into the tails than plain draws do.
+Task<> GaussianDistributions::drawStrata(const double* normals, Random& /*random*/, Matrix& points,
+                                         Vector& masses) const {
+  const int d = gaussians.width();
+  const auto total = static_cast<int>(points.cols());
+  const std::vector<Shell> all = shells(total);
+  for (int s = 0; s < total; ++s) {
+    Eigen::Map<Vector> z(points.col(s).data(), d);
+    std::copy_n(normals + static_cast<Index>(s) * d, d, z.data());
+    if (d == 1) z[0] = 1 - 2 * (s / count() % 2);
+    z *= all[s].radius / z.norm();
+    gaussians.colour(s % count(), z.data());
+    masses[s] *= total * all[s].mass;
+    co_await Checkpoint((500.0 + d) * d);
+  }
+}
+
+}  // namespace mixwell

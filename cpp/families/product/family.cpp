@@ -1,0 +1,270 @@
+#include "families/product/family.hpp"
+
+#include <algorithm>
+
+#include "families/product/distributions.hpp"
+
+namespace mixwell {
+namespace {
+
+std::vector<ColumnRange> runsOfOneKind(const Schema& schema) {
+  std::vector<ColumnRange> runs;
+  for (int c = 0; c < schema.width(); ++c) {
+    if (c == 0 || schema[c].kind != schema[c - 1].kind) runs.push_back({c, 0});
+    ++runs.back().width;
+  }
+  return runs;
+}
+
+void requireOneCount(int found, int k, const Field& parameters) {
+  if (found == k) return;
+  fail(parameters.code(),
+       {"Some columns have parameters for ", k, " components, and others for ", found, "."});
+}
+
+Vector concatenated(const Vector& a, const Vector& b) {
+  Vector both(a.size() + b.size());
+  both << a, b;
+  return both;
+}
+
+/// The first part, which has any numeric columns, is the one that has forms, floors and a collapse rule.
+class ProductFactor final : public Factor {
+ public:
+  explicit ProductFactor(const FactorRequest& request) : Factor(request.schema, request.columns) {
+    for (const ColumnRange run : runsOfOneKind(request.schema)) {
+      parts_.push_back(familyOf(request.options, request.schema, run)
+                           .factor({request.options, request.schema, run, request.choosesForm}));
+    }
+  }
+
+  [[nodiscard]] int checkStart(const Field& parameters) const override {
+    const int k = first().checkStart(parameters);
+    for (const auto& part : parts_) requireOneCount(part->checkStart(parameters), k, parameters);
+    return k;
+  }
+  void checkColumns(const Survey& survey, bool iterates) const override {
+    for (const auto& part : parts_) part->checkColumns(survey, iterates);
+  }
+  void prepare(const Profile& profile, int soleCount) override {
+    for (const auto& part : parts_) part->prepare(profile, soleCount);
+  }
+  [[nodiscard]] NoiseBox noiseBox() const override {
+    NoiseBox box;
+    for (const auto& part : parts_) {
+      const NoiseBox own = part->noiseBox();
+      box = {concatenated(box.lowest, own.lowest), concatenated(box.highest, own.highest),
+             concatenated(box.logWidths, own.logWidths), concatenated(box.margins, own.margins)};
+    }
+    return box;
+  }
+  [[nodiscard]] bool allowsForOutliers() const override { return first().allowsForOutliers(); }
+
+  [[nodiscard]] std::vector<Form> forms() const override { return first().forms(); }
+  [[nodiscard]] std::string nameOf(Form form) const override { return first().nameOf(form); }
+  [[nodiscard]] int parameterCount(Form form, int k) const override {
+    return sum([&](std::size_t p) { return parts_[p]->parameterCount(form, k); });
+  }
+  [[nodiscard]] bool needsCrossProducts(Form form) const override { return first().needsCrossProducts(form); }
+  [[nodiscard]] double workPerRow(Form form) const override {
+    return sum([&](std::size_t p) { return parts_[p]->workPerRow(form); });
+  }
+  [[nodiscard]] bool supports(Form form, int k, int rows) const override {
+    return first().supports(form, k, rows);
+  }
+  [[nodiscard]] Form formForSearch(Form form, int k, int rows) const override {
+    return first().formForSearch(form, k, rows);
+  }
+  [[nodiscard]] int distanceFrom(Form form, bool tied) const override {
+    return first().distanceFrom(form, tied);
+  }
+  [[nodiscard]] Form withCommonSpread(Form form) const override { return first().withCommonSpread(form); }
+  [[nodiscard]] Form withOwnShapes(Form form) const override { return first().withOwnShapes(form); }
+  [[nodiscard]] int shapeParameterCount(Form form, int k) const override {
+    return first().shapeParameterCount(form, k);
+  }
+
+  [[nodiscard]] SharedDistributions estimate(const FactorStatistics& statistics, Form form,
+                                             const Distributions* like) const override {
+    return productOfParts(parts_.size(), [&](std::size_t p) {
+      return parts_[p]->estimate(partOf(statistics, p), form, like != nullptr ? &partOf(*like, p) : nullptr);
+    });
+  }
+  [[nodiscard]] SharedDistributions maximize(const FactorStatistics& statistics,
+                                             const Distributions& previous, Form form,
+                                             const StepRules& rules) const override {
+    return productOfParts(parts_.size(), [&](std::size_t p) {
+      return parts_[p]->maximize(partOf(statistics, p), partOf(previous, p), form, rules);
+    });
+  }
+  [[nodiscard]] std::string_view causeOfCollapse() const override { return first().causeOfCollapse(); }
+  [[nodiscard]] bool mayOvershoot() const override { return any(&Factor::mayOvershoot); }
+  [[nodiscard]] double logPrior(const Distributions& distributions) const override {
+    return sum([&](std::size_t p) { return parts_[p]->logPrior(partOf(distributions, p)); });
+  }
+  Task<SharedDistributions> startFrom(const Field& parameters, Form form,
+                                      const Partitioner& partition) const override {
+    std::vector<SharedDistributions> starts;
+    for (const auto& part : parts_) starts.push_back(co_await part->startFrom(parameters, form, partition));
+    co_return std::make_shared<ProductDistributions>(std::move(starts));
+  }
+
+  [[nodiscard]] Index flatSize(Form form, int k) const override {
+    return sum([&](std::size_t p) { return parts_[p]->flatSize(form, k); });
+  }
+  void flatten(const Distributions& distributions, Form form, double* flat) const override {
+    for (std::size_t p = 0; p < parts_.size(); flat += parts_[p++]->flatSize(form, distributions.count()))
+      parts_[p]->flatten(partOf(distributions, p), form, flat);
+  }
+  [[nodiscard]] SharedDistributions restore(const double* flat, const Vector& weights,
+                                            const Distributions& nearby, Form form) const override {
+    std::vector<SharedDistributions> restored;
+    for (std::size_t p = 0; p < parts_.size(); flat += parts_[p++]->flatSize(form, nearby.count())) {
+      if (!restored.emplace_back(parts_[p]->restore(flat, weights, partOf(nearby, p), form))) return nullptr;
+    }
+    return std::make_shared<ProductDistributions>(std::move(restored));
+  }
+  void gradient(const FactorStatistics& statistics, const Distributions& distributions, Form form,
+                double* flat) const override {
+    for (std::size_t p = 0; p < parts_.size(); flat += parts_[p++]->flatSize(form, distributions.count()))
+      parts_[p]->gradient(partOf(statistics, p), partOf(distributions, p), form, flat);
+  }
+
+  [[nodiscard]] SharedDistributions unpack(Archive& archive) const override {
+    return productOfParts(parts_.size(), [&](std::size_t p) { return parts_[p]->unpack(archive); });
+  }
+
+  [[nodiscard]] SharedStatistics summarize(const Records& rows, const std::vector<int>& labels,
+                                           int k) const override {
+    auto statistics = std::make_shared<ProductStatistics>();
+    for (const auto& part : parts_) statistics->parts.push_back(part->summarize(rows, labels, k));
+    return statistics;
+  }
+  [[nodiscard]] Matrix coordinates(const Records& rows, Metric metric) const override {
+    return sideBySide([&](std::size_t p) { return parts_[p]->coordinates(rows, metric); });
+  }
+  [[nodiscard]] Matrix coordinatesWithin(const Records& rows,
+                                         const FactorStatistics& statistics) const override {
+    return first().coordinatesWithin(rows, partOf(statistics, 0));
+  }
+  [[nodiscard]] SharedDistributions centredOn(const FactorStatistics& statistics,
+                                              Metric metric) const override {
+    return productOfParts(parts_.size(),
+                          [&](std::size_t p) { return parts_[p]->centredOn(partOf(statistics, p), metric); });
+  }
+  [[nodiscard]] Vector logWidths(Metric metric) const override {
+    return sideBySide([&](std::size_t p) { return Matrix(parts_[p]->logWidths(metric).transpose()); })
+        .transpose();
+  }
+  [[nodiscard]] Matrix mergeCosts(const FactorStatistics& statistics) const override {
+    return sum([&](std::size_t p) { return parts_[p]->mergeCosts(partOf(statistics, p)); });
+  }
+  [[nodiscard]] Vector heterogeneity(const FactorStatistics& statistics) const override {
+    return sum([&](std::size_t p) { return parts_[p]->heterogeneity(partOf(statistics, p)); });
+  }
+  void separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const override {
+    for (std::size_t p = 0; p < parts_.size(); ++p)
+      parts_[p]->separate(partOf(statistics, p), a, b, cut, random);
+  }
+  [[nodiscard]] bool fixesAny() const override { return any(&Factor::fixesAny); }
+  [[nodiscard]] bool fixesLocations() const override { return any(&Factor::fixesLocations); }
+
+  [[nodiscard]] std::vector<Health> diagnose(const FitView& fit) const override {
+    return first().diagnose(firstOf(fit));
+  }
+  [[nodiscard]] bool isOverfitted(const FitView& fit, bool strict) const override {
+    return first().isOverfitted(firstOf(fit), strict);
+  }
+  [[nodiscard]] double gainFromRounding(const FitView& fit) const override {
+    return first().gainFromRounding(firstOf(fit));
+  }
+  [[nodiscard]] double gainFromRepeats(const FitView& fit) const override {
+    return first().gainFromRepeats(firstOf(fit));
+  }
+  [[nodiscard]] bool needsGuard() const override { return first().needsGuard(); }
+  [[nodiscard]] bool restsOnPile(const Distributions& distributions, Form form) const override {
+    return first().restsOnPile(partOf(distributions, 0), form);
+  }
+
+  [[nodiscard]] std::vector<int> orderOf(const Distributions& distributions,
+                                         const Vector& weights) const override {
+    return first().orderOf(partOf(distributions, 0), weights);
+  }
+  void warnOfColumns(Value& warnings) const override {
+    for (const auto& part : parts_) part->warnOfColumns(warnings);
+  }
+  void warnOfComponents(const FitView& fit, Value& warnings) const override {
+    first().warnOfComponents(firstOf(fit), warnings);
+  }
+  void warnOfState(const Distributions& distributions, int j, Value& warnings) const override {
+    first().warnOfState(partOf(distributions, 0), j, warnings);
+  }
+
+  void poolSpreads(FactorStatistics& statistics, double share) const override {
+    for (std::size_t p = 0; p < parts_.size(); ++p) parts_[p]->poolSpreads(partOf(statistics, p), share);
+  }
+  void useConjugatePrior(const Field& options) override {
+    for (const auto& part : parts_) part->useConjugatePrior(options);
+  }
+  [[nodiscard]] Vector logDensityOffsets(const Vector& counts, Form form) const override {
+    return sum([&](std::size_t p) { return parts_[p]->logDensityOffsets(counts, form); });
+  }
+  [[nodiscard]] double divergenceFromPrior(const Vector& counts, Form form) const override {
+    return sum([&](std::size_t p) { return parts_[p]->divergenceFromPrior(counts, form); });
+  }
+
+ private:
+  [[nodiscard]] const Factor& first() const { return *parts_[0]; }
+  static FitView firstOf(const FitView& fit) {
+    return {partOf(fit.distributions, 0),
+            partOf(fit.statistics, 0),
+            fit.form,
+            fit.weights,
+            fit.noise,
+            fit.noiseCount};
+  }
+
+  template <class Term>
+  std::invoke_result_t<Term, std::size_t> sum(const Term& term) const {
+    return sumOverParts(parts_.size(), term);
+  }
+  [[nodiscard]] bool any(bool (Factor::*holds)() const) const { return std::ranges::any_of(parts_, holds); }
+  template <class Make>
+  Matrix sideBySide(const Make& make) const {
+    Matrix all = make(0);
+    for (std::size_t p = 1; p < parts_.size(); ++p) {
+      const Matrix part = make(p);
+      all.conservativeResize(Eigen::NoChange, all.cols() + part.cols());
+      all.rightCols(part.cols()) = part;
+    }
+    return all;
+  }
+
+  std::vector<std::unique_ptr<Factor>> parts_;
+};
+
+}  // namespace
+
+constinit const ProductFamily productFamily({.kind = mixedKind});
+
+std::unique_ptr<Factor> ProductFamily::factor(const FactorRequest& request) const {
+  return std::make_unique<ProductFactor>(request);
+}
+
+SharedDistributions ProductFamily::read(const Field& model, const Schema& schema,
+                                        ColumnRange /*columns*/) const {
+  std::vector<SharedDistributions> parts;
+  for (const ColumnRange run : runsOfOneKind(schema)) {
+    parts.push_back(familyOf(model, schema, run).read(model, schema, run));
+    requireOneCount(parts.back()->count(), parts[0]->count(), model);
+  }
+  return std::make_shared<ProductDistributions>(std::move(parts));
+}
+
+void ProductFamily::checkSaved(const Field& saved, const Schema& schema, ColumnRange /*columns*/,
+                               int k) const {
+  for (const ColumnRange run : runsOfOneKind(schema))
+    familyOf(saved, schema, run).checkSaved(saved, schema, run, k);
+}
+
+}  // namespace mixwell

@@ -1,0 +1,22 @@
+// The services of the core module: mixtures.
+
+#include <array>
+
+#include "api/mixture/querying.hpp"
+#include "api/mixture/stream.hpp"
+#include "api/viewing.hpp"
+
+namespace mixwell {
+
+std::span<const LinkedService> linkedServices() {
+  static constexpr auto services = std::to_array<LinkedService>({
+      {"fitting", "mixture", openAs<MixtureFitting>},
+      {"querying", "mixture", openAs<MixtureQuerying>},
+      {"loading", "", openAs<Loading<mixtureKind>>},
+      {"streaming", "mixture", openAs<Streaming>},
+      {"viewing", "", openAs<Viewing>},
+  });
+  return services;
+}
+
+}  // namespace mixwell

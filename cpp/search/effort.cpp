@@ -1,0 +1,46 @@
+// How hard the search looks: its budget, and the signs that there are other maxima to find.
+
+#include <algorithm>
+#include <array>
+
+#include "search/full_search.hpp"
+
+namespace mixwell {
+namespace {
+
+/// Whether more than a few rows are in doubt between components.
+bool overlaps(const Entry& fit) { return fit.scores.ambiguity > tuning::crisp * fit.scores.rowCount; }
+
+/// The work of a pass in the dearest form. Separate clusters are worth their cost however many they are.
+/// Overlapping components may be tiling a shape that is no mixture, so it does not grow with them.
+double dearestPass(const Entry& leader, const Plan& plan, const Racer& racer) {
+  const int k = overlaps(leader) ? plan.counts.back() : std::max(plan.counts.back(), leader.candidate.k);
+  double work = 0;
+  for (const Form form : plan.forms) work = std::max(work, racer.workOfPass({k, form}));
+  return work;
+}
+
+}  // namespace
+
+double FullSearch::budget() {
+  const double pass = dearestPass(leaderboard().leader(), plan_, racer_);
+  return std::max(tuning::minWork, tuning::budgetPasses * pass * firstRows_ / racer_.rows());
+}
+
+bool FullSearch::hasSpentBudget() {
+  return racer_.workDone() >
+         std::max(budget(), tuning::minPasses * dearestPass(leaderboard().leader(), plan_, racer_));
+}
+
+int FullSearch::roundsToTry() {
+  if (racer_.onShards() || racer_.workDone() > budget()) return 0;
+  const Entry& leader = leaderboard().leader();
+  const bool rivalled = !runnersUp_.closeTo(leader).empty();
+  const bool first = racer_.rows() == firstRows_;
+  // Overlap is a reason to look once, and on later subsamples only if looking has paid.
+  const std::array signs{first && overlaps(leader), rugged_ && (first || overlaps(leader)), rivalled,
+                         leader.standing.flaws > 0};
+  return static_cast<int>(tuning::roundsPerSign * static_cast<double>(std::ranges::count(signs, true)));
+}
+
+}  // namespace mixwell

@@ -1,0 +1,128 @@
+#include "search/full_search.hpp"
+
+#include <algorithm>
+
+#include "search/noise.hpp"
+
+namespace mixwell {
+
+FullSearch::FullSearch(Workspace& workspace, const Plan& plan, const Observer& observer)
+    : Search(workspace, plan, observer) {
+  leaderboard().onOutdone = [this](Entry loser, const Entry& winner) {
+    runnersUp_.consider(std::move(loser), winner);
+  };
+}
+
+/// Those that could still win on the present rows.
+std::vector<Entry> FullSearch::contenders() {
+  const Profile& profile = settings().profile;
+  const double rowCount = profile.survey.rowCount * racer_.shareOfRows();
+  const double observations = rowCount / profile.observationWeightIn(rowCount);
+  const std::vector<const Entry*> ranking = leaderboard().ranking();
+  const Entry& leader = *ranking[0];
+  std::vector<double> lags;
+  lags.reserve(ranking.size());
+  for (const Entry* entry : ranking) {
+    lags.push_back(entry->standing.flaws > leader.standing.flaws
+                       ? infinity
+                       : leaderboard().lagAt(*entry, observations, plan_.criterion));
+  }
+  lags[0] = -infinity;
+  std::vector<Entry> starts;
+  for (const int i : ascendingOrder(lags)) {
+    if (std::ssize(starts) == tuning::contenders || lags[i] > (plan_.chooses() ? tuning::closeMaximum : 0))
+      break;
+    starts.push_back(ranking[i]->afresh());
+  }
+  for (const Entry* other : runnersUp_.closeTo(leader)) {
+    if (std::ssize(starts) < tuning::contenders) starts.push_back(other->afresh());
+  }
+  runnersUp_ = {};
+  // Noise that a subsample seemed to need may prove false, and then a fit without it must be at hand.
+  if (plan_.noise == NoiseUse::automatic &&
+      std::ranges::all_of(starts, [](const Entry& entry) { return entry.candidate.noise; })) {
+    const auto plain = std::ranges::find_if(ranking, [](const Entry* entry) {
+      return !entry->candidate.noise && entry->status == Entry::Status::running;
+    });
+    starts.push_back(plain != ranking.end() ? (*plain)->afresh() : withNoise(leader, 0, {}));
+  }
+  earlier_ = leader;
+  leaderboard().retire(profile.observations(), plan_);
+  return starts;
+}
+
+/// If the leader's noise does not pay its way, there is no more noise on these rows.
+Task<> FullSearch::settle() {
+  co_await racer_.settle();
+  const Entry& leader = leaderboard().leader();
+  if (!mayAddNoise_ || !leader.candidate.noise) co_return;
+  const Entry* plain = leaderboard().bestWith(leader.candidate.k, false);
+  if (plain == nullptr || plain->standing.flaws > leader.standing.flaws) co_return;
+  const double hope = plain->standing.finished ? 0 : tuning::patience / 2 * plain->standing.pace;
+  const double gain = plain->standing.score - hope - leader.standing.score;
+  if (co_await noisePays(gain, leader.parameters(), leader.statistics(), settings())) co_return;
+  mayAddNoise_ = false;
+  leaderboard().dropNoise();
+  runnersUp_.dropNoise();
+  co_await racer_.settle();
+}
+
+Task<> FullSearch::improve(bool last) {
+  if (plan_.restarts == 0) co_await makeMoves();
+  if (last && (plan_.listsEveryChoice || !racer_.onShards())) co_await scoreRetired();
+}
+
+/// Races moves from the leader, round after round, until they stop paying. Once the budget is spent, a
+/// further component or another maximum pays only if it gains `minGain` for each row.
+Task<> FullSearch::makeMoves() {
+  cutShort_ = false;
+  for (int failures = 0;;) {
+    const Entry leader = leaderboard().leader();
+    // The moves that most often pay come first, and again after each success.
+    std::vector<Entry> entries;
+    if (failures == 0) {
+      co_await addStrayMoves(leader, entries);
+      addNeighbours(leader, entries);
+      addPileMove(leader, entries);
+    } else {
+      if (failures == 1 && plan_.chooses() && racer_.rows() == firstRows_) addLeaps(leader, entries);
+      if (failures <= roundsToTry()) addRearrangements(leader, failures - 1, entries);
+      if (entries.empty()) co_return;
+    }
+    addMended(leader, entries);
+
+    co_await racer_.race(std::move(entries), leader.standing);
+    const bool couldAddNoise = mayAddNoise_;
+    co_await settle();
+    const Entry& next = leaderboard().leader();
+    const bool lostNoise = leader.candidate.noise && couldAddNoise != mayAddNoise_;
+    if (!lostNoise && !next.standing.beats(leader.standing, tuning::sameMaximum)) {
+      ++failures;
+      continue;
+    }
+    const bool sameCandidate = next.candidate == leader.candidate;
+    const bool slight = !next.standing.beats(leader.standing, tuning::minGain * next.evidence.rowCount);
+    cutShort_ = (sameCandidate || next.candidate.k > leader.candidate.k) && slight && hasSpentBudget();
+    failures = cutShort_ ? failures + 1 : 0;
+    rugged_ = rugged_ || sameCandidate;
+  }
+}
+
+/// Gives the choices that were dropped on a subsample one step on all the rows, so that each has a true
+/// score.
+Task<> FullSearch::scoreRetired() {
+  std::vector<Entry> starts = leaderboard().recall(plan_);
+  if (starts.empty()) co_return;
+  const RaceRules oneStep{.firstPasses = 2, .patience = 0, .incumbent = leaderboard().leader().standing};
+  co_await racer_.raceUnder(oneStep, std::move(starts));
+  co_await settle();
+}
+
+Outcome FullSearch::outcome() {
+  Outcome outcome = Search::outcome();
+  if (plan_.chooses()) outcome.trials = leaderboard().trials(outcome.winner, plan_.criterion);
+  outcome.cutShort = cutShort_;
+  return outcome;
+}
+
+}  // namespace mixwell

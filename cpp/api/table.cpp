@@ -28,6 +28,21 @@ std::vector<int> takeLabels(Value& chunk, std::string_view member, std::string_v
   return labels;
 }
 
+/// A coded column's cells need no check, and one past its levels stands for a level that the fit never saw.
+void checkSupports(const Records& rows, const Value& chunk, const Schema& schema) {
+  for (int c = 0; c < rows.width; ++c) {
+    const auto [lowest, highest, isWhole, period] = schema[c].support;
+    for (std::size_t i = c; isWhole && schema[c].levelCount() == 0 && i < rows.values.size();
+         i += rows.width) {
+      const double cell = rows.values[i];
+      if (!(cell < lowest || cell > highest || cell > std::floor(cell))) continue;
+      refuseCell(chunk, schema, i,
+                 {"is ", cell, ", but a ", schema[c].kind, " cell is a whole number from ", lowest, " to ",
+                  highest, ". Use null for a missing cell, or give the column another kind."});
+    }
+  }
+}
+
 }  // namespace
 
 void checkSize(double rows, int width) {
@@ -85,6 +100,7 @@ Records takeRecords(Value& chunk, const Schema& schema) {
         refuseCell(chunk, schema, i, {"is infinite. Use NaN or null for a missing cell."});
     }
   }
+  checkSupports(records, chunk, schema);
   for (std::size_t i = 0; i < records.weights.size(); ++i) {
     if (records.weights[i] >= 0 && records.weights[i] <= greatestWeight) continue;
     fail("invalid-option",

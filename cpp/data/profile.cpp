@@ -140,6 +140,7 @@ Profile Profile::of(Survey survey, const Records& sample) {
 Profile Profile::inspecting(Survey survey, const Records& sample) {
   Profile profile{.survey = std::move(survey)};
   const Records distinct = profile.survey.distinct.release();
+  if (sample.independentColumns > 0) profile.sample = sample.first(rowsForScales);
   const int maxValues = measureColumns(profile, sample);
   profile.observationWeight = weightOfObservation(profile.survey, distinct, profile.step);
   relateColumns(profile, sample, maxValues);

@@ -32,6 +32,8 @@ struct Profile {
   std::vector<Pile> piles;
   /// The weight that counts as one independent observation. It is 1 unless rows are copied or weighted.
   double observationWeight = 1;
+  /// Where some columns are not numeric, a few rows from which their families measure them.
+  Records sample;
 
   /// `sample` is all the rows, or a random part of them.
   static Profile of(Survey survey, const Records& sample);
@@ -48,7 +50,7 @@ struct Profile {
 
   auto fields() {
     return std::tie(survey, frame, localScale, step, mean, covariance, dependentColumns, repeats, piles,
-                    observationWeight);
+                    observationWeight, sample);
   }
 };
 

@@ -14,6 +14,15 @@ inline constexpr std::string_view numericKind = "numeric";
 /// The kind of a group of columns that differ in kind.
 inline constexpr std::string_view mixedKind = "mixed";
 
+/// The values that a column's cells may have.
+struct Support {
+  double lowest = -infinity;
+  double highest = infinity;
+  bool isWhole = false;
+  /// Cells that differ by a multiple of this are the same. It is 0 unless the column is an angle.
+  double period = 0;
+};
+
 struct Column {
   std::string name;
   /// It decides which family models the column.
@@ -21,6 +30,10 @@ struct Column {
   /// The values that a coded column's cells 0, 1, 2 and so on stand for. It is null for other columns.
   Value levels;
   Transform transform = Transform::none;
+  /// Any members of its kind but `kind` and `levels`, such as a binomial's `trials`. It is null if there are
+  /// none.
+  Value settings;
+  Support support;
 
   [[nodiscard]] int levelCount() const {
     return static_cast<int>(levels.items().size() + levels.numbers().size());

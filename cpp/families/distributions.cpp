@@ -6,7 +6,7 @@ namespace mixwell {
 
 void Distributions::drawNoise(const NoiseBox& box, Random& random, double* row) const {
   for (int c = columns_.first; c < columns_.end(); ++c)
-    row[c] = std::floor(std::lerp(box.lowest[c], box.highest[c], random.uniform()) + 0.5);
+    row[c] = std::lerp(box.lowest[c], box.highest[c], random.uniform());
 }
 
 Task<> Distributions::drawStrata(const double* /*normals*/, Random& random, Matrix& points,

@@ -69,7 +69,7 @@ class Distributions {
   /// is added to `impossible`.
   virtual void admit(Records& /*rows*/, std::vector<int>& /*impossible*/) const {}
   virtual void draw(int j, Random& random, double* row) const = 0;
-  /// Draws its own columns from the box. By default they are whole numbers.
+  /// Draws its own columns from the box.
   virtual void drawNoise(const NoiseBox& box, Random& random, double* row) const;
   /// The distributions of the listed columns alone, which are ascending, and of which at least one is its
   /// own.

@@ -29,6 +29,8 @@ class Family {
     /// options or of the parameters that implies it.
     std::string_view name;
     std::string_view impliedBy;
+    /// The members that a column's kind may have, beside `kind`.
+    std::string_view settings;
     /// Its own options, and its members of `init`, `prior` and `fixed`.
     std::string_view options;
     std::string_view parameters;
@@ -38,6 +40,10 @@ class Family {
 
   constexpr explicit Family(const Names& own) : names(own) {}
 
+  /// Checks the `settings` of a column's kind, and says what its cells may be.
+  [[nodiscard]] virtual Support supportOf(const Field& /*settings*/, const Column& /*column*/) const {
+    return {};
+  }
   /// Reads and checks the family's options.
   [[nodiscard]] virtual std::unique_ptr<Factor> factor(const FactorRequest& request) const = 0;
   /// Reads whole parameters, as a model, a snapshot or the caller writes them.

@@ -7,33 +7,57 @@
 namespace mixwell {
 namespace {
 
-/// `kinds` is one kind for all the columns, or a kind by name. A kind is a word, or a record that has one.
+/// A kind is a word, or a record that has one as its `kind`.
+void readKind(const Field& given, Column& column) {
+  std::vector<const Family*> families;
+  std::vector<std::string_view> kinds;
+  for (const Family* family : linkedFamilies()) {
+    if (family->names.kind == mixedKind || std::ranges::count(kinds, family->names.kind) > 0) continue;
+    families.push_back(family);
+    kinds.push_back(family->names.kind);
+  }
+  const bool isRecord = given.is(Value::Kind::record);
+  const Family& family = *families[(isRecord ? given["kind"] : given).choice(kinds)];
+  column.kind = family.names.kind;
+  if (isRecord) given.allow(sentence({"kind ", family.names.settings}));
+  column.support = family.supportOf(given, column);
+  for (const std::string& name : given.value().names()) {
+    if (isListed(name, "kind levels")) continue;
+    if (column.settings.kind() == Value::Kind::null) column.settings = Value::record();
+    column.settings.set(name, given[name].value());
+  }
+}
+
+/// `kinds` is one kind for all the columns, or a kind by name.
 void readKinds(const Field& kinds, Schema& schema) {
   if (!kinds.exists()) return;
-  std::vector<std::string_view> known;
-  for (const Family* family : linkedFamilies()) {
-    const std::string_view kind = family->names.kind;
-    if (kind != mixedKind && std::ranges::count(known, kind) == 0) known.push_back(kind);
-  }
   const bool forAll = !kinds.is(Value::Kind::record) || (kinds["kind"].exists() && schema.find("kind") < 0);
   for (Column& column : schema.columns) {
-    const Field given = forAll ? kinds : kinds[column.name];
-    if (given.exists())
-      column.kind = known[(given.is(Value::Kind::record) ? given["kind"] : given).choice(known)];
+    if (const Field given = forAll ? kinds : kinds[column.name]; given.exists()) readKind(given, column);
   }
   if (!std::ranges::is_partitioned(schema.columns,
                                    [](const Column& column) { return column.kind == numericKind; }))
     fail(kinds.code(), {"The numeric `columns` must come before the others."});
 }
 
+void readLevels(const Field& levels, Column& column) {
+  if (levels.exists() && levels.size() > 0) column.levels = levels.value();
+}
+
+/// The column's `kind`, and its settings.
+Value describeKind(const Column& column) {
+  Value record = Value::record();
+  record.set("kind", column.kind);
+  for (const std::string& name : column.settings.names()) record.set(name, *column.settings.find(name));
+  return record;
+}
+
 }  // namespace
 
 Schema schemaOfFit(const Field& input) {
   Schema schema = Schema::named(input["columns"]);
+  for (Column& column : schema.columns) readLevels(input["levels"][column.name], column);
   readKinds(input.root("options", "invalid-option")["kinds"], schema);
-  for (Column& column : schema.columns) {
-    if (const Field levels = input["levels"][column.name]; levels.exists()) column.levels = levels.value();
-  }
   return schema;
 }
 
@@ -45,12 +69,9 @@ Schema columnNamesOf(const Field& model) {
 
 Schema schemaOfModel(const Field& model) {
   Schema schema = columnNamesOf(model);
+  for (Column& column : schema.columns) readLevels(model["distributions"][column.name]["levels"], column);
   readKinds(model["kinds"], schema);
   readTransforms(model["transform"], schema);
-  for (int c = schema.numericWidth(); c < schema.width(); ++c) {
-    const Field levels = model["distributions"][schema[c].name]["levels"];
-    if (levels.exists() && levels.size() > 0) schema.columns[c].levels = levels.value();
-  }
   return schema;
 }
 
@@ -76,10 +97,10 @@ void describeComponents(const Distributions& components, const Schema& schema, V
   const int numeric = schema.numericWidth();
   for (int c = 0; numeric < schema.width() && c < schema.width(); ++c) {
     const Column& column = schema[c];
-    record.member("kinds").set(column.name, column.kind);
+    record.member("kinds").set(column.name,
+                               column.settings.names().empty() ? Value(column.kind) : describeKind(column));
     if (c < numeric) continue;
-    Value& distribution = record.member("distributions").member(column.name);
-    distribution.set("kind", column.kind);
+    Value& distribution = record.member("distributions").member(column.name) = describeKind(column);
     if (column.levels.kind() != Value::Kind::null) distribution.set("levels", column.levels);
   }
   for (const char* name : {"means", "covariances"})

@@ -28,7 +28,6 @@ class GaussianDistributions : public Distributions {
 
   void admit(Records& rows, std::vector<int>& impossible) const override;
   void draw(int j, Random& random, double* row) const override;
-  void drawNoise(const NoiseBox& box, Random& random, double* row) const override;
   [[nodiscard]] SharedDistributions marginal(const std::vector<int>& columns) const override;
   [[nodiscard]] SharedDistributions conditional(const std::vector<int>& missing,
                                                 const Records& row) const override;

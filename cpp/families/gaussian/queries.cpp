@@ -38,11 +38,6 @@ void GaussianDistributions::draw(int j, Random& random, double* row) const {
   gaussians.colour(j, row);
 }
 
-void GaussianDistributions::drawNoise(const NoiseBox& box, Random& random, double* row) const {
-  for (int c = 0; c < gaussians.width(); ++c)
-    row[c] = std::lerp(box.lowest[c], box.highest[c], random.uniform());
-}
-
 SharedDistributions GaussianDistributions::marginal(const std::vector<int>& columns) const {
   const std::vector<int> own = this->columns().within(columns);
   const Index m = std::ssize(own);

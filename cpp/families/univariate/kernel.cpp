@@ -1,0 +1,225 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "families/univariate/distributions.hpp"
+#include "numeric/simd.hpp"
+
+namespace mixwell {
+namespace {
+
+/// Whole numbers repeat, so their log densities are looked up in a table, and their responsibilities are
+/// added up in a histogram. The components lie in the SIMD lanes of both. The first entry is for the cells
+/// that have none: those that are missing, and those that are worked out one by one.
+template <class T>
+class UnivariateKernel final : public Kernel<T> {
+ public:
+  UnivariateKernel(const UnivariateDistributions& distributions, const Vector& logWeights)
+      : distributions_(distributions),
+        k_(distributions.count()),
+        stride_((k_ + lanes<T> - 1) / lanes<T> * lanes<T>),
+        logWeights_(stride_),
+        byRow_(static_cast<std::size_t>(blockRows) * stride_),
+        places_(static_cast<std::size_t>(blockRows) * distributions.columns().width),
+        rows_(Vector::Zero(k_)) {
+    int entries = 1;
+    for (int c = 0; c < distributions.columns().width; ++c) {
+      const int size = distributions.univariates[c]->tableSize(distributions.parameters[c]);
+      columns_.push_back({*distributions.univariates[c], distributions.parameters[c], entries, size});
+      entries += size;
+    }
+    exact_.setZero(stride_, entries);
+    for (const Column& column : columns_)
+      exact_.block(0, column.first, k_, column.size) =
+          column.univariate.logDensities(column.tabulated(), column.parameters);
+    table_.resize(exact_.size());
+    std::transform(exact_.data(), exact_.data() + exact_.size(), table_.begin(), inBits);
+    std::transform(logWeights.begin(), logWeights.end(), logWeights_.begin(), inBits);
+    weightErrors_ = Vector::NullaryExpr(k_, [&](Index j) {
+      return std::isfinite(logWeights[j]) ? logWeights[j] - logWeights_[j] * std::numbers::ln2 : 0;
+    });
+  }
+
+  void evaluate(const Block& block, T* logDensities) override {
+    locate(block);
+    lookUp(block.paddedRows());
+    for (int j = 0; j < k_; ++j) {
+      for (int r = 0; r < blockRows; ++r) logDensities[j * blockRows + r] = byRow_[r * stride_ + j];
+    }
+    for (const Column& column : columns_) {
+      if (column.otherRows.empty()) continue;
+      const Matrix others = column.univariate.logDensities(column.otherCells, column.parameters);
+      for (int i = 0; i < others.cols(); ++i) {
+        for (int j = 0; j < k_; ++j)
+          logDensities[j * blockRows + column.otherRows[i]] += inBits(others(j, i));
+      }
+    }
+  }
+
+  void revisit(const Block& block, T* /*scratch*/) override { locate(block); }
+
+  void accumulate(const Block& block, const T* responsibilities) override {
+    if (recent_.empty()) recent_.resize(table_.size());
+    for (int j = 0; j < k_; ++j) {
+      Batch<T> sum(0);
+      for (int r = 0; r < block.paddedRows(); r += lanes<T>)
+        sum += load(responsibilities + j * blockRows + r);
+      rows_[j] += xsimd::reduce_add(sum);
+      for (int r = 0; r < block.rows; ++r) byRow_[r * stride_ + j] = responsibilities[j * blockRows + r];
+    }
+    tally(block.rows);
+    for (Column& column : columns_) {
+      if (column.otherRows.empty()) continue;
+      const Matrix own = Matrix::NullaryExpr(k_, column.otherCells.size(), [&](Index j, Index i) {
+        return double{byRow_[column.otherRows[i] * stride_ + j]};
+      });
+      const Matrix sums = column.univariate.statistics(column.otherCells, own, column.parameters);
+      column.otherSums = column.otherSums.size() > 0 ? Matrix(column.otherSums + sums) : sums;
+    }
+    // A sum of many more numbers than this would lose digits in 32 bits.
+    constexpr int blocksInSum = 16;
+    if (std::is_same_v<T, float> && ++blocks_ % blocksInSum == 0) flush();
+  }
+
+  SharedStatistics finish() override {
+    flush();
+    auto statistics = std::make_shared<UnivariateStatistics>();
+    statistics->rows = rows_;
+    statistics->sticksAtBoundary = columns_[0].univariate.sticksAtBoundary();
+    for (const Column& column : columns_) {
+      Matrix& sums = statistics->sums.emplace_back(column.univariate.statistics(
+          column.tabulated(), histogram_.block(0, column.first, k_, column.size), column.parameters));
+      if (column.otherSums.size() > 0) sums += column.otherSums;
+    }
+    return statistics;
+  }
+
+  [[nodiscard]] double bias(const Vector& counts) const override {
+    double total = counts.dot(weightErrors_);
+    for (Index i = 0; std::is_same_v<T, float> && i < exact_.size(); ++i)
+      total += histogram_(i) * (exact_(i) - table_[i] * std::numbers::ln2);
+    return total;
+  }
+  /// Equal rows round alike, so their errors add up.
+  [[nodiscard]] double rounding(double /*rows*/) const override {
+    return 3e-8 * histogram_.cwiseProduct(exact_).cwiseAbs().sum();
+  }
+
+ private:
+  struct Column {
+    const Univariate& univariate;
+    const Matrix& parameters;
+    /// Its entries in the table.
+    int first = 0;
+    int size = 0;
+    /// The last block's cells that lie outside the table, and the statistics of all such cells.
+    std::vector<int> otherRows;
+    Vector otherCells;
+    Matrix otherSums;
+
+    [[nodiscard]] Vector tabulated() const {
+      return Vector::NullaryExpr(size, [](Index i) { return static_cast<double>(i); });
+    }
+  };
+
+  static T inBits(double logDensity) {
+    return static_cast<T>(std::max(logDensity * std::numbers::log2e, lowestLogDensity<T>));
+  }
+  /// Adding 2⁵² leaves a whole number in the low bits.
+  static constexpr double shifter = 0x1p52;
+  static std::uint32_t unshifted(double place) {
+    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(place));
+  }
+
+  /// Finds where each cell's entry lies.
+  [[gnu::noinline]] void locate(const Block& block) {
+    using Lanes = Batch<double>;
+    double* place = places_.data();
+    const double* cells = block.column(distributions_.columns().first);
+    for (Column& column : columns_) {
+      const double end = column.size > 0 ? column.size : -infinity;
+      const Lanes first(shifter + column.first * stride_);
+      xsimd::batch_bool<double> others(false);
+      for (int r = 0; r < blockRows; r += lanes<double>) {
+        const Lanes cell = load(cells + r);
+        store(place + r,
+              xsimd::select(cell < Lanes(end), multiplyAdd(cell, Lanes(stride_), first), Lanes(shifter)));
+        others = others || cell >= Lanes(end);
+      }
+      column.otherRows.clear();
+      for (int r = 0; xsimd::any(others) && r < block.rows; ++r) {
+        if (cells[r] >= end) column.otherRows.push_back(r);
+      }
+      if (!column.otherRows.empty())
+        column.otherCells = Vector::NullaryExpr(std::ssize(column.otherRows),
+                                                [&](Index i) { return cells[column.otherRows[i]]; });
+      place += blockRows;
+      cells += blockRows;
+    }
+  }
+
+  [[gnu::noinline]] void lookUp(int rows) {
+    constexpr int rowsAtOnce = 8;
+    const double* const end = places_.data() + places_.size();
+    for (int j = 0; j < stride_; j += lanes<T>) {
+      const T* const table = &table_[j];
+      for (int r = 0; r < rows; r += rowsAtOnce) {
+        std::array<Batch<T>, rowsAtOnce> sums;
+        sums.fill(load(&logWeights_[j]));
+        for (const double* place = &places_[r]; place < end; place += blockRows)
+          unrolled<rowsAtOnce>([&](int i) { sums[i] += load(table + unshifted(place[i])); });
+        unrolled<rowsAtOnce>([&](int i) { store(&byRow_[(r + i) * stride_ + j], sums[i]); });
+      }
+    }
+  }
+
+  [[gnu::noinline]] void tally(int rows) {
+    const double* const end = places_.data() + places_.size();
+    for (int j = 0; j < stride_; j += lanes<T>) {
+      T* const recent = &recent_[j];
+      for (int r = 0; r < rows; ++r) {
+        const Batch<T> responsibilities = load(&byRow_[r * stride_ + j]);
+        for (const double* place = &places_[r]; place < end; place += blockRows) {
+          T* const entry = recent + unshifted(*place);
+          store(entry, load(entry) + responsibilities);
+        }
+      }
+    }
+  }
+
+  void flush() {
+    if (histogram_.size() == 0) histogram_.setZero(exact_.rows(), exact_.cols());
+    for (std::size_t i = 0; i < recent_.size(); ++i)
+      histogram_(static_cast<Index>(i)) += std::exchange(recent_[i], 0);
+  }
+
+  const UnivariateDistributions& distributions_;
+  int k_;
+  /// k, rounded up to whole batches.
+  int stride_;
+  std::vector<Column> columns_;
+  /// The table in natural logarithms, with a column for each entry, and then in bits.
+  Matrix exact_;
+  Aligned<T> table_;
+  Aligned<T> logWeights_;
+  Vector weightErrors_;
+  /// A block's log densities or responsibilities, a row after a row.
+  Aligned<T> byRow_;
+  Aligned<double> places_;
+  /// The histogram of the last few blocks, and of all those before them.
+  Aligned<T> recent_;
+  Matrix histogram_;
+  Vector rows_;
+  int blocks_ = 0;
+};
+
+}  // namespace
+
+void UnivariateDistributions::makeKernel(const Vector& logWeights, const KernelRules& /*rules*/,
+                                         KernelSlot slot) const {
+  slot.emplace<UnivariateKernel>(*this, logWeights);
+}
+
+}  // namespace mixwell

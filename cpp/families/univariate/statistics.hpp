@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "families/statistics.hpp"
+
+namespace mixwell {
+
+class UnivariateStatistics final : public FactorStatistics {
+ public:
+  [[nodiscard]] const Vector& counts() const override { return rows; }
+  [[nodiscard]] std::shared_ptr<FactorStatistics> select(const std::vector<int>& which) const override {
+    auto selected = std::make_shared<UnivariateStatistics>(*this);
+    selected->rows = rows(which);
+    for (Matrix& own : selected->sums) own = selectColumns(own, which);
+    return selected;
+  }
+  void add(int j, const FactorStatistics& other, int from) override {
+    rows[j] += other.counts()[from];
+    for (std::size_t c = 0; c < sums.size(); ++c)
+      sums[c].col(j) += as<UnivariateStatistics>(other).sums[c].col(from);
+  }
+  void scale(int j, double factor) override {
+    rows[j] *= factor;
+    for (Matrix& own : sums) own.col(j) *= factor;
+  }
+  void shrink(const Vector& pseudoRows) override {
+    // So much of a start is the pooled statistics, where it could otherwise never leave a boundary.
+    constexpr double boundaryShare = 0.05;
+    for (Matrix& own : sums) {
+      const Vector pooled = own.rowwise().sum();
+      for (int j = 0; j < count() && pooled[0] > 0; ++j) {
+        if (pseudoRows[j] == 0) continue;
+        const double share =
+            std::max(pseudoRows[j] / (own(0, j) + pseudoRows[j]), sticksAtBoundary ? boundaryShare : 0);
+        own.col(j) = (1 - share) * own.col(j) + share * own(0, j) / pooled[0] * pooled;
+      }
+    }
+  }
+  void archive(Archive& archive) override {
+    archive(rows);
+    archive(sums);
+    archive(sticksAtBoundary);
+  }
+
+  Vector rows;
+  /// Σ r t(x) for each column of the table, with a column for each component.
+  std::vector<Matrix> sums;
+  bool sticksAtBoundary = false;
+};
+
+inline const std::vector<Matrix>& sumsOf(const FactorStatistics& statistics) {
+  return as<UnivariateStatistics>(statistics).sums;
+}
+
+}  // namespace mixwell

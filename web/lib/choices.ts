@@ -12,6 +12,7 @@ export const algorithms = [
 ] as const;
 export const criteria = ['bic', 'icl', 'aic'] as const;
 export const families = ['gaussian', 't'] as const;
+export const kinds = ['numeric', 'categorical'] as const;
 export const precisions = ['auto', 'float32', 'float64'] as const;
 export const transforms = ['log', 'log1p', 'asinh'] as const;
 

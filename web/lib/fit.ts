@@ -1,5 +1,5 @@
 // The functions that make a mixture.
-import { chooseFeatures } from './data/features.js';
+import { chooseByKinds } from './data/coded.js';
 import { fitToEnd, type Problem } from './driver/fitting.js';
 import { loadModel } from './driver/load.js';
 import { startRun } from './driver/stepper.js';
@@ -11,7 +11,7 @@ import type { Mixture, Run } from './types/mixture.js';
 import type { ComputeOptions, FitOptions, MixtureParameters } from './types/options.js';
 
 const problemOf = (data: Data, options: FitOptions): Problem<Mixture> =>
-  mixtureProblem(mixture, () => chooseFeatures(data, options.columns), options);
+  mixtureProblem(mixture, () => chooseByKinds(data, options), options);
 
 /** Fits a Gaussian mixture. With no options, it chooses the number of components and their covariance structure. */
 export function fit(data: Data, options: FitOptions = {}): Promise<Mixture> {

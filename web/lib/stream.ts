@@ -2,6 +2,7 @@
 import { MixwellError } from '../engine/errors.js';
 import { Session } from '../engine/session.js';
 import type { Features } from './data/features.js';
+import { levelLists, type Coding } from './data/levels.js';
 import { StreamColumns } from './data/stream-columns.js';
 import { checkPerRow, readPerRow } from './data/transfer.js';
 import { modelOf } from './driver/kind.js';
@@ -10,7 +11,7 @@ import { mixture } from './mixture/whole.js';
 import { forCore, placementOf, refuseOption } from './options.js';
 import type { Mixture } from './types/mixture.js';
 import type { StreamChunk, StreamOptions } from './types/options.js';
-import { isRecord } from './values.js';
+import { isRecord, plain } from './values.js';
 
 /** Enough that reading them outweighs the message and the M-step. */
 const batchRows = ({ names, mayGrow }: StreamColumns): number =>
@@ -28,7 +29,13 @@ class Batch {
   constructor(
     readonly first: number,
     readonly capacity: number,
+    private readonly coding: Coding,
   ) {}
+
+  /** The levels so far of its categorical columns, if it has any. */
+  get levels(): unknown {
+    return this.coding.size > 0 ? plain(levelLists(this.coding)) : undefined;
+  }
 
   /** Takes on further columns, which the rows so far lack. */
   widen(names: readonly string[]): void {
@@ -61,6 +68,7 @@ class Batch {
     return {
       first,
       columns: names,
+      levels: this.levels,
       values: values.slice(0, length * names.length),
       rowWeights: rowWeights?.slice(0, length),
     };
@@ -70,9 +78,9 @@ class Batch {
 /** Cuts the stream afresh, so that the model does not depend on the size of its chunks. */
 async function* batchesOf(
   chunks: Chunks,
-  { columns, transform, signal }: StreamOptions,
+  { columns, transform, kinds, signal }: StreamOptions,
 ): AsyncGenerator<Batch> {
-  const found = new StreamColumns(columns, isRecord(transform) ? Object.keys(transform) : []);
+  const found = new StreamColumns(columns, isRecord(transform) ? Object.keys(transform) : [], kinds);
   let batch: Batch | undefined;
   for await (const chunk of chunks) {
     signal?.throwIfAborted();
@@ -81,13 +89,13 @@ async function* batchesOf(
     if (Array.isArray(data) && data.length === 0) continue;
     const features = await found.featuresOf(data);
     if (rowWeights !== undefined) checkPerRow({ option: 'rowWeights', cells: rowWeights }, features.length);
-    batch ??= new Batch(0, batchRows(found));
+    batch ??= new Batch(0, batchRows(found), found.coding);
     for (let from = 0; from < features.length;) {
       from += batch.fill(features, rowWeights, from);
       if (batch.length < batch.capacity) continue;
       found.check();
       yield batch;
-      batch = new Batch(batch.first + batch.length, batch.capacity);
+      batch = new Batch(batch.first + batch.length, batch.capacity, found.coding);
     }
   }
   found.checkAtEnd();
@@ -122,6 +130,7 @@ async function learn(batches: AsyncGenerator<Batch>, options: StreamOptions): Pr
   if (done) throw new MixwellError('invalid-data', 'The stream has no rows.');
   const session = new Session(mixture.pool, placementOf(options), 'streaming', {
     columns: first.names,
+    levels: first.levels,
     options: forCore({ ...options, algorithm: undefined }),
     observed: options.onProgress !== undefined,
   });

@@ -12,9 +12,19 @@ export interface Features {
   readonly names: readonly string[];
   /** `count` rows from `first`, row-major, in an array of their own. */
   read(first: number, count: number): Float64Array<ArrayBuffer>;
+  /** For a fit with categorical columns: each one's levels by its name, made `plain`. */
+  readonly levels?: unknown;
 }
 
-const pick = (source: Source, columns: readonly number[]): Features => ({
+/** Features that are these columns of a source, read as numbers. */
+export interface Picked extends Features {
+  readonly source: Source;
+  readonly columns: readonly number[];
+}
+
+export const pick = (source: Source, columns: readonly number[]): Picked => ({
+  source,
+  columns,
   length: source.length,
   names: columns.map((column) => source.names[column]),
   read: (first, count) => source.read(columns, first, count),
@@ -23,7 +33,7 @@ const pick = (source: Source, columns: readonly number[]): Features => ({
 const listed = ({ names }: Source): string =>
   names.slice(0, 20).map(show).join(', ') + (names.length > 20 ? ', …' : '');
 
-function chosenFrom(source: Source, keys?: readonly ColumnKey[]): Features {
+export function chosenFrom(source: Source, keys?: readonly ColumnKey[]): Picked {
   if (keys === undefined) {
     if (source.numeric.length > 0) return pick(source, source.numeric);
     refuseData(
@@ -55,9 +65,9 @@ export async function matchFeatures(
   data: unknown,
   names: readonly string[],
   chosen: boolean,
-): Promise<Features> {
+): Promise<Picked> {
   const source = await sourceOf(data);
-  if (source.length === 0) return { length: 0, names, read: () => new Float64Array() };
+  if (source.length === 0) return { ...pick(source, []), names };
   const absent = names.find((name) => !source.names.includes(name));
   if (absent === undefined && (source.named || chosen)) return chosenFrom(source, names);
   if (source.named && names.some((name, place) => name !== String(place))) {

@@ -13,6 +13,8 @@ export interface Source {
   readonly numeric: readonly number[];
   /** Those columns of `count` rows from `first`, row-major, with NaN for a missing cell. */
   read(columns: readonly number[], first: number, count: number): Float64Array<ArrayBuffer>;
+  /** One column's cells by row, as they are. */
+  cells(column: number): (row: number) => unknown;
 }
 
 export function refuseData(message: string): never {
@@ -29,7 +31,7 @@ function missing(cell: unknown, row: number, column: string): number {
 /** Far more than any model takes, and few enough to be named. */
 const maxNames = 1_000_000;
 
-function unnamed(length: number, width: number): Omit<Source, 'read'> {
+function unnamed(length: number, width: number): Omit<Source, 'read' | 'cells'> {
   if (width > maxNames) {
     throw new MixwellError(
       'limit-exceeded',
@@ -73,6 +75,7 @@ function fromValues(values: ArrayLike<unknown>, width: unknown, given?: unknown)
     ...shape,
     names,
     named,
+    cells: (column) => (row) => values[row * width + column],
     read(columns, first, count) {
       if (typed && columns.length === width && columns.every((column, place) => column === place)) {
         return new Float64Array(
@@ -97,6 +100,7 @@ function fromTable({ rowCount, columns: all }: Table): Source {
     names: all.map(({ name }) => name),
     named: true,
     numeric: [...all.keys()].filter((at) => all[at].kind === 'number' && all[at].role !== 'index'),
+    cells: (column) => (row) => all[column].values[row],
     read(columns, first, count) {
       const to = new Float64Array(count * columns.length);
       columns.forEach((column, place) =>
@@ -111,6 +115,7 @@ function fromRows(rows: ArrayLike<unknown>, width: number): Source {
   const shape = unnamed(rows.length, width);
   return {
     ...shape,
+    cells: (column) => (row) => (rows[row] as unknown[] | undefined)?.[column],
     read(columns, first, count) {
       const to = new Float64Array(count * columns.length);
       for (let index = first, place = 0; index < first + count; index++) {
@@ -147,6 +152,7 @@ async function fromRecords(records: ArrayLike<unknown>): Promise<Source> {
     names,
     named: true,
     numeric: [...names.keys()].filter((column) => holdsNumber.get(names[column])),
+    cells: (column) => (row) => (records[row] as Record<string, unknown>)[names[column]],
     read(columns, first, count) {
       const to = new Float64Array(count * columns.length);
       const keys = columns.map((column) => names[column]);

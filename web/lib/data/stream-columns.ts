@@ -2,22 +2,30 @@
 import { refuseOption } from '../options.js';
 import type { ColumnKey } from '../types/data.js';
 import { isList, isRecord } from '../values.js';
-import { chooseFeatures, matchFeatures, type Features } from './features.js';
+import { coded, pickByKinds } from './coded.js';
+import { matchFeatures, pick, type Features, type Picked } from './features.js';
+import { ColumnKinds } from './kinds.js';
+import type { Levels } from './levels.js';
 import { refuseData, sourceOf, type Source } from './source.js';
 
 /** A stream of lists that all have one length under this is more likely rows than parts of one column. */
 const minUsualChunk = 32;
 
 /** The named columns of `source`, with those that it lacks missing. */
-function featuresIn(source: Source, names: readonly string[]): Features {
+function featuresIn(source: Source, names: readonly string[], code: (picked: Picked) => Features): Features {
   const columns = names.map((name) => source.names.indexOf(name));
-  const present = columns.filter((column) => column >= 0);
+  const present = code(
+    pick(
+      source,
+      columns.filter((column) => column >= 0),
+    ),
+  );
   return {
     length: source.length,
     names,
     read(first, count) {
-      const cells = source.read(present, first, count);
-      if (present.length === columns.length) return cells;
+      const cells = present.read(first, count);
+      if (present.names.length === columns.length) return cells;
       let next = 0;
       return Float64Array.from({ length: count * columns.length }, (_, place) =>
         columns[place % columns.length] < 0 ? NaN : cells[next++],
@@ -35,6 +43,10 @@ export class StreamColumns {
   readonly #members = new Map<string, boolean>();
   /** For a member that has held text, the error that it becomes if it also holds a number. */
   readonly #refusals = new Map<string, unknown>();
+  /** The categorical columns' levels so far. Unless they were given, they are appended as the rows are read. */
+  readonly coding = new Map<string, Levels>();
+  /** The option `kinds`, as the first chunk's columns make it read. */
+  #kinds!: ColumnKinds;
   #chunks = 0;
   /** The length of every chunk, if all are lists of numbers and have the same. */
   #listLength = 0;
@@ -43,6 +55,7 @@ export class StreamColumns {
   constructor(
     private readonly chosen: readonly ColumnKey[] | undefined,
     private readonly expected: readonly string[],
+    private readonly kinds?: unknown,
   ) {}
 
   async featuresOf(data: unknown): Promise<Features> {
@@ -50,12 +63,7 @@ export class StreamColumns {
     this.#listLength = this.#chunks++ === 0 || length === this.#listLength ? length : 0;
     const ofRecords = isList(data) && isRecord(data[0]);
     if (this.#chunks === 1) this.mayGrow = ofRecords;
-    const features =
-      ofRecords && this.mayGrow
-        ? this.#ofRecords(await sourceOf(data))
-        : this.names.length > 0
-          ? await matchFeatures(data, this.names, this.chosen !== undefined)
-          : await chooseFeatures(data, this.chosen);
+    const features = await (ofRecords && this.mayGrow ? this.#ofRecords(data) : this.#ofOthers(data));
     this.names = features.names;
     return features;
   }
@@ -75,30 +83,56 @@ export class StreamColumns {
   checkAtEnd(): void {
     const place = this.mayGrow ? this.names.findIndex((name) => !this.#members.has(name)) : -1;
     if (place >= 0) refuseOption(`columns[${place}]`, "one of the records' members", this.names[place]);
+    if (this.mayGrow) this.#kinds.check([...this.#members.keys()]);
   }
 
-  #ofRecords(source: Source): Features {
+  async #sourceOf(data: unknown): Promise<Source> {
+    const source = await sourceOf(data);
+    this.#kinds ??= new ColumnKinds(this.kinds, source.names);
+    return source;
+  }
+
+  #code(data: unknown, picked: Picked, names = picked.names): Features {
+    for (const name of names) {
+      if (this.#kinds.isCategorical(name) && !this.coding.has(name))
+        this.coding.set(name, this.#kinds.levelsOf(name));
+    }
+    return coded(data, picked, this.coding, names);
+  }
+
+  async #ofOthers(data: unknown): Promise<Features> {
+    const { names, chosen, kinds } = this;
+    if (names.length > 0)
+      return this.#code(data, await matchFeatures(data, names, (chosen ?? kinds) !== undefined), names);
+    const source = await this.#sourceOf(data);
+    return this.#code(data, pickByKinds(data, source, this.#kinds, chosen));
+  }
+
+  async #ofRecords(data: unknown): Promise<Features> {
+    const source = await this.#sourceOf(data);
     source.names.forEach((name, column) => {
       const numeric = this.#members.get(name) || source.numeric.includes(column);
       this.#members.set(name, numeric);
-      if (numeric || this.#refusals.has(name)) return;
+      if (numeric || this.#kinds.isCategorical(name) || this.#refusals.has(name)) return;
       try {
         source.read([column], 0, source.length);
       } catch (refusal) {
         this.#refusals.set(name, refusal);
       }
     });
-    const names = this.#wanted();
+    const names = this.#kinds.numericFirst(this.#wanted(), String);
     const mixed = names.find((name) => this.#refusals.has(name));
     if (mixed !== undefined) throw this.#refusals.get(mixed);
-    return featuresIn(source, names);
+    return featuresIn(source, names, (picked) => this.#code(data, picked));
   }
 
   #wanted(): string[] {
     const met = [...this.#members.keys()];
     const { chosen } = this;
     if (chosen === undefined)
-      return met.filter((name) => this.#members.get(name) || this.expected.includes(name));
+      return met.filter(
+        (name) => this.#members.get(name) || this.expected.includes(name) || this.#kinds.takes(name),
+      );
     if (!isList(chosen) || chosen.length === 0) refuseOption('columns', 'a list of names or indices', chosen);
     return chosen.map((key, place) =>
       typeof key === 'string'

@@ -1,10 +1,11 @@
-import type { StopReason } from '../types/mixture.js';
+import type { Distributions, StopReason } from '../types/mixture.js';
 import type { SavedModel } from '../types/models.js';
 
 /** A saved form that the core has made or checked. The driver reads only these members, and passes on the rest. */
 export interface Saved extends SavedModel {
   readonly columns: readonly string[];
   readonly stopReason?: StopReason;
+  readonly distributions?: Distributions;
   readonly options: Readonly<Record<string, unknown>>;
 }
 

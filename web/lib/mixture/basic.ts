@@ -1,4 +1,4 @@
-// Mixtures with only the methods that a figure needs. A bundler cannot drop a class's unused methods, so the element
+// Mixtures with only the methods that a figure needs, and only numeric columns. A bundler cannot drop a class's unused methods, so the element
 // calls these functions, and `embed.js` does without the rest, which are in whole.ts.
 import { core } from '../../engine/core.js';
 import { Session } from '../../engine/session.js';
@@ -18,7 +18,11 @@ import { mixtureProblem, MixtureStepper } from './problem.js';
 
 type Further = 'predict' | 'outlierScore' | 'impute' | 'rescale' | 'condition' | 'bootstrap';
 
-export interface BasicMixture extends Omit<Mixture, Further | 'project'> {
+export interface BasicMixture extends Omit<Mixture, Further | 'project' | 'sample'> {
+  sample(
+    count: number,
+    options?: ComputeOptions & { seed?: number },
+  ): Promise<Matrix & { labels: Int32Array }>;
   project(projection: Projection, options?: ComputeOptions): Promise<BasicMixture>;
 }
 
@@ -44,7 +48,7 @@ export class BasicMethods<Model> extends FittedModel<Model> {
   async sample(
     count: number,
     options: ComputeOptions & { seed?: number } = {},
-  ): ReturnType<Mixture['sample']> {
+  ): ReturnType<BasicMixture['sample']> {
     const { columns } = this;
     return this.query(onlyPlacement(options, 'seed')).use(async (session) => {
       const draw = (rows: number): Promise<Record<'values' | 'labels', Float64Array>> =>
@@ -97,7 +101,7 @@ export async function mixtureWith<Model>(
   return modelOf(kind, await session.use(() => session.call<Saved>('save')));
 }
 
-type BasicOptions = Omit<FitOptions, 'onProgress'>;
+type BasicOptions = Omit<FitOptions, 'onProgress' | 'kinds'>;
 
 const problemOf = (data: Data, options: BasicOptions): Problem<BasicMixture> =>
   mixtureProblem(basicMixture, () => chooseFeatures(data, options.columns), options);

@@ -1,12 +1,13 @@
 // A fitted mixture with all its methods.
-import { matchFeatures } from '../data/features.js';
-import { RowMajor } from '../data/matrix.js';
+import { coded, codingOf, matchByKinds, withLevels } from '../data/coded.js';
+import { matchFeatures, type Features } from '../data/features.js';
+import { CodedRows, rowsLike } from '../data/rows.js';
 import type { Question } from '../driver/fitted.js';
 import { openFit } from '../driver/fitting.js';
 import type { Kind } from '../driver/kind.js';
 import { withoutHistory } from '../driver/saved.js';
 import { forCore, placementOf } from '../options.js';
-import type { Cell, Data, Matrix } from '../types/data.js';
+import type { Cell, Data, Level, Rows } from '../types/data.js';
 import type { Bootstrap, Mixture } from '../types/mixture.js';
 import type { BootstrapOptions, ComputeOptions, FitOptions } from '../types/options.js';
 import { frozen, isRecord } from '../values.js';
@@ -30,11 +31,11 @@ class MixtureMethods extends BasicMethods<Mixture> {
     return this.score({ name: 'outlierScore', data, options }, Float64Array);
   }
 
-  impute(data: Data, options: ComputeOptions = {}): Promise<Matrix> {
+  impute(data: Data, options: ComputeOptions = {}): Promise<Rows> {
     return this.askCells({ name: 'impute', data, options });
   }
 
-  rescale(data: Data, options: ComputeOptions & { inverse?: boolean } = {}): Promise<Matrix> {
+  rescale(data: Data, options: ComputeOptions & { inverse?: boolean } = {}): Promise<Rows> {
     return this.askCells({
       name: options?.inverse ? 'unscale' : 'rescale',
       data,
@@ -43,9 +44,21 @@ class MixtureMethods extends BasicMethods<Mixture> {
     });
   }
 
-  async condition(row: ArrayLike<Cell> | object, options: ComputeOptions = {}): Promise<Mixture> {
+  override async sample(
+    count: number,
+    options?: ComputeOptions & { seed?: number },
+  ): ReturnType<Mixture['sample']> {
+    const { values, labels } = await super.sample(count, options);
+    return Object.assign(new CodedRows(values, this.saved), { labels });
+  }
+
+  async condition(row: ArrayLike<Cell | Level> | object, options: ComputeOptions = {}): Promise<Mixture> {
     const blank = Object.fromEntries(this.columns.map((name) => [name, NaN]));
-    const features = await matchFeatures([isRecord(row) ? { ...blank, ...row } : row], this.columns, false);
+    const rows = [isRecord(row) ? { ...blank, ...row } : row];
+    // `kinds` alone may have reordered the columns, but a row without names is still in the data's order.
+    const { options: given } = this.saved;
+    const picked = await matchFeatures(rows, this.columns, 'kinds' in given && !('columns' in given));
+    const features = coded(rows, picked, codingOf(this.saved), this.columns);
     return this.derive('condition', { first: 0, values: features.read(0, 1) }, options);
   }
 
@@ -62,11 +75,15 @@ class MixtureMethods extends BasicMethods<Mixture> {
       sampleWeights,
       labels,
       ...pick(init, chosen),
+      kinds: given.kinds ?? init.kinds,
       init: init as object,
       workers: options.workers,
       signal: options.signal,
     } as FitOptions;
-    const session = await openFit(mixtureProblem(mixture, () => this.featuresOf(data), refit));
+    const coding = codingOf(this.saved, 'refuse');
+    const read = async (): Promise<Features> =>
+      withLevels(await matchByKinds(data, this.saved, coding), coding);
+    const session = await openFit(mixtureProblem(mixture, read, refit));
     const { onProgress } = options;
     const result = await session.use(() =>
       session.call<Bootstrap>('bootstrap', forCore(rest), { onProgress }),
@@ -75,10 +92,13 @@ class MixtureMethods extends BasicMethods<Mixture> {
     return frozen(result);
   }
 
+  protected override featuresOf(data: Data): Promise<Features> {
+    return matchByKinds(data, this.saved);
+  }
+
   /** Asks a question whose answer has the model's columns. */
-  private async askCells(question: Question): Promise<Matrix> {
-    const { columns } = this;
-    return new RowMajor(await this.score(question, Float64Array, columns.length), columns.length, columns);
+  private async askCells(question: Question): Promise<Rows> {
+    return rowsLike(question.data, await this.score(question, Float64Array, this.columns.length), this.saved);
   }
 }
 

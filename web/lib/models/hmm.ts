@@ -1,5 +1,8 @@
 import { models } from '../../engine/models.js';
-import { allocate, RowMajor } from '../data/matrix.js';
+import { matchByKinds } from '../data/coded.js';
+import type { Features } from '../data/features.js';
+import { allocate } from '../data/matrix.js';
+import { CodedRows } from '../data/rows.js';
 import { asMatrix, copyPlaces, placesFrom } from '../driver/answers.js';
 import { FittedModel } from '../driver/fitted.js';
 import { fitToEnd } from '../driver/fitting.js';
@@ -31,13 +34,17 @@ class HmmMethods extends FittedModel<Hmm> {
       const values = allocate(Float64Array, length, columns.length);
       const labels = allocate(Int32Array, length);
       return {
-        result: Object.assign(new RowMajor(values, columns.length, columns), { labels }),
+        result: Object.assign(new CodedRows(values, this.saved), { labels }),
         put(chunk, first) {
           copyPlaces(chunk, width, placesFrom(0, columns.length), values, first);
           copyPlaces(chunk, width, [columns.length], labels, first);
         },
       };
     });
+  }
+
+  protected override featuresOf(data: Data): Promise<Features> {
+    return matchByKinds(data, this.saved);
   }
 }
 

@@ -1,6 +1,9 @@
 /** A number, or a missing cell: `NaN`, `null` or `undefined`. */
 export type Cell = number | null | undefined;
 
+/** A value of a categorical column. There, `''` is a missing cell too. */
+export type Level = string | number | boolean;
+
 /** A column's name, or its index from 0. */
 export type ColumnKey = string | number;
 
@@ -14,6 +17,16 @@ export interface Matrix {
   readonly columns?: readonly string[];
   row(index: number): Float64Array;
   toArray(): number[][];
+}
+
+/** Rows in a model's own columns. In `values` and `row`, a categorical cell is the index of its level. */
+export interface Rows extends Matrix {
+  /** Each categorical column's levels by its name, if there are such columns. */
+  readonly levels?: Readonly<Record<string, readonly Level[]>>;
+  /** With the levels themselves. Where some are not numbers, call it as `toArray<Level>()`. */
+  toArray<Item extends Level = number>(): Item[][];
+  /** With the levels themselves. */
+  toRecords(): Record<string, Level>[];
 }
 
 export type TableColumn = {
@@ -78,12 +91,12 @@ export interface Table {
   readonly remarks?: readonly Remark[];
 }
 
-/** One column, rows of cells, records, row-major values, or a table. */
+/** One column, rows of cells, records, row-major values, or a table. Only a categorical column holds text. */
 export type Data =
-  | ArrayLike<Cell>
-  | readonly ArrayLike<Cell>[]
+  | ArrayLike<Cell | Level>
+  | readonly ArrayLike<Cell | Level>[]
   | readonly object[]
-  | { readonly values: ArrayLike<Cell>; readonly width: number }
+  | { readonly values: ArrayLike<Cell | Level>; readonly width: number }
   | Table;
 
 /** A linear view of data: coordinate `a` of a row `x` is `axes[a] · (x − origin)`. */

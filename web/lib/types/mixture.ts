@@ -1,10 +1,11 @@
 import type { Facts } from '../../engine/errors.js';
-import type { Cell, Data, Matrix, Projection } from './data.js';
+import type { Cell, Data, Level, Matrix, Projection, Rows } from './data.js';
 import type {
   BootstrapOptions,
   ComputeOptions,
   CovarianceCode,
   Family,
+  KindName,
   MixtureParameters,
   Transform,
 } from './options.js';
@@ -40,16 +41,27 @@ export interface Candidate extends Scores {
   readonly converged: boolean;
 }
 
+export interface CategoricalDistribution {
+  readonly kind: 'categorical';
+  readonly levels: Level[];
+  /** k × levels. */
+  readonly probabilities: number[][];
+}
+
+/** The components' distributions of each column that is not numeric, by its name. */
+export type Distributions = Readonly<Record<string, CategoricalDistribution>>;
+
 /** A number for each weight, mean and covariance. */
 export interface Estimates {
   /** k. */
   readonly weights: number[];
-  /** k × d. */
+  /** k × d, for the d numeric columns. */
   readonly means: number[][];
   /** k × d × d. */
   readonly covariances: number[][][];
   /** k, for Student-t components. Their `covariances` are scale matrices. */
   readonly degreesOfFreedom?: number[];
+  readonly distributions?: Distributions;
 }
 
 export interface Bootstrap {
@@ -79,8 +91,10 @@ export interface SavedMixture {
 export interface Mixture extends Estimates, Scores {
   readonly k: number;
   readonly covariance: CovarianceCode;
-  /** The features' names. Data without names gets `'0'`, `'1'`, … */
+  /** The features' names. Data without names gets `'0'`, `'1'`, … The numeric ones come first. */
   readonly columns: string[];
+  /** By column name. Without it, every column is numeric. */
+  readonly kinds?: Readonly<Record<string, KindName>>;
   /** The transformed columns, by name. Parameters are on the new scale. */
   readonly transform: Readonly<Record<string, Transform>>;
   /** The noise component's weight. With `weights` it sums to 1. */
@@ -105,16 +119,16 @@ export interface Mixture extends Estimates, Scores {
   /** From 0 to 1: the share of the components' mass that is likelier than the row. */
   outlierScore(data: Data, options?: ComputeOptions): Promise<Float64Array>;
   /** The data, with each missing cell replaced by its conditional mean. */
-  impute(data: Data, options?: ComputeOptions): Promise<Matrix>;
+  impute(data: Data, options?: ComputeOptions): Promise<Rows>;
   sample(
     count: number,
     options?: ComputeOptions & { readonly seed?: number },
-  ): Promise<Matrix & { readonly labels: Int32Array }>;
+  ): Promise<Rows & { readonly labels: Int32Array }>;
   /** The mixture over the row's missing cells, given the others. */
-  condition(row: ArrayLike<Cell> | object, options?: ComputeOptions): Promise<Mixture>;
+  condition(row: ArrayLike<Cell | Level> | object, options?: ComputeOptions): Promise<Mixture>;
   bootstrap(data: Data, options?: BootstrapOptions): Promise<Bootstrap>;
   /** The model's columns of `data` on the parameters' scale, or, with `inverse`, back in the original units. */
-  rescale(data: Data, options?: ComputeOptions & { readonly inverse?: boolean }): Promise<Matrix>;
+  rescale(data: Data, options?: ComputeOptions & { readonly inverse?: boolean }): Promise<Rows>;
   /** The mixture of the projected rows, for drawing. The projection acts on the parameters' scale. */
   project(projection: Projection, options?: ComputeOptions): Promise<Mixture>;
   toJSON(): SavedMixture;

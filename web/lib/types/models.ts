@@ -1,11 +1,21 @@
 import type { learnable, stateSpaceCovariances, stateSpaceModels } from '../choices.js';
-import type { Cell, ColumnKey, Data, Matrix } from './data.js';
-import type { Candidate, NoiseBox, Stepper, StepRecord, StopReason, Warning } from './mixture.js';
+import type { Cell, ColumnKey, Data, Matrix, Rows } from './data.js';
+import type {
+  Candidate,
+  Distributions,
+  NoiseBox,
+  Stepper,
+  StepRecord,
+  StopReason,
+  Warning,
+} from './mixture.js';
 import type {
   ComputeOptions,
   Covariance,
   CovarianceCode,
   Family,
+  KindName,
+  Kinds,
   Numbers,
   Precision,
   RunOptions,
@@ -59,6 +69,7 @@ export interface HmmParameters {
   readonly covariances: number[][][];
   /** k, for Student-t emissions. Their `covariances` are scale matrices. */
   readonly degreesOfFreedom?: number[];
+  readonly distributions?: Distributions;
   /** If there are outliers: the chance, in any state, that a row is one. */
   readonly noise?: number;
   readonly noiseBox?: NoiseBox;
@@ -73,6 +84,7 @@ export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
   /** How many states, or counts to choose among. It is needed unless there is an `init`. */
   readonly k?: number | Numbers | 'auto';
   readonly covariance?: Covariance;
+  readonly kinds?: Kinds;
   /** With `'t'`, the emissions are Student-t, and `covariances` are their scale matrices. */
   readonly family?: Family;
   /** Holds every Student-t emission at this many degrees of freedom. Without it, each one's are fitted. */
@@ -90,6 +102,8 @@ export interface Hmm extends Fitted, HmmParameters {
   readonly kind: 'hmm';
   readonly k: number;
   readonly covariance: CovarianceCode;
+  /** By column name. Without it, every column is numeric. */
+  readonly kinds?: Readonly<Record<string, KindName>>;
   /** A saved model without it is Gaussian. */
   readonly family?: Family;
   /** The models that were tried while choosing. A saved model may have none. */
@@ -109,7 +123,7 @@ export interface Hmm extends Fitted, HmmParameters {
   sample(
     count: number,
     options?: ComputeOptions & { readonly seed?: number },
-  ): Promise<Matrix & { readonly labels: Int32Array }>;
+  ): Promise<Rows & { readonly labels: Int32Array }>;
 }
 
 /** state′ = `transition` state + noise, and row = `offset` + `observation` state + noise. */
@@ -128,17 +142,17 @@ export interface StateSpaceParameters {
   readonly initialCovariance?: number[][];
 }
 
-type Rows = readonly Numbers[];
+type MatrixRows = readonly Numbers[];
 
 export interface StateSpaceMatrices {
-  readonly transition: Rows;
-  readonly observation: Rows;
+  readonly transition: MatrixRows;
+  readonly observation: MatrixRows;
   /** A variance of 0 stays 0. */
-  readonly processCovariance?: Rows;
-  readonly observationCovariance?: Rows;
+  readonly processCovariance?: MatrixRows;
+  readonly observationCovariance?: MatrixRows;
   readonly offset?: Numbers;
   readonly initialMean?: Numbers;
-  readonly initialCovariance?: Rows;
+  readonly initialCovariance?: MatrixRows;
 }
 
 export interface StateSpaceOptions extends ModelOptions<StateSpace> {

@@ -1,6 +1,6 @@
 import type * as choices from '../choices.js';
-import type { ColumnKey, Data } from './data.js';
-import type { Mixture } from './mixture.js';
+import type { ColumnKey, Data, Level } from './data.js';
+import type { Distributions, Mixture } from './mixture.js';
 
 /** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
 export type CovarianceCode = (typeof choices.structureCodes | typeof choices.oneColumnCodes)[number];
@@ -11,6 +11,15 @@ export type Acceleration = (typeof choices.accelerations)[number];
 export type Criterion = (typeof choices.criteria)[number];
 export type Family = (typeof choices.families)[number];
 export type Precision = (typeof choices.precisions)[number];
+
+export type KindName = (typeof choices.kinds)[number];
+/** A kind's name, alone or with its settings. Without `levels`, a categorical column has those of its cells. */
+export type ColumnKind =
+  | KindName
+  | { readonly kind: 'numeric' }
+  | { readonly kind: 'categorical'; readonly levels?: readonly Level[] };
+/** One kind for all columns, or a kind by column name. A column that is named is used, text or not. */
+export type Kinds = ColumnKind | Readonly<Record<ColumnKey, ColumnKind>>;
 
 export type Numbers = readonly number[];
 
@@ -25,6 +34,7 @@ export interface MixtureParameters {
   readonly noise?: number;
   /** One for each Student-t component. */
   readonly degreesOfFreedom?: Numbers;
+  readonly distributions?: Distributions;
 }
 
 /** The conjugate prior: Dirichlet weights, and normal-inverse-Wishart components. */
@@ -74,6 +84,7 @@ export interface FitOptions extends RunOptions<Mixture> {
   readonly covariance?: Covariance | readonly Covariance[] | 'auto';
   readonly criterion?: Criterion;
   readonly columns?: readonly ColumnKey[];
+  readonly kinds?: Kinds;
   readonly transform?: Readonly<Record<ColumnKey, Transform>> | 'auto';
   /** One run from these parameters, or from these labels. */
   readonly init?: MixtureParameters | { readonly labels: ArrayLike<number> };

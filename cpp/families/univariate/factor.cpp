@@ -9,7 +9,8 @@ namespace {
 
 /// `prior: true` is worth one row, as is usual in latent class analysis (Galindo Garre and Vermunt 2006).
 double readStrength(const Field& prior) {
-  return prior["strength"].exists() ? prior["strength"].number(0, 1e15) : (prior.isOn() ? 1 : 0);
+  if (prior.is(Value::Kind::record) && prior["strength"].exists()) return prior["strength"].number(0, 1e15);
+  return prior.isOn() ? 1 : 0;
 }
 
 }  // namespace

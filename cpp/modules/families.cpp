@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "families/categorical/family.hpp"
 #include "families/product/family.hpp"
 #include "families/student/family.hpp"
 
@@ -11,6 +12,7 @@ std::span<const Family* const> linkedFamilies() {
   static constexpr auto families = std::to_array<const Family*>({
       &gaussianFamily,
       &studentFamily,
+      &categoricalFamily,
       &productFamily,
   });
   return families;

@@ -40,12 +40,7 @@ export class Levels {
   static given(column: string, levels: unknown): Levels {
     if (levels === undefined) return new Levels(column, [], 'append');
     const list = isList(levels) ? Array.from(levels) : [];
-    if (
-      !list.every(isLevel) ||
-      !list.length ||
-      list.length > maxLevels ||
-      new Set(list).size < list.length
-    ) {
+    if (!list.every(isLevel) || !list.length || list.length > maxLevels || new Set(list).size < list.length) {
       const wanted = `a list of 1 to ${maxLevels} different texts, numbers or booleans`;
       refuseOption(`kinds.${column}.levels`, wanted, levels);
     }

@@ -13,6 +13,14 @@ FullSearch::FullSearch(Workspace& workspace, const Plan& plan, const Observer& o
   };
 }
 
+/// A component that has only a few of a subsample's rows fits them too closely, and would take in none of the
+/// other rows of its cluster. So it is first drawn towards the pooled spread.
+Entry FullSearch::onMoreRows(const Entry& fit) {
+  const std::vector<Health> health = settings().factor->diagnose(fit.view());
+  if (std::ranges::count(health, Health::sound) == fit.candidate.k) return fit.afresh();
+  return movesFrom(fit).inForm(fit.candidate.form);
+}
+
 /// Those that could still win on the present rows.
 std::vector<Entry> FullSearch::contenders() {
   const Profile& profile = settings().profile;
@@ -32,10 +40,10 @@ std::vector<Entry> FullSearch::contenders() {
   for (const int i : ascendingOrder(lags)) {
     if (std::ssize(starts) == tuning::contenders || lags[i] > (plan_.chooses() ? tuning::closeMaximum : 0))
       break;
-    starts.push_back(ranking[i]->afresh());
+    starts.push_back(onMoreRows(*ranking[i]));
   }
   for (const Entry* other : runnersUp_.closeTo(leader)) {
-    if (std::ssize(starts) < tuning::contenders) starts.push_back(other->afresh());
+    if (std::ssize(starts) < tuning::contenders) starts.push_back(onMoreRows(*other));
   }
   runnersUp_ = {};
   // Noise that a subsample seemed to need may prove false, and then a fit without it must be at hand.

@@ -21,6 +21,7 @@ class FullSearch final : public Search {
   Task<> tryOtherForms();
 
   // full_search.cpp
+  Entry onMoreRows(const Entry& fit);
   std::vector<Entry> contenders() override;
   Task<> settle() override;
   Task<> improve(bool last) override;

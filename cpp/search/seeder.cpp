@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "components/edits.hpp"
+#include "numeric/distances.hpp"
 #include "search/tuning.hpp"
 
 namespace mixwell {
@@ -11,14 +12,6 @@ namespace {
 
 double quantileOf(const Vector& values, double share) {
   return quantile({values.begin(), values.end()}, share);
-}
-
-/// Each point's squared distance from `seed`, where that is less than `least`.
-[[gnu::noinline]] void measure(const Matrix& points, const Vector& seed, const Vector& least,
-                               Vector& distances) {
-  distances.setZero(points.rows());
-  for (Index c = 0; c < points.cols(); ++c) distances.array() += (points.col(c).array() - seed[c]).square();
-  distances = distances.cwiseMin(least);
 }
 
 }  // namespace
@@ -51,7 +44,7 @@ Task<Seeder::Seeds> Seeder::plant(int count, Metric metric, double trusted, Rand
   }
   for (int j = 0; j < count; ++j) {
     if (known[j] == 0) continue;
-    measure(points, sums.col(j) / known[j], seeds.distances, trial);
+    squaredDistances(points, sums.col(j) / known[j], seeds.distances, trial);
     seeds.distances = trial;
   }
 
@@ -66,7 +59,7 @@ Task<Seeder::Seeds> Seeder::plant(int count, Metric metric, double trusted, Rand
     int chosen = 0;
     for (int t = 0; t < (first ? 1 : trials); ++t) {
       const int row = random.choose(odds);
-      measure(points, points.row(row), seeds.distances, trial);
+      squaredDistances(points, points.row(row), seeds.distances, trial);
       const double potential = weights.dot(trial.cwiseMin(cap));
       if (t > 0 && potential >= least) continue;
       least = potential;

@@ -1,5 +1,6 @@
 #include "search/strays.hpp"
 
+#include "numeric/distances.hpp"
 #include "numeric/special.hpp"
 #include "search/tuning.hpp"
 
@@ -20,10 +21,14 @@ Matrix adjacency(const Matrix& points) {
   const auto width = static_cast<double>(points.cols());
   double reach = width;
   while (chiSquaredTail(reach / 2, width) > tuning::strayChance) ++reach;
-  const Matrix columns = points.transpose();
-  return Matrix::NullaryExpr(points.rows(), points.rows(), [&](Index a, Index b) {
-    return (columns.col(a) - columns.col(b)).squaredNorm() < reach ? 1.0 : 0.0;
-  });
+  const Vector ceilings = Vector::Constant(points.rows(), reach);
+  Matrix near(points.rows(), points.rows());
+  Vector distances;
+  for (Index i = 0; i < points.rows(); ++i) {
+    squaredDistances(points, points.row(i), ceilings, distances);
+    near.col(i) = (distances.array() < reach).cast<double>();
+  }
+  return near;
 }
 
 }  // namespace

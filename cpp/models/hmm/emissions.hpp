@@ -57,7 +57,8 @@ class Emissions {
   void accumulate(const Block& block, Columns& posteriors, ComponentStatistics& statistics) {
     Eigen::Matrix<double, blockRows, 1, Eigen::DontAlign> greatest = posteriors.col(0);
     for (int j = 1; j < k_; ++j) greatest = greatest.cwiseMax(posteriors.col(j));
-    statistics.ambiguity -= std::log(greatest.head(block.rows).prod());
+    greatest.tail(blockRows - block.rows).setOnes();
+    statistics.ambiguity -= std::log(greatest.prod());
     for (int r = 0; hasNoise() && r < blockRows; ++r) {
       if (scale_ == Scale::ratios && values_(r, k_) == 0) continue;
       double noise = 0;
@@ -86,10 +87,15 @@ class Emissions {
   [[gnu::noinline]] double evaluateTerms(const Block& block) {
     kernel_->evaluate(block, values_.data());
     if (hasNoise()) evaluateNoise(block);
-    values_ = values_.cwiseMax(lowestLogDensity<double>);
-    peaks_ = values_.col(0);
-    for (Index j = 1; j < values_.cols(); ++j) peaks_ = peaks_.cwiseMax(values_.col(j));
-    values_.colwise() -= peaks_;
+    const Batch<double> lowest(lowestLogDensity<double>);
+    double* const end = values_.data() + values_.size();
+    for (int r = 0; r < blockRows; r += lanes<double>) {
+      Batch<double> peak = lowest;
+      for (const double* at = &values_(r, 0); at < end; at += blockRows) peak = xsimd::max(peak, load(at));
+      for (double* at = &values_(r, 0); at < end; at += blockRows)
+        store(at, xsimd::max(load(at), lowest) - peak);
+      store(&peaks_[r], peak);
+    }
     double total = std::numbers::ln2 * peaks_.head(block.rows).sum() + block.rows * kernel_->baseline;
     if (kernel_->shifts != nullptr) total += Eigen::Map<const Vector>(kernel_->shifts, block.rows).sum();
     return hasNoise() ? total + block.rows * std::log1p(-parameters_.noise) : total;

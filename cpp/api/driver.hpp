@@ -16,7 +16,8 @@ class Driver : public Service {
       : channel_(channel),
         options_(input["options"].value()),
         stepped_(input["stepped"].flag()),
-        observed_(input["observed"].flag()) {}
+        observed_(input["observed"].flag()),
+        timeLimit_(readTimeLimit(input)) {}
 
   Task<Value> call(const std::string& command, Value& input) final {
     if (!isListed(command, "fit start moveTo expect step finish current"))
@@ -30,12 +31,20 @@ class Driver : public Service {
       co_await run.begin(co_await startAt({input, "invalid-option"}));
     if (command == "expect") run.expect();
     if (command == "step") co_await run.step();
-    if (command == "finish") co_await run.advance();
+    // Each `finish` has the whole time limit, and leaves a run that can go on.
+    const Deadline deadline = Deadline::after(timeLimit_);
+    while (command == "finish" && !run.finished() && !deadline.hasPassed()) co_await run.step();
 
     Value answer = Value::record();
     answer.set("snapshot", co_await snapshot(run));
     answer.set("finished", run.finished());
-    if (command == "finish" || command == "current") answer.set("model", co_await result(run.state()));
+    if (keepsDeadlines && command == "finish" && !run.finished()) {
+      RunState<M> state = run.state();
+      state.stopReason = StopReason::timeLimit;
+      answer.set("model", co_await result(state));
+    } else if (command == "finish" || command == "current") {
+      answer.set("model", co_await result(run.state()));
+    }
     co_return answer;
   }
 
@@ -70,6 +79,7 @@ class Driver : public Service {
   Value options_;
   bool stepped_;
   bool observed_;
+  double timeLimit_;
   std::unique_ptr<Run<M>> run_;
 };
 

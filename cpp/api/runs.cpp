@@ -2,6 +2,15 @@
 
 namespace mixwell {
 
+double readTimeLimit(const Field& input) {
+  return keepsDeadlines && input["timeLimit"].exists() ? input["timeLimit"].value().number() : infinity;
+}
+
+Deadline readDeadline(const Field& input, bool stepped) {
+  if (!keepsDeadlines || stepped || !input["calledAt"].exists()) return {};
+  return {input["calledAt"].number() + readTimeLimit(input)};
+}
+
 NoiseUse readNoise(const Field& noise, NoiseUse usual) {
   if (noise.is("auto")) return NoiseUse::automatic;
   if (noise.is(Value::Kind::flag)) return noise.flag() ? NoiseUse::always : NoiseUse::never;
@@ -15,10 +24,11 @@ Seed readSeed(const Field& options) {
   return seed.exists() ? static_cast<Seed>(seed.whole(0, largest)) : 0;
 }
 
-RunRequest RunRequest::read(const Field& options, bool stepped) {
+RunRequest RunRequest::read(const Field& options, bool stepped, Deadline deadline) {
   constexpr int maxRestarts = 10'000;
   RunRequest request{.seed = readSeed(options),
-                     .acceleration = stepped ? Acceleration::none : Acceleration::fastest};
+                     .acceleration = stepped ? Acceleration::none : Acceleration::fastest,
+                     .deadline = deadline};
   if (const Field restarts = options["restarts"]; restarts.exists() && !restarts.is("auto")) {
     request.restarts = restarts.integer(1, maxRestarts, ", or 'auto'");
   }
@@ -54,6 +64,10 @@ void warnOfStop(Value& warnings, StopReason reason, int iterations, const RunOpt
          {"The fit stalled after ", iterations,
           " iterations: a step lowered the objective, or gave NaN. The result is the last point before it, "
           "which may not be a maximum."});
+  } else if (reason == StopReason::timeLimit) {
+    warn(warnings, "time-limit",
+         {"The fit reached its `timeLimit`. The result is the best model so far, and more time may find a "
+          "better one."});
   } else if (reason == StopReason::unfinished && run.tolerance > 0 && run.maxIterations > 0 &&
              iterations >= run.maxIterations) {
     warn(warnings, "not-converged",

@@ -16,7 +16,7 @@ namespace mixwell {
 
 /// The names of the options in `RunRequest`, and of those that the caller's side obeys.
 inline constexpr std::string_view runOptionNames =
-    "seed restarts maxIterations tolerance accelerate workers signal onProgress";
+    "seed restarts maxIterations tolerance accelerate timeLimit workers signal onProgress";
 
 struct RunRequest {
   Seed seed = 0;
@@ -26,13 +26,20 @@ struct RunRequest {
   std::optional<double> tolerance;
   Acceleration acceleration = Acceleration::fastest;
   double alpha = -1;
+  Deadline deadline;
 
   /// A run that the caller steps through is not accelerated by default.
-  static RunRequest read(const Field& options, bool stepped);
+  static RunRequest read(const Field& options, bool stepped, Deadline deadline = {});
   [[nodiscard]] RunOptions options(double rowCount) const {
-    return {maxIterations, tolerance.value_or(defaultTolerance(rowCount)), acceleration, alpha};
+    return {maxIterations, tolerance.value_or(defaultTolerance(rowCount)), acceleration, alpha, deadline};
   }
 };
+
+/// The option `timeLimit`, in milliseconds. The caller's side checks it, and sends it beside the other
+/// options, which are saved with the model.
+double readTimeLimit(const Field& input);
+/// When that limit runs out, counted from the input's `calledAt`. A run that is `stepped` has no such moment.
+Deadline readDeadline(const Field& input, bool stepped);
 
 /// The option `noise`.
 NoiseUse readNoise(const Field& noise, NoiseUse usual);
@@ -64,9 +71,10 @@ Value describeStep(const Run<M>& run, std::string_view objective, double logLike
 }
 
 /// The names of `StopReason`'s values.
-inline constexpr std::array<std::string_view, 3> stopReasonNames = {"max-iterations", "converged", "stalled"};
+inline constexpr std::array<std::string_view, 4> stopReasonNames = {"max-iterations", "converged", "stalled",
+                                                                    "time-limit"};
 
-/// Warns of a run that has stalled, or has run out of iterations while it was asked to converge.
+/// Warns of a run that has stalled, or has run out of time, or of iterations while it was asked to converge.
 void warnOfStop(Value& warnings, StopReason reason, int iterations, const RunOptions& run);
 
 }  // namespace mixwell

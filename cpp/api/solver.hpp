@@ -23,7 +23,7 @@ class Solver : public Driver<M> {
     options.allow(sentence({optionNames, " precision ", runOptionNames}));
     if (options["precision"].exists())
       std::ignore = options["precision"].choice(std::array<std::string_view, 2>{"auto", "float64"});
-    request_ = RunRequest::read(options, this->stepped());
+    request_ = RunRequest::read(options, this->stepped(), readDeadline(input, this->stepped()));
     if (this->stepped() && request_.restarts > 1)
       clash({"A run that is stepped through cannot make `restarts`."});
   }
@@ -87,7 +87,9 @@ class Solver : public Driver<M> {
       if (this->observed() && this->channel().progressIsDue())
         this->channel().report(steps / (steps + 10.0 * starts()), save(leader));
     };
-    co_return co_await result(co_await search(limits_, report));
+    RunState<M> best = co_await search(limits_, report);
+    if (limits_.deadline.hasPassed()) best.stopReason = StopReason::timeLimit;
+    co_return co_await result(best);
   }
 
   [[nodiscard]] std::unique_ptr<Run<M>> makeRun() final {

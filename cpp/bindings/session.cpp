@@ -3,11 +3,10 @@
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
-#include <bit>
-#include <cstdint>
 #include <new>
 
 #include "api/service.hpp"
+#include "bindings/values.hpp"
 #include "form/notices.hpp"
 
 namespace mixwell {
@@ -15,59 +14,6 @@ namespace {
 
 using emscripten::val;
 using Kind = Value::Kind;
-
-/// The caller has made the value plain: JSON's kinds, and Float64Arrays.
-Value fromJs(const val& value) {
-  if (value.isNumber()) return value.as<double>();
-  if (value.isString()) return value.as<std::string>();
-  if (value.isTrue() || value.isFalse()) return value.isTrue();
-  if (value.isNull() || value.isUndefined()) return Value();
-  if (value.isArray()) {
-    Value list = Value::list();
-    for (int i = 0, size = value["length"].as<int>(); i < size; ++i) list.add(fromJs(value[i]));
-    return list;
-  }
-  if (val::global("ArrayBuffer").call<bool>("isView", value)) {
-    return emscripten::convertJSArrayToNumberVector<double>(value);
-  }
-  Value record = Value::record();
-  const val names = val::global("Object").call<val>("keys", value);
-  for (int i = 0, size = names["length"].as<int>(); i < size; ++i) {
-    const val member = value[names[i]];
-    if (!member.isUndefined()) record.set(names[i].as<std::string>(), fromJs(member));
-  }
-  return record;
-}
-
-val toJs(const Value& value) {
-  switch (value.kind()) {
-    case Kind::null:
-      return val::null();
-    case Kind::flag:
-      return val(value.number() != 0);
-    case Kind::number:
-      return val(value.number());
-    case Kind::text:
-      return val(value.text());
-    case Kind::numbers:
-    case Kind::bulk: {
-      // A view is detached when memory grows, so it is copied at once.
-      const val view(emscripten::typed_memory_view(value.numbers().size(), value.numbers().data()));
-      return value.kind() == Kind::bulk ? view.call<val>("slice")
-                                        : val::global("Array").call<val>("from", view);
-    }
-    default:
-      break;
-  }
-  val items = val::array();
-  for (std::size_t i = 0; i < value.items().size(); ++i) {
-    val item = toJs(value.items()[i]);
-    items.set(
-        i, value.kind() == Kind::list ? item : val::global("Array").call<val>("of", value.names()[i], item));
-  }
-  // Unlike assignment, this takes a column named __proto__ as it does any other.
-  return value.kind() == Kind::list ? items : val::global("Object").call<val>("fromEntries", items);
-}
 
 /// One caller's service. The first command names it.
 class Session {
@@ -105,8 +51,7 @@ class Call {
     } catch (const Error& error) {
       turn = failure(error.notice());
     } catch (const std::bad_alloc&) {
-      turn =
-          failure({"out-of-memory", {"There is not enough memory. Use fewer rows, columns or components."}});
+      turn = failure(outOfMemory());
     }
     return toJs(turn);
   }
@@ -140,15 +85,6 @@ class Call {
   Task<Value> task_;
   Fiber fiber_;
 };
-
-using Address = std::uintptr_t;
-
-Address addressOf(const void* object) { return std::bit_cast<Address>(object); }
-
-template <class Object>
-Object* at(Address address) {
-  return std::bit_cast<Object*>(address);
-}
 
 }  // namespace
 

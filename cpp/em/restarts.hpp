@@ -62,6 +62,10 @@ class Restarts {
 
   Task<> advance(int index, int passes) {
     std::unique_ptr<Run<M>>& run = runs_[index];
+    if (!run && runs_[leaderOf(standings_)] && options_.deadline.hasPassed()) {
+      standings_[index].finished = true;
+      co_return;
+    }
     if (!run) {
       run = std::make_unique<Run<M>>(model_, pass_, options_);
       co_await run->begin(co_await starter_(index));

@@ -23,6 +23,8 @@ enum class StopReason : std::uint8_t {
   converged,
   /// A step gave NaN, or lowered the objective by more than rounding. The run stays at the point before it.
   stalled,
+  /// The deadline has passed.
+  timeLimit,
 };
 
 /// How far a run has come. Another run, on any worker, can go on from it.
@@ -119,7 +121,13 @@ class Run {
   /// Steps to the end, or until about `passes` more have been made.
   Task<> advance(int passes = std::numeric_limits<int>::max()) {
     const int first = state_.iterations;
-    while (!finished() && state_.iterations - first < passes) co_await step();
+    while (!finished() && state_.iterations - first < passes) {
+      if (options_.deadline.hasPassed()) {
+        state_.stopReason = StopReason::timeLimit;
+      } else {
+        co_await step();
+      }
+    }
   }
 
   [[nodiscard]] bool finished() const { return state_.hasEnded(options_); }
@@ -221,7 +229,8 @@ class Run {
 
   /// The last pass is kept for the plain step.
   Task<std::optional<Point<M>>> evaluateIfSpare(Parameters parameters, const Pass<M>& pass) const {
-    if (state_.iterations + 1 >= options_.maxIterations) co_return std::nullopt;
+    if (state_.iterations + 1 >= options_.maxIterations || options_.deadline.hasPassed())
+      co_return std::nullopt;
     co_return co_await evaluate(std::move(parameters), pass);
   }
 
@@ -247,7 +256,9 @@ class Run {
         if (lastGain >= 1e-9 * options_.tolerance) state_.stopReason = StopReason::unfinished;
         co_return;
       }
-      Run side(model_, pass_, {spare, options_.tolerance, options_.acceleration, options_.alpha}, schedule_);
+      RunOptions limits = options_;
+      limits.maxIterations = spare;
+      Run side(model_, pass_, limits, schedule_);
       side.onTheSide_ = true;
       co_await side.begin(std::move(*away));
       co_await side.advance();

@@ -9,6 +9,7 @@
 #include "em/conjugate_gradient.hpp"
 #include "em/quasi_newton.hpp"
 #include "em/squarem.hpp"
+#include "numeric/deadline.hpp"
 
 namespace mixwell {
 
@@ -23,8 +24,10 @@ struct RunOptions {
   Acceleration acceleration = Acceleration::fastest;
   /// For `Acceleration::alpha`.
   double alpha = -1;
+  /// No step begins after it.
+  Deadline deadline;
 
-  auto fields() { return std::tie(maxIterations, tolerance, acceleration, alpha); }
+  auto fields() { return std::tie(maxIterations, tolerance, acceleration, alpha, deadline); }
 };
 
 inline double defaultTolerance(double rowCount) { return std::max(0.01, 1e-7 * rowCount); }

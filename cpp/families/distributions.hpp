@@ -83,6 +83,8 @@ class Distributions {
   /// column for each of the rows, in the order stored.
   virtual Task<> impute(const Rows& rows, const Matrix& responsibilities, const Schema& schema,
                         Matrix& cells) const = 0;
+  /// Writes the variance of each numeric column under each component, which has a column of `variances`.
+  virtual void writeVariances(Matrix& /*variances*/) const {}
   /// The distributions of `axes`ᵀ (x − origin), for numeric columns x. Null if the axes are not independent.
   [[nodiscard]] virtual SharedDistributions project(const Vector& /*origin*/, const Matrix& /*axes*/) const {
     return nullptr;

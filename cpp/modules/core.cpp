@@ -5,8 +5,11 @@
 #include "api/mixture/querying.hpp"
 #include "api/mixture/stream.hpp"
 #include "api/viewing.hpp"
+#include "numeric/deadline.hpp"
 
 namespace mixwell {
+
+constinit const bool keepsDeadlines = true;
 
 std::span<const LinkedService> linkedServices() {
   static constexpr auto services = std::to_array<LinkedService>({

@@ -6,8 +6,11 @@
 #include "api/mixture/querying.hpp"
 #include "api/viewing.hpp"
 #include "families/student/family.hpp"
+#include "numeric/deadline.hpp"
 
 namespace mixwell {
+
+constinit const bool keepsDeadlines = false;
 
 std::span<const Family* const> linkedFamilies() {
   static constexpr auto families = std::to_array<const Family*>({&gaussianFamily, &studentFamily});

@@ -5,8 +5,11 @@
 #include "api/censored/services.hpp"
 #include "api/hmm/services.hpp"
 #include "api/state_space/services.hpp"
+#include "numeric/deadline.hpp"
 
 namespace mixwell {
+
+constinit const bool keepsDeadlines = true;
 
 std::span<const LinkedService> linkedServices() {
   static constexpr auto services = std::to_array<LinkedService>({

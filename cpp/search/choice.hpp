@@ -12,6 +12,7 @@ Task<Outcome> chooseAmong(std::vector<Entry> starts, Workspace& workspace, const
                           Observer observer);
 
 /// The best of a few short runs of plain EM on the sample, for a variant that has no second try.
-Task<ComponentParameters> bestOnSample(Candidate candidate, Seed seed, Workspace& workspace);
+Task<ComponentParameters> bestOnSample(Candidate candidate, Seed seed, Workspace& workspace,
+                                       Deadline deadline);
 
 }  // namespace mixwell

@@ -82,6 +82,11 @@ Task<Entry> advance(Entry entry, const RunInputs& inputs, const RunRules& rules,
   co_return entry;
 }
 
+bool comesTooLate(const Entry& entry, const std::vector<Entry>& rivals, const RunRules& rules) {
+  return rules.run.deadline.hasPassed() && entry.status != Entry::Status::running &&
+         std::ranges::find(rivals, Entry::Status::running, &Entry::status) != rivals.end();
+}
+
 Scores scoresOf(const Entry& entry, const Settings& settings, const Variant& variant) {
   // The run's own objective has had falls that are only rounding taken out of it.
   const auto& [parameters, statistics, objective] = entry.state.point;

@@ -34,7 +34,7 @@ struct Entry {
   static Entry from(const Candidate& candidate, ComponentStatistics statistics);
   static Entry from(const Candidate& candidate, ComponentParameters parameters);
 
-  /// After a collapse with no floor. Any other entry beats it.
+  /// After a collapse with no floor, or if there was no time to begin it. Any other entry beats it.
   void markFailed() {
     status = Status::failed;
     standing = {.finished = true};
@@ -79,6 +79,9 @@ Task<ComponentParameters> startOf(const Entry& entry, const RunInputs& inputs);
 
 /// Runs an entry for about `passes` more passes, and judges it. A collapse with no floor fails the entry.
 Task<Entry> advance(Entry entry, const RunInputs& inputs, const RunRules& rules, int passes);
+
+/// Whether it is too late to begin `entry`: the deadline has passed, and one of its `rivals` is running.
+bool comesTooLate(const Entry& entry, const std::vector<Entry>& rivals, const RunRules& rules);
 
 /// The scores at the entry's last point.
 Scores scoresOf(const Entry& entry, const Settings& settings, const Variant& variant);

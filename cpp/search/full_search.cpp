@@ -77,14 +77,14 @@ Task<> FullSearch::settle() {
 
 Task<> FullSearch::improve(bool last) {
   if (plan_.restarts == 0) co_await makeMoves();
-  if (last && (plan_.listsEveryChoice || !racer_.onShards())) co_await scoreRetired();
+  if (last && !isOutOfTime() && (plan_.listsEveryChoice || !racer_.onShards())) co_await scoreRetired();
 }
 
 /// Races moves from the leader, round after round, until they stop paying. Once the budget is spent, a
 /// further component or another maximum pays only if it gains `minGain` for each row.
 Task<> FullSearch::makeMoves() {
   cutShort_ = false;
-  for (int failures = 0;;) {
+  for (int failures = 0; !isOutOfTime();) {
     const Entry leader = leaderboard().leader();
     // The moves that most often pay come first, and again after each success.
     std::vector<Entry> entries;

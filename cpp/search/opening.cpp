@@ -16,8 +16,8 @@ Task<bool> FullSearch::open() {
     addStarts(k, scoutForm(k, false), 1, each, 1 - k % 2, scouts);
   }
   co_await racer_.race(std::move(scouts));
-  if (plan_.maxCount > plan_.counts.back()) co_await probeFurther();
-  co_await tryOtherForms();
+  if (plan_.maxCount > plan_.counts.back() && !isOutOfTime()) co_await probeFurther();
+  if (!isOutOfTime()) co_await tryOtherForms();
   co_return false;
 }
 

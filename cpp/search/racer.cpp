@@ -65,6 +65,10 @@ Task<std::vector<Standing>> Racer::round(std::vector<Entry>& entries, const std:
   std::vector<Entry> results;
   if (onShards()) {
     for (Entry& entry : job.entries) {
+      if (comesTooLate(entry, results, rules_)) {
+        results.emplace_back(std::move(entry)).markFailed();
+        continue;
+      }
       const RunInputs inputs = inputsFor(entry.candidate);
       results.push_back(co_await advance(std::move(entry), inputs, rules_, passes));
     }

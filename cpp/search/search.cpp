@@ -38,6 +38,7 @@ Task<Outcome> Search::run() {
   firstRows_ = levels[0];
   const auto stages = static_cast<double>(levels.size());
   for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (i > 0 && isOutOfTime()) i = levels.size() - 1;
     racer_.moveTo(levels[i], static_cast<double>(i) / stages, static_cast<double>(i + 1) / stages);
     if (i == 0) {
       rugged_ = !co_await open();
@@ -64,7 +65,10 @@ Task<Outcome> Search::run() {
 Task<Outcome> Search::runFrom(std::vector<Entry> starts) {
   racer_.moveToShards();
   hasSeveralStarts_ = starts.size() > 1;
-  for (Entry& start : starts) leaderboard().record(co_await racer_.finish(std::move(start)));
+  for (Entry& start : starts) {
+    leaderboard().record(co_await racer_.finish(std::move(start)));
+    if (isOutOfTime() && leaderboard().leader().status != Entry::Status::failed) break;
+  }
   co_await settleSoundly();
   co_return outcome();
 }

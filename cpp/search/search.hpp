@@ -45,6 +45,8 @@ class Search {
   /// The same, with noise as the plan says. If that is the search's to choose, `withNoise` more starts have
   /// it.
   void addStarts(int k, Form form, int first, int count, int withNoise, std::vector<Entry>& entries);
+  /// If so, the search tries nothing new, and only scores its leader on all the rows.
+  [[nodiscard]] bool isOutOfTime() const { return plan_.run.deadline.hasPassed(); }
   [[nodiscard]] Leaderboard& leaderboard() { return racer_.leaderboard(); }
   [[nodiscard]] const Settings& settings() const { return workspace_.settings(); }
 

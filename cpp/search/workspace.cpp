@@ -4,6 +4,10 @@ namespace mixwell {
 
 Task<std::vector<Entry>> EntriesJob::run(Workspace& workspace, int /*shard*/) {
   for (Entry& entry : entries) {
+    if (comesTooLate(entry, entries, rules)) {
+      entry.markFailed();
+      continue;
+    }
     const RunInputs inputs = workspace.onSample(rows, entry.candidate.form);
     entry = co_await advance(std::move(entry), inputs, rules, passes);
   }

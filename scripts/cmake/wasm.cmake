@@ -32,7 +32,7 @@ add_unit(planning SOURCES ${planning_sources} cpp/bindings/session.cpp cpp/modul
 set(fast -O3 -fno-unroll-loops) # A loop that is unrolled by chance no longer fits the registers.
 add_unit(kernels SOURCES ${kernel_sources} OPTIONS ${fast})
 add_unit(relaxed-kernels SOURCES ${kernel_sources} OPTIONS ${fast} -mrelaxed-simd)
-add_unit(core-services SOURCES cpp/modules/core.cpp OPTIONS -Os)
+add_unit(core-services SOURCES cpp/modules/core.cpp cpp/bindings/scorer.cpp OPTIONS -Os)
 
 set(output ${PROJECT_SOURCE_DIR}/build/wasm)
 

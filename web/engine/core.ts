@@ -16,4 +16,6 @@ async function binary(): Promise<BufferSource> {
   return load();
 }
 
-export const core = new Pool({ compile: compileOnce(binary), glue, glueSource: source });
+export const coreProgram = { compile: compileOnce(binary), glue, glueSource: source };
+
+export const core = new Pool(coreProgram);

@@ -20,6 +20,14 @@ interface Bindings {
 
 export type Glue = (options: object) => Promise<unknown>;
 
+/** A new instance of the module, with a memory of its own. It gives the module's bindings. */
+export const instantiate = (glue: Glue, module: WebAssembly.Module): Promise<unknown> =>
+  new Promise((resolve, reject) => {
+    const instantiateWasm = (imports: WebAssembly.Imports, done: Send<WebAssembly.Instance>): void =>
+      void WebAssembly.instantiate(module, imports).then(done).catch(reject);
+    glue({ instantiateWasm }).then(resolve, reject);
+  });
+
 interface Task {
   readonly id: number;
   readonly native: Address;
@@ -78,11 +86,7 @@ export class Host {
   }
 
   async #load(module: WebAssembly.Module): Promise<void> {
-    this.#bindings = (await new Promise<unknown>((resolve, reject) => {
-      const instantiateWasm = (imports: WebAssembly.Imports, done: Send<WebAssembly.Instance>): void =>
-        void WebAssembly.instantiate(module, imports).then(done).catch(reject);
-      this.#glue({ instantiateWasm }).then(resolve, reject);
-    })) as Bindings;
+    this.#bindings = (await instantiate(this.#glue, module)) as Bindings;
     this.#send({ kind: 'ready' });
   }
 

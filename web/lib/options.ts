@@ -25,6 +25,16 @@ export function placementOf(options: ComputeOptions): Placement {
   return { workers: workers === 'auto' ? availableWorkers() : workers, signal };
 }
 
+/** Checks `timeLimit`, and notes the moment from which it counts. */
+export function timingOf({ timeLimit = Infinity }: { readonly timeLimit?: unknown }): {
+  timeLimit: number;
+  calledAt: number;
+} {
+  if (typeof timeLimit !== 'number' || !(timeLimit >= 0))
+    refuseOption('timeLimit', 'a number of milliseconds', timeLimit);
+  return { timeLimit, calledAt: Date.now() };
+}
+
 /** The placement of a call that takes no options but those and `others`. */
 export function onlyPlacement(options: ComputeOptions, ...others: string[]): Placement {
   const placement = placementOf(options);

@@ -8,9 +8,10 @@ import { checkPerRow, readPerRow } from './data/transfer.js';
 import { modelOf } from './driver/kind.js';
 import type { Saved } from './driver/saved.js';
 import { mixture } from './mixture/whole.js';
-import { forCore, placementOf, refuseOption } from './options.js';
+import { forCore, placementOf, refuseOption, timingOf } from './options.js';
 import type { Mixture } from './types/mixture.js';
 import type { StreamChunk, StreamOptions } from './types/options.js';
+import { until } from './until.js';
 import { isRecord, plain } from './values.js';
 
 /** Enough that reading them outweighs the message and the M-step. */
@@ -75,14 +76,16 @@ class Batch {
   }
 }
 
-/** Cuts the stream afresh, so that the model does not depend on the size of its chunks. */
+/** Cuts the stream afresh, so that the model does not depend on the size of its chunks. Once it has some rows, it ends at the deadline. */
 async function* batchesOf(
   chunks: Chunks,
   { columns, transform, kinds, signal }: StreamOptions,
+  deadline: number,
 ): AsyncGenerator<Batch> {
   const found = new StreamColumns(columns, isRecord(transform) ? Object.keys(transform) : [], kinds);
   let batch: Batch | undefined;
-  for await (const chunk of chunks) {
+  const timely = deadline < Infinity ? until(() => (batch ? deadline : Infinity), chunks) : chunks;
+  for await (const chunk of timely) {
     signal?.throwIfAborted();
     const { data, rowWeights } =
       isRecord(chunk) && 'data' in chunk ? chunk : { data: chunk, rowWeights: undefined };
@@ -96,6 +99,7 @@ async function* batchesOf(
       found.check();
       yield batch;
       batch = new Batch(batch.first + batch.length, batch.capacity, found.coding);
+      if (Date.now() >= deadline) break;
     }
   }
   found.checkAtEnd();
@@ -125,13 +129,18 @@ function check(chunks: unknown, options: StreamOptions): void {
   }
 }
 
-async function learn(batches: AsyncGenerator<Batch>, options: StreamOptions): Promise<Mixture> {
+async function learn(
+  batches: AsyncGenerator<Batch>,
+  options: StreamOptions,
+  timing: object,
+): Promise<Mixture> {
   const { done, value: first } = await batches.next();
   if (done) throw new MixwellError('invalid-data', 'The stream has no rows.');
   const session = new Session(mixture.pool, placementOf(options), 'streaming', {
     columns: first.names,
     levels: first.levels,
-    options: forCore({ ...options, algorithm: undefined }),
+    ...timing,
+    options: forCore({ ...options, algorithm: undefined, timeLimit: undefined }),
     observed: options.onProgress !== undefined,
   });
   const onProgress = ({ best }: { best: Saved }): void =>
@@ -154,7 +163,8 @@ async function learn(batches: AsyncGenerator<Batch>, options: StreamOptions): Pr
 /** Fits a mixture to chunks of data that are read once, in constant memory. The rows may come in any order. */
 export async function fitStream(chunks: Chunks, options: StreamOptions = {}): Promise<Mixture> {
   check(chunks, options);
-  const batches = batchesOf(chunks, options);
+  const timing = timingOf(options);
+  const batches = batchesOf(chunks, options, timing.calledAt + timing.timeLimit);
   const { signal } = options;
   let abort = (): void => undefined;
   try {
@@ -162,7 +172,7 @@ export async function fitStream(chunks: Chunks, options: StreamOptions = {}): Pr
     return await new Promise((resolve, reject) => {
       abort = () => reject(signal?.reason);
       signal?.addEventListener('abort', abort);
-      learn(batches, options).then(resolve, reject);
+      learn(batches, options, timing).then(resolve, reject);
     });
   } finally {
     signal?.removeEventListener('abort', abort);

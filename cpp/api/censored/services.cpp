@@ -10,14 +10,41 @@
 namespace mixwell {
 namespace {
 
-Limits readLimits(const Field& field) {
-  const auto read = [](const Field& limit, double none) {
-    return !limit.exists() || limit.value().number() == none ? none : limit.number();
+/// Changes the `limits` as far as the field says. A limit that is `true` has a list, which comes with the
+/// rows.
+Limits readLimits(const Field& field, Limits limits = {}) {
+  const auto read = [](const Field& given, double none, double& limit) {
+    const bool isListed = given.is(Value::Kind::flag) && given.flag();
+    if (given.exists()) limit = isListed || given.value().number() == none ? none : given.number();
   };
-  Limits limits{read(field["lower"], -infinity), read(field["upper"], infinity)};
+  read(field["lower"], -infinity, limits.lower);
+  read(field["upper"], infinity, limits.upper);
   if (field["truncated"].exists()) limits.truncated = field["truncated"].flag();
   if (limits.upper <= limits.lower) field["upper"].refuse({"above `lower`"});
   return limits;
+}
+
+/// Takes a chunk's members `lower` and `upper`, if it has them, for a table of that many `rows`.
+void takeLimits(Value& chunk, int rows, Limits& limits) {
+  const auto take = [&](const char* name, double none, Vector& list) {
+    auto row = static_cast<Index>(chunk.find("first")->number());
+    for (const double limit : chunk.takeNumbers(name)) {
+      if (list.size() == 0) list.resize(rows);
+      list[row++] = std::isnan(limit) ? none : limit;
+    }
+  };
+  take("lower", -infinity, limits.lowers);
+  take("upper", infinity, limits.uppers);
+}
+
+void checkOrder(const Limits& limits, int rows) {
+  for (int row = 0; row < rows; ++row) {
+    if (const auto [lower, upper] = limits.of(row); upper <= lower) {
+      fail("invalid-option",
+           {"Row ", fact("row", row), " has the `lower` limit ", lower, " and the `upper` limit ", upper,
+            ", but `upper` must be above `lower`. Use null for no limit."});
+    }
+  }
 }
 
 Regression readLine(const Field& model, int width) {
@@ -90,10 +117,12 @@ class RegressionSolver final : public TableSolver<M> {
 
   void keep(const Records& records, Value& chunk) override {
     takeObservations(records, chunk, this->schema(), rows_);
+    takeLimits(chunk, this->rowCount(), limits_);
   }
 
   /// Checks each response, and moves one that is beyond a limit onto it.
   void confineResponses() {
+    checkOrder(limits_, this->rowCount());
     rows_.restoreLimits(limits_);
     for (int row = 0; row < this->rowCount(); ++row) {
       double& response = rows_.responses[row];
@@ -101,7 +130,7 @@ class RegressionSolver final : public TableSolver<M> {
         fail("invalid-data",
              {"`y[", fact("row", row), "]` is missing. A regression needs whole rows: leave this one out."});
       }
-      const double confined = std::clamp(response, limits_.lower, limits_.upper);
+      const double confined = std::clamp(response, limits_.of(row).lower, limits_.of(row).upper);
       if (limits_.truncated && confined != response) {
         fail("invalid-data",
              {"`y[", fact("row", row), "]` is ", fact("value", response), ", beyond the limit ",
@@ -113,7 +142,9 @@ class RegressionSolver final : public TableSolver<M> {
 
   Task<Problem> pose() override {
     confineResponses();
-    const auto exact = std::ranges::count_if(rows_.responses, [&](double y) { return !limits_.censors(y); });
+    int exact = 0;
+    for (int row = 0; row < this->rowCount(); ++row)
+      exact += limits_.censors(row, rows_.responses[row]) ? 0 : 1;
     if (const int needed = parameterCount({}); exact < needed) {
       fail("invalid-data",
            {"Only ", fact("count", exact), " rows lie within the limits, and ", fact("limit", needed),
@@ -184,9 +215,14 @@ class RegressionQuery final : public Query {
         rows_(emptyObservations(rowCount(), width())) {}
 
  private:
-  void keep(Records records, Value& chunk) override { takeObservations(records, chunk, schema(), rows_); }
+  void keep(Records records, Value& chunk) override {
+    takeObservations(records, chunk, schema(), rows_);
+    takeLimits(chunk, rowCount(), limits_);
+  }
 
-  Task<Answer> answer(const std::string& /*question*/, const Field& /*options*/) override {
+  Task<Answer> answer(const std::string& /*question*/, const Field& options) override {
+    limits_ = readLimits(options, std::move(limits_));
+    checkOrder(limits_, rowCount());
     rows_.restoreLimits(limits_);
     co_return Answer{co_await expectedResponses(line_, rows_, limits_)};
   }

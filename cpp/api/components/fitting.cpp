@@ -67,8 +67,10 @@ Task<std::vector<Entry>> ComponentFitting::firstStarts() {
       for (const bool noise : {false, true}) {
         if (plan_.noise == (noise ? NoiseUse::never : NoiseUse::always)) continue;
         const Candidate candidate{k, form, noise};
-        for (int attempt = 0; attempt < std::max(1, plan_.restarts); ++attempt)
+        for (int attempt = 0; attempt < std::max(1, plan_.restarts); ++attempt) {
           starts.push_back(Entry::from(candidate, co_await firstStart(candidate, attempt)));
+          if (plan_.run.deadline.hasPassed()) co_return starts;
+        }
       }
     }
   }
@@ -150,6 +152,8 @@ Task<> ComponentFitting::rescore(Entry& entry) const {
 }
 
 Task<Value> ComponentFitting::conclude(Outcome outcome) {
+  // The winner may have converged, and yet the search for a better one have been cut short.
+  if (plan_.run.deadline.hasPassed()) outcome.winner.state.stopReason = StopReason::timeLimit;
   if (needsRescoring(outcome.winner, settings(), plan_.run.tolerance)) co_await rescore(outcome.winner);
   co_return restate(std::move(outcome));
 }

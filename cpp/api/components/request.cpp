@@ -30,7 +30,7 @@ ComponentRequest ComponentRequest::read(const Field& input, Schema schema, std::
   options.allow(namesInFamilies(&Family::Names::options,
                                 sentence({optionNames, " ", ownOptions, " ", runOptionNames})));
   request.stepped = input["stepped"].exists() && input["stepped"].flag();
-  request.run = RunRequest::read(options, request.stepped);
+  request.run = RunRequest::read(options, request.stepped, readDeadline(input, request.stepped));
   request.counts = readCounts(options["k"]);
   request.startsFromLabels = options["init"]["labels"].exists();
   request.startsFromParameters = options["init"].exists() && !request.startsFromLabels;

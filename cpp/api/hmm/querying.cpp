@@ -2,6 +2,7 @@
 #include "api/hmm/saved.hpp"
 #include "api/hmm/services.hpp"
 #include "api/query.hpp"
+#include "models/hmm/forecast.hpp"
 #include "models/hmm/passes.hpp"
 
 namespace mixwell {
@@ -46,9 +47,44 @@ class HmmQuery final : public Query {
       co_await Checkpoint(20.0 * static_cast<double>(chunk.values.size()));
     }
     if (question == "decode") co_return Answer{co_await likeliestPath(parameters_, series)};
-    Answer posterior;
-    posterior.logLikelihood = co_await findPosteriors(parameters_, series, posterior.values);
-    co_return posterior;
+    const auto find = question == "posterior" ? findPosteriors : findFiltered;
+    Answer found;
+    found.logLikelihood = co_await find(parameters_, series, found.values);
+    if (question == "forecast") {
+      const int steps = options["steps"].integer(0);
+      found.values = co_await forecast(found.values.rightCols(1), steps);
+    }
+    co_return found;
+  }
+
+  /// A column for each step: the states' probabilities, the guess at each cell, the standard deviation of
+  /// each numeric one, and then the probabilities of each categorical column's levels.
+  Task<Matrix> forecast(Vector last, int steps) {
+    const int k = parameters_.count();
+    const int numeric = schema().numericWidth();
+    Index size = k + width() + numeric;
+    for (const Column& column : schema().columns) size += column.levelCount();
+    checkRoom(steps, static_cast<double>(size));
+    Value chunk = Value::record();
+    chunk.setNumber("first", rowCount());
+    chunk.set("values", std::vector(width(), missingCell));
+    const Records blank = takeRecords(chunk, schema());
+    const Forecast ahead = co_await forecastFrom(std::move(last), steps, parameters_, schema(), blank);
+
+    Matrix values(size, steps);
+    Index next = 0;
+    const auto append = [&](const Matrix& part) {
+      values.middleRows(std::exchange(next, next + part.rows()), part.rows()) = part;
+    };
+    append(ahead.states);
+    append(ahead.cells);
+    append(ahead.deviations.topRows(numeric));
+    const Field distributions = Field(saved_, "invalid-model")["distributions"];
+    for (const Column& column : schema().columns) {
+      if (const int levels = column.levelCount(); levels > 0)
+        append(product(distributions[column.name]["probabilities"].columns(k, levels), ahead.states));
+    }
+    co_return values;
   }
 
   Value saved_;

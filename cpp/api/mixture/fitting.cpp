@@ -51,8 +51,7 @@ Task<Survey> MixtureFitting::readyRows() {
     survey = co_await surveyRows();
   }
   if (options()["transform"].is("auto"))
-    co_await chooseTransforms(co_await drawSample(survey, tuning::firstRows), survey, request().run.seed,
-                              schema);
+    co_await chooseTransforms(co_await drawSample(survey, tuning::firstRows), survey, request().run, schema);
   if (schema.isTransformed()) {
     TransformJob job{schema.transforms()};
     logJacobian_ = co_await workspace().sum(std::move(job));
@@ -81,7 +80,10 @@ Task<Outcome> MixtureFitting::solve() {
   do {
     // While k may yet be doubled, each round stands for half of what is left.
     const double from = std::exchange(done, plan().maxCount > plan().counts.back() ? (1 + done) / 2 : 1);
-    outcome = co_await chooseAmong(co_await firstStarts(), workspace(), plan(), observer(from, done));
+    Outcome next = co_await chooseAmong(co_await firstStarts(), workspace(), plan(), observer(from, done));
+    const bool late = plan().run.deadline.hasPassed();
+    if (!late || from == 0 || next.winner.standing.beats(outcome.winner.standing)) outcome = std::move(next);
+    if (late) break;
   } while (doubleCounts(outcome.winner));
   co_return outcome;
 }
@@ -101,7 +103,7 @@ Task<ComponentParameters> MixtureFitting::firstStart(Candidate candidate, int at
   if (request().startsFromLabels) return startFromLabels(candidate);
   if (request().variant->needsGoodStart() && !request().hasStart() && !stepped() &&
       request().run.restarts == 0)
-    return bestOnSample(candidate, request().run.seed, workspace());
+    return bestOnSample(candidate, request().run.seed, workspace(), request().run.deadline);
   return Pooled::firstStart(candidate, attempt);
 }
 

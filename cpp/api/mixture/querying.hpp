@@ -14,11 +14,11 @@ class BasicMixtureQuerying : public Service {
   BasicMixtureQuerying(const Field& input, Channel& channel);
 
   Task<Value> call(const std::string& command, Value& input) override;
+  [[nodiscard]] const Density& density() const { return density_; }
 
  protected:
   BasicMixtureQuerying(const Field& model, Schema (*readSchema)(const Field&));
 
-  [[nodiscard]] const Density& density() const { return density_; }
   /// A chunk's rows, ready to be scored. Those with a cell that no component could have drawn are
   /// `impossible`.
   [[nodiscard]] virtual Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const;
@@ -37,9 +37,9 @@ class MixtureQuerying final : public BasicMixtureQuerying {
   MixtureQuerying(const Field& input, Channel& channel);
 
   Task<Value> call(const std::string& command, Value& input) override;
+  [[nodiscard]] Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const override;
 
  private:
-  [[nodiscard]] Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const override;
   Task<Value> conditioned(const Records& row) const;
 
   std::optional<OutlierScorer> outliers_;

@@ -45,7 +45,7 @@ double skewness(const Records& cells, double range) {
 }
 
 /// The BIC of the best mixture of one column, in its original units.
-Task<double> bestCriterion(Records cells, Transform transform, Seed seed) {
+Task<double> bestCriterion(Records cells, Transform transform, const RunRequest& run) {
   Settings settings(Schema::numbered(1));
   const Value none = Value::record();
   const Field options(none, "invalid-option");
@@ -58,7 +58,7 @@ Task<double> bestCriterion(Records cells, Transform transform, Seed seed) {
   // GCC 12 cannot keep an initializer list alive across a `co_await`, so the job has a name.
   const TransformJob job{{transform}};
   const double logJacobian = co_await job.run(workspace, 0);
-  workspace.setSample(Shortlist::draw(workspace.shards[0], 1, cells.size(), seed));
+  workspace.setSample(Shortlist::draw(workspace.shards[0], 1, cells.size(), run.seed));
   const Survey survey = Survey::of(workspace.shards[0], 1);
   if (survey.highest[0] - survey.lowest[0] > 1e120) co_return infinity;
   settings.profile = Profile::inspecting(survey, workspace.sample().records());
@@ -66,15 +66,15 @@ Task<double> bestCriterion(Records cells, Transform transform, Seed seed) {
   const Plan plan{.counts = {1, 2, 3, 4, 5, 6},
                   .forms = settings.factor->forms(),
                   .restarts = 2,
-                  .seed = seed,
-                  .run = {.tolerance = 0.5}};
+                  .seed = run.seed,
+                  .run = {.tolerance = 0.5, .deadline = run.deadline}};
   co_return (co_await search(workspace, plan, {})).winner.scores.value(Criterion::bic) - 2 * logJacobian;
 }
 
 }  // namespace
 
-Task<> chooseTransforms(Records sample, const Survey& survey, Seed seed, Schema& schema) {
-  for (int c = 0; c < schema.numericWidth(); ++c) {
+Task<> chooseTransforms(Records sample, const Survey& survey, const RunRequest& run, Schema& schema) {
+  for (int c = 0; c < schema.numericWidth() && !run.deadline.hasPassed(); ++c) {
     const Records cells = columnOf(sample, c);
     const double lowest = survey.lowest[c];
     const Tally tally(cells, 0);
@@ -83,8 +83,9 @@ Task<> chooseTransforms(Records sample, const Survey& survey, Seed seed, Schema&
     const double skew = skewness(cells, survey.highest[c] - lowest);
     if ((lowest < 0 ? std::abs(skew) : skew) < heavySkew) continue;
     const Transform offer = lowest > 0 ? Transform::log : (lowest == 0 ? Transform::log1p : Transform::asinh);
-    const double plain = co_await bestCriterion(cells, Transform::none, seed);
-    if (co_await bestCriterion(cells, offer, seed) < plain - margin) schema.columns[c].transform = offer;
+    const double plain = co_await bestCriterion(cells, Transform::none, run);
+    const double transformed = co_await bestCriterion(cells, offer, run);
+    if (transformed < plain - margin && !run.deadline.hasPassed()) schema.columns[c].transform = offer;
   }
 }
 

@@ -10,6 +10,11 @@ namespace {
 
 int sampleCapacity(int width) { return std::min(1 << 18, (1 << 22) / width); }
 
+/// A stream may be read until its deadline, so the fit to its sample always has this share of the time limit,
+/// and at least so many milliseconds.
+constexpr double finishingShare = 0.1;
+constexpr double minFinishingTime = 50;
+
 /// The scores of a whole stream of `rowCount` rows, from those of a fit to a sample of it.
 Scores extrapolated(const Scores& sample, double rowCount) {
   const double growth = rowCount / sample.rowCount;
@@ -97,32 +102,42 @@ Task<> Streaming::learnOnline(Records batch, const Value& chunk) {
 
 Task<Value> Streaming::finish() {
   if (reservoir_.rowCount() == 0) fail("invalid-option", {"Every one of `rowWeights` is 0."});
+  const Deadline deadline = request_.run.deadline;
+  const double limit = readTimeLimit({input_, "invalid-option"});
+  const Deadline grace = Deadline::after(std::max(finishingShare * limit, minFinishingTime));
+  if (grace.time > deadline.time) input_.setNumber("timeLimit", limit + grace.time - deadline.time);
   const std::unique_ptr<MixtureFitting> fitting = co_await fittingOf(reservoir_.release());
   Outcome outcome = co_await fitting->solve();
+  const bool isOnline = co_await adoptOnline(*fitting, outcome);
+  if (deadline.hasPassed()) outcome.winner.state.stopReason = StopReason::timeLimit;
   if (reservoir_.isWhole()) co_return co_await fitting->conclude(std::move(outcome));
 
   Scores scores = outcome.winner.scores;
   scores.logLikelihood += fitting->logJacobian();
-  scores = co_await adoptOnline(*fitting, outcome.winner) ? onlineScores()
-                                                          : extrapolated(scores, reservoir_.rowCount());
+  scores = isOnline ? onlineScores() : extrapolated(scores, reservoir_.rowCount());
   scores.rowCount = reservoir_.rowCount();
   Value saved = co_await fitting->conclude(std::move(outcome));
   rescore(saved, scores);
   co_return saved;
 }
 
-Task<bool> Streaming::adoptOnline(const MixtureFitting& fitting, Entry& fit) {
-  if (!online_ || online_->candidate != fit.candidate ||
+Task<bool> Streaming::adoptOnline(const MixtureFitting& fitting, Outcome& outcome) {
+  Entry& fit = outcome.winner;
+  const bool cutShort = fitting.request().run.deadline.hasPassed();
+  if (!online_ || (!cutShort && (reservoir_.isWhole() || online_->candidate != fit.candidate)) ||
       online_->settings->schema.transforms() != fitting.request().schema().transforms())
     co_return false;
   ComponentParameters parameters = online_->parameters;
-  parameters.box = fit.parameters().box;
+  if (online_->candidate.noise == fit.candidate.noise) parameters.box = fit.parameters().box;
   ComponentStatistics statistics = co_await fitting.exactPass(parameters, false);
-  const Scores scores{statistics.logLikelihood, statistics.ambiguity, fit.scores.parameterCount,
+  const Scores scores{statistics.logLikelihood, statistics.ambiguity, online_->scores.parameterCount,
                       statistics.rowCount()};
   if (!online_->isBorneOut(fit.scores, scores)) co_return false;
   fit.state.point = {std::move(parameters), std::move(statistics), scores.logLikelihood};
+  fit.state.trace = {scores.logLikelihood};
+  fit.candidate = online_->candidate;
   fit.scores = scores;
+  outcome.trials.clear();
   co_return true;
 }
 

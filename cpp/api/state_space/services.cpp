@@ -106,7 +106,7 @@ class StateSpaceSolver final : public TableSolver<StateSpaceModel> {
     constexpr double significantLoss = 1.92;
     RunState<StateSpaceModel> best = co_await Solver::search(limits, observer);
     const auto twin = scans() ? Blueprint::positiveTwin(best.point.parameters, scales_) : std::nullopt;
-    if (!twin) co_return best;
+    if (!twin || limits.deadline.hasPassed()) co_return best;
     Run<StateSpaceModel> run(model(), pass(), limits);
     co_await run.begin(*twin);
     co_await run.advance();
@@ -119,14 +119,19 @@ class StateSpaceSolver final : public TableSolver<StateSpaceModel> {
     constexpr int maxRefits = 8;
     const std::vector<int> firstOutliers = outliers_;
     RunState<StateSpaceModel> best = co_await fitKeptRows(limits, observer);
-    for (int refit = 0; screens_ && refit < maxRefits; ++refit) {
+    for (int refit = 0; screens_ && refit < maxRefits && !limits.deadline.hasPassed(); ++refit) {
       std::vector<int> found = co_await outliersUnder(best.point.parameters, series_);
       if (found == outliers_) break;
       screens_ = co_await setAside(std::move(found));
       if (!screens_ && outliers_ == firstOutliers) break;
       if (!screens_) co_await setAside(firstOutliers);
       replaceProblem(co_await problemOfKeptRows());
-      best = co_await fitKeptRows(limits, observer);
+      const RunState<StateSpaceModel> earlier = std::exchange(best, co_await fitKeptRows(limits, observer));
+      if (!limits.deadline.hasPassed()) continue;
+      // A refit that was cut short may not have come as far as the fit before it.
+      Run<StateSpaceModel> run(model(), pass(), limits);
+      co_await run.begin(earlier.point.parameters);
+      if (run.state().point.objective > best.point.objective) best = run.release();
     }
     co_return best;
   }

@@ -33,6 +33,7 @@ class GaussianDistributions : public Distributions {
                                                 const Records& row) const override;
   Task<> impute(const Rows& rows, const Matrix& responsibilities, const Schema& schema,
                 Matrix& cells) const override;
+  void writeVariances(Matrix& variances) const override;
   [[nodiscard]] SharedDistributions project(const Vector& origin, const Matrix& axes) const override;
   Task<> drawStrata(const double* normals, Random& random, Matrix& points, Vector& masses) const override;
 

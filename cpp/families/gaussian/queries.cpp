@@ -97,6 +97,11 @@ Task<> GaussianDistributions::impute(const Rows& rows, const Matrix& responsibil
   }
 }
 
+void GaussianDistributions::writeVariances(Matrix& variances) const {
+  for (int j = 0; j < count(); ++j)
+    variances.col(j).head(gaussians.width()) = gaussians.covariance(j).diagonal();
+}
+
 SharedDistributions GaussianDistributions::project(const Vector& origin, const Matrix& axes) const {
   Matrix covariances(axes.cols() * axes.cols(), count());
   for (int j = 0; j < count(); ++j) {

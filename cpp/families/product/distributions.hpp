@@ -49,6 +49,9 @@ class ProductDistributions final : public Distributions {
                                                 const Records& row) const override;
   Task<> impute(const Rows& rows, const Matrix& responsibilities, const Schema& schema,
                 Matrix& cells) const override;
+  void writeVariances(Matrix& variances) const override {
+    for (const SharedDistributions& part : parts) part->writeVariances(variances);
+  }
   [[nodiscard]] SharedDistributions project(const Vector& origin, const Matrix& axes) const override {
     return parts[0]->project(origin, axes);
   }

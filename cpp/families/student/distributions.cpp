@@ -51,6 +51,12 @@ double StudentDistributions::probabilityBeyond(int j, double distance) const {
   return incompleteBeta(nu / 2, 0.5 * gaussians.width(), nu / (nu + std::max(distance, 0.0)));
 }
 
+void StudentDistributions::writeVariances(Matrix& variances) const {
+  GaussianDistributions::writeVariances(variances);
+  for (int j = 0; j < count(); ++j)
+    variances.col(j).head(gaussians.width()) *= degrees[j] > 2 ? degrees[j] / (degrees[j] - 2) : infinity;
+}
+
 double StudentDistributions::drawStretch(int j, Random& random) const {
   const double half = degrees[j] / 2;
   return std::sqrt(half / std::max(random.gamma(half), 1e-200));

@@ -50,6 +50,7 @@ class StudentDistributions final : public GaussianDistributions {
 
   [[nodiscard]] SharedDistributions conditional(const std::vector<int>& missing,
                                                 const Records& row) const override;
+  void writeVariances(Matrix& variances) const override;
   /// Heavy tails spread the shells more thinly.
   [[nodiscard]] int minStrata() const override { return 128; }
 

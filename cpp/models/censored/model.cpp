@@ -30,8 +30,10 @@ RegressionRules LimitedModel::rulesFor(const Observations& rows, double response
 Task<Regression> LimitedModel::start(const Observations& rows) const {
   Regression line =
       lineOf(rows.responses[0] * Matrix::Identity(1, rows.inputs.rows()), rules.outputScale.squaredNorm());
+  const Limits none;
   // The first fit's residuals are small, so the second loses nothing to cancellation.
-  for (int fit = 0; fit < 2; ++fit) line = rules.estimate((co_await fillIn(line, rows, {})).residuals, line);
+  for (int fit = 0; fit < 2; ++fit)
+    line = rules.estimate((co_await fillIn(line, rows, none)).residuals, line);
   co_return line;
 }
 

@@ -7,14 +7,29 @@
 
 namespace mixwell {
 
+/// The limits of one row.
+struct Interval {
+  double lower = -infinity;
+  double upper = infinity;
+
+  [[nodiscard]] bool isReachedBy(double response) const { return response <= lower || response >= upper; }
+};
+
 struct Limits {
   double lower = -infinity;
   double upper = infinity;
   /// Rows beyond a limit were never recorded. Otherwise they are censored: recorded as at the limit.
   bool truncated = false;
+  /// A limit for each row, in place of the common one. Either may be empty.
+  Vector lowers;
+  Vector uppers;
 
-  [[nodiscard]] bool isReachedBy(double response) const { return response <= lower || response >= upper; }
-  [[nodiscard]] bool censors(double response) const { return !truncated && isReachedBy(response); }
+  [[nodiscard]] Interval of(Index row) const {
+    return {lowers.size() > 0 ? lowers[row] : lower, uppers.size() > 0 ? uppers[row] : upper};
+  }
+  [[nodiscard]] bool censors(Index row, double response) const {
+    return !truncated && of(row).isReachedBy(response);
+  }
 };
 
 /// The rows of a regression with one response.

@@ -31,22 +31,24 @@ class Line {
   [[nodiscard]] double sigma() const { return sigma_; }
   [[nodiscard]] double at(Index row) const { return coefficients_.dot(rows_.inputs.col(row)); }
   [[nodiscard]] double standardized(Index row) const { return (rows_.responses[row] - at(row)) / sigma_; }
-  [[nodiscard]] bool isCensored(Index row) const { return limits_.censors(rows_.responses[row]); }
+  [[nodiscard]] bool isCensored(Index row) const { return limits_.censors(row, rows_.responses[row]); }
 
   /// The standardised residual of a censored row.
   [[nodiscard]] Window hidden(Index row) const {
-    return rows_.responses[row] <= limits_.lower ? between(row, -infinity, limits_.lower)
-                                                 : between(row, limits_.upper, infinity);
+    const auto [lower, upper] = limits_.of(row);
+    return rows_.responses[row] <= lower ? between(row, -infinity, lower) : between(row, upper, infinity);
   }
   [[nodiscard]] double expected(Index row) const {
     const double response = rows_.responses[row];
     if (!isCensored(row)) return std::isnan(response) ? at(row) : response;
-    const double limit = std::clamp(response, limits_.lower, limits_.upper);
+    const auto [lower, upper] = limits_.of(row);
+    const double limit = std::clamp(response, lower, upper);
     return limit + sigma_ * hidden(row).meanBeyond((limit - at(row)) / sigma_);
   }
   /// The standardised residual of any row that could have been recorded.
   [[nodiscard]] Window recorded(Index row) const {
-    return limits_.truncated ? between(row, limits_.lower, limits_.upper) : Window();
+    const auto [lower, upper] = limits_.of(row);
+    return limits_.truncated ? between(row, lower, upper) : Window();
   }
   [[nodiscard]] double logDensity(double z) const { return logPeak_ - z * z / 2; }
 
@@ -64,7 +66,7 @@ class Line {
   }
 
   const Observations& rows_;
-  Limits limits_;
+  const Limits& limits_;
   Vector coefficients_;
   double sigma_;
   double logPeak_ = -std::log(sigma_) - logTwoPi / 2;
@@ -75,8 +77,11 @@ class Line {
 void Observations::restoreLimits(const Limits& limits) {
   const auto rounded = [](double value) -> double { return static_cast<float>(value); };
   if (std::ranges::any_of(responses, [&](double y) { return !std::isnan(y) && y != rounded(y); })) return;
-  for (const double limit : {limits.lower, limits.upper})
-    std::ranges::replace(responses, rounded(limit), limit);
+  for (Index row = 0; row < responses.size(); ++row) {
+    for (const double limit : {limits.of(row).lower, limits.of(row).upper}) {
+      if (responses[row] == rounded(limit)) responses[row] = limit;
+    }
+  }
 }
 
 Task<> Observations::recentre() {

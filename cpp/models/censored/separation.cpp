@@ -102,7 +102,8 @@ Task<std::vector<bool>> separatedRows(const Observations& rows, const Limits& li
     const Vector normal = product(offset.transpose(), changes.basis).transpose();
     co_await Checkpoint(500.0 + 2.0 * static_cast<double>(changes.basis.size()));
     if (normal.norm() <= negligibleLength * offset.norm()) continue;
-    normals.col(std::ssize(movable)) = (rows.responses[row] <= limits.lower ? -1 : 1) * normal.normalized();
+    normals.col(std::ssize(movable)) =
+        (rows.responses[row] <= limits.of(row).lower ? -1 : 1) * normal.normalized();
     movable.push_back(row);
   }
   normals.conservativeResize(Eigen::NoChange, std::ssize(movable));
@@ -130,7 +131,7 @@ Task<std::vector<int>> separatingColumns(const Observations& rows, const Limits&
   std::vector<int> binding;
   std::vector<int> atLimits;
   for (int row = 0; row < rows.responses.size(); ++row)
-    (limits.isReachedBy(rows.responses[row]) ? atLimits : binding).push_back(row);
+    (limits.of(row).isReachedBy(rows.responses[row]) ? atLimits : binding).push_back(row);
   std::vector<int> columns;
   if (binding.empty() || atLimits.empty()) co_return columns;
   const LevelChanges changes = co_await levelChanges(rows, binding);

@@ -49,6 +49,13 @@ class LogRecursions {
     return logScale;
   }
 
+  /// The states' probabilities at a row of the first block that is held, given no later row.
+  [[nodiscard]] Vector filteredAt(int row) const {
+    Vector shares = filtered_.col(row);
+    normalize(shares);
+    return shares;
+  }
+
   /// Takes a block whose way forward is still held. Blocks come last to first.
   [[gnu::noinline]] void backward(Index index, const Block& block) {
     const Index first = index * blockRows % filtered_.cols();

@@ -35,6 +35,9 @@ Task<ComponentStatistics> forwardBackward(const ComponentParameters& parameters,
 /// the rows are impossible.
 Task<double> findPosteriors(const ComponentParameters& parameters, const Rows& rows, Matrix& posteriors);
 
+/// The same, given no later row.
+Task<double> findFiltered(const ComponentParameters& parameters, const Rows& rows, Matrix& filtered);
+
 /// The likeliest path of states (Viterbi 1967), as one row. It throws if the rows are impossible.
 Task<Matrix> likeliestPath(const ComponentParameters& parameters, const Rows& rows);
 

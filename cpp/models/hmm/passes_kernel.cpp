@@ -65,6 +65,9 @@ class Recursions {
     return logScale;
   }
 
+  /// The states' probabilities at a row of the first block that is held, given no later row.
+  [[nodiscard]] Column filteredAt(int row) const { return filtered_.col(row) / filtered_.col(row).sum(); }
+
   /// Takes a block whose way forward is still held. Blocks come last to first.
   [[gnu::noinline]] void backward(Index index, const Block& block) {
     const Index first = index * blockRows % filtered_.cols();
@@ -121,6 +124,12 @@ class Recursions {
   bool atEnd_ = true;
 };
 
+/// The work of one recursion over one block.
+template <class Steps>
+double workPerStep(const ComponentParameters& parameters) {
+  return workPerBlock(parameters) * (Steps::scale == Emissions::Scale::bits ? 10 : 1);
+}
+
 /// The way forward is held only for the last few megabytes. Before those it keeps p at the start of each
 /// block, and the way back works the rest out again. So memory grows as a 64th of the usual n × k.
 template <class Steps>
@@ -143,7 +152,7 @@ Task<ComponentStatistics> bothWays(const ComponentParameters& parameters, const 
   };
 
   ComponentStatistics statistics;
-  const double work = workPerBlock(parameters) * (Steps::scale == Emissions::Scale::bits ? 10 : 1);
+  const double work = workPerStep<Steps>(parameters);
   for (Index b = 0; b < blocks; ++b) {
     statistics.logLikelihood += filter(b);
     co_await Checkpoint(work);
@@ -170,6 +179,29 @@ Task<ComponentStatistics> bothWays(const ComponentParameters& parameters, const 
   statistics.transitions = recursions->moves();
   if (posteriors == nullptr) statistics.components = emissions.finish();
   co_return statistics;
+}
+
+template <class Steps>
+Task<double> forwardOnly(const ComponentParameters& parameters, const Rows& rows, Matrix& filtered) {
+  const KernelRules rules;
+  Emissions emissions(parameters, rules, Steps::scale);
+  Steps recursions(parameters, 1);
+  Vector carried = recursions.initial();
+  double logLikelihood = 0;
+  Index next = 0;
+  for (const Block& block : rows.blocks()) {
+    logLikelihood += emissions.evaluate(block);
+    logLikelihood += recursions.forward(emissions, 0, block, carried);
+    for (int r = 0; r < block.rows; ++r) filtered.col(next++) = recursions.filteredAt(r);
+    co_await Checkpoint(workPerStep<Steps>(parameters));
+  }
+  co_return logLikelihood + Steps::logTotal(carried);
+}
+
+/// The search for a path is what can say at which row every path ends.
+Task<double> requirePossible(double logLikelihood, const ComponentParameters& parameters, const Rows& rows) {
+  if (!(logLikelihood > vanishingLogDensity)) co_await likeliestPath(parameters, rows);
+  co_return logLikelihood;
 }
 
 /// For a few states, the loops unroll.
@@ -204,9 +236,14 @@ Task<double> findPosteriors(const ComponentParameters& parameters, const Rows& r
       parameters.transitions.minCoeff() == 0 ? bothWays<LogRecursions> : scaledWays(parameters.count());
   posteriors.resize(parameters.count(), rows.size());
   const ComponentStatistics statistics = co_await ways(parameters, rules, rows, &posteriors);
-  // The search for a path is what can say at which row every path ends.
-  if (!(statistics.logLikelihood > vanishingLogDensity)) co_await likeliestPath(parameters, rows);
-  co_return statistics.logLikelihood;
+  co_return co_await requirePossible(statistics.logLikelihood, parameters, rows);
+}
+
+Task<double> findFiltered(const ComponentParameters& parameters, const Rows& rows, Matrix& filtered) {
+  const auto way = parameters.transitions.minCoeff() == 0 ? forwardOnly<LogRecursions>
+                                                          : forwardOnly<Recursions<Eigen::Dynamic>>;
+  filtered.resize(parameters.count(), rows.size());
+  co_return co_await requirePossible(co_await way(parameters, rows, filtered), parameters, rows);
 }
 
 }  // namespace mixwell

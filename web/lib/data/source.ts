@@ -21,7 +21,7 @@ export function refuseData(message: string): never {
   throw new MixwellError('invalid-data', message);
 }
 
-function missing(cell: unknown, row: number, column: string): number {
+export function missing(cell: unknown, row: number, column: string): number {
   if (cell === null || cell === undefined) return NaN;
   refuseData(
     `Row ${row}, column '${column}' is ${show(cell)}, not a number. Use NaN or null for a missing cell.`,

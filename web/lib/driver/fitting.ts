@@ -1,7 +1,7 @@
 // A fit of any kind of model: opened, and taken to its end.
 import { Session } from '../../engine/session.js';
 import type { Layout } from '../data/transfer.js';
-import { forCore, placementOf } from '../options.js';
+import { forCore, placementOf, timingOf } from '../options.js';
 import type { RunOptions } from '../types/options.js';
 import { modelOf, type Kind } from './kind.js';
 import type { Saved } from './saved.js';
@@ -19,12 +19,14 @@ export interface Problem<Model> {
 export async function openFit<Model>(problem: Problem<Model>, stepped = false): Promise<Session> {
   const { kind, options } = problem;
   const placement = placementOf(options);
+  const timing = timingOf(options);
   placement.signal?.throwIfAborted();
   const supply = await problem.supply();
   const session = new Session<Layout & { workers: number }>(kind.pool, placement, 'fitting', {
     ...supply.input,
+    ...timing,
     kind: kind.name,
-    options: forCore(supply.options ?? options),
+    options: forCore({ ...(supply.options ?? options), timeLimit: undefined }),
     stepped,
     observed: options.onProgress !== undefined,
     workers: Math.max(1, placement.workers),

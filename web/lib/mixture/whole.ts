@@ -6,13 +6,14 @@ import type { Question } from '../driver/fitted.js';
 import { openFit } from '../driver/fitting.js';
 import type { Kind } from '../driver/kind.js';
 import { withoutHistory } from '../driver/saved.js';
-import { forCore, placementOf } from '../options.js';
+import { forCore, onlyPlacement, placementOf } from '../options.js';
 import type { Cell, Data, Level, Rows } from '../types/data.js';
-import type { Bootstrap, Mixture } from '../types/mixture.js';
+import type { Bootstrap, Mixture, Scorer } from '../types/mixture.js';
 import type { BootstrapOptions, ComputeOptions, FitOptions } from '../types/options.js';
 import { frozen, isRecord } from '../values.js';
 import { BasicMethods, mixtureKind } from './basic.js';
 import { mixtureProblem } from './problem.js';
+import { scorerOf } from './scorer.js';
 
 /** The options that a refit must share with the fit. */
 const estimator = ['regularization', 'precision', 'tolerance', 'prior', 'fixed', 'degreesOfFreedom'];
@@ -25,6 +26,13 @@ const pick = (record: object, names: readonly string[]): object =>
 class MixtureMethods extends BasicMethods<Mixture> {
   predict(data: Data, options: ComputeOptions = {}): Promise<Int32Array> {
     return this.score({ name: 'predict', data, options }, Int32Array);
+  }
+
+  async scorer(options: ComputeOptions = {}): Promise<Scorer> {
+    const { signal } = onlyPlacement(options);
+    const scorer = await scorerOf(this.saved);
+    signal?.throwIfAborted();
+    return scorer;
   }
 
   outlierScore(data: Data, options: ComputeOptions = {}): Promise<Float64Array> {

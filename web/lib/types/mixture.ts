@@ -20,7 +20,7 @@ export interface Warning extends Facts {
  * Why a run ended. It has `'stalled'` if a step gave NaN, or lowered the objective by more than rounding.
  * `'max-iterations'` is also the reason of a model that was taken from a run before its end.
  */
-export type StopReason = 'converged' | 'max-iterations' | 'stalled';
+export type StopReason = 'converged' | 'max-iterations' | 'time-limit' | 'stalled';
 
 /** Lower is better for `bic`, `aic` and `icl`. */
 export interface Scores {
@@ -116,6 +116,8 @@ export interface Mixture extends Estimates, Scores {
   /** Responsibilities, n × k, with one more column if there is noise. */
   predictProba(data: Data, options?: ComputeOptions): Promise<Matrix>;
   logDensity(data: Data, options?: ComputeOptions): Promise<Float64Array>;
+  /** Those three methods for one row at a time, with no promise. */
+  scorer(options?: ComputeOptions): Promise<Scorer>;
   /** From 0 to 1: the share of the components' mass that is likelier than the row. */
   outlierScore(data: Data, options?: ComputeOptions): Promise<Float64Array>;
   /** The data, with each missing cell replaced by its conditional mean. */
@@ -132,6 +134,18 @@ export interface Mixture extends Estimates, Scores {
   /** The mixture of the projected rows, for drawing. The projection acts on the parameters' scale. */
   project(projection: Projection, options?: ComputeOptions): Promise<Mixture>;
   toJSON(): SavedMixture;
+}
+
+/** A list of cells, a record of them, or the one cell of a model with one column. */
+export type Row = ArrayLike<Cell | Level> | object | Cell | Level;
+
+/** Answers at once, on the calling thread, as the model's own methods would. There is nothing to free. */
+export interface Scorer {
+  /** The likeliest component; `-1` is noise. */
+  readonly predict: (row: Row) => number;
+  /** The responsibilities, with the noise's last if there is any. */
+  readonly predictProba: (row: Row) => number[];
+  readonly logDensity: (row: Row) => number;
 }
 
 export type ObjectiveName =
@@ -176,7 +190,7 @@ export interface Stepper<State extends StepRecord, Model> extends AsyncIterable<
   /** Takes the E-step first, if that is due. */
   maximize(): Promise<State>;
   step(): Promise<State>;
-  /** Runs to the end. */
+  /** Runs to the end, or for as long as `timeLimit` allows. A run that was stopped by that can go on. */
   finish(): Promise<Model>;
   /** Frees the run's copy of the data. */
   dispose(): void;

@@ -13,6 +13,7 @@ import type {
   ComputeOptions,
   Covariance,
   CovarianceCode,
+  Criterion,
   Family,
   KindName,
   Kinds,
@@ -81,8 +82,9 @@ export interface Sequences {
 }
 
 export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
-  /** How many states, or counts to choose among. It is needed unless there is an `init`. */
+  /** How many states, or counts to choose among. */
   readonly k?: number | Numbers | 'auto';
+  readonly criterion?: Criterion;
   readonly covariance?: Covariance;
   readonly kinds?: Kinds;
   /** With `'t'`, the emissions are Student-t, and `covariances` are their scale matrices. */
@@ -97,6 +99,20 @@ export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
 }
 
 export type HmmCandidate = Omit<Candidate, 'icl'>;
+
+/** What is expected of the rows that follow a series. Each matrix has a row for each step ahead. */
+export interface HmmForecast {
+  /** The chance of each state. */
+  readonly probabilities: Matrix;
+  /** Each column's expected value, or its likeliest level if it is categorical. */
+  readonly means: Rows;
+  /** Of the numeric columns, which its `columns` names. */
+  readonly standardDeviations: Matrix;
+  /** By the name of a categorical column: the chance of each of its levels. */
+  readonly levelProbabilities: Readonly<Record<string, Matrix>>;
+  /** Of the series. */
+  readonly logLikelihood: number;
+}
 
 export interface Hmm extends Fitted, HmmParameters {
   readonly kind: 'hmm';
@@ -119,6 +135,13 @@ export interface Hmm extends Fitted, HmmParameters {
     series: Data,
     options?: ComputeOptions & Sequences,
   ): Promise<Matrix & { readonly logLikelihood: number }>;
+  /** n × k: the chance of each state at each row, given no later row. */
+  filter(
+    series: Data,
+    options?: ComputeOptions & Sequences,
+  ): Promise<Matrix & { readonly logLikelihood: number }>;
+  /** The rows that would follow the series, or the last of its sequences. */
+  forecast(series: Data, steps: number, options?: ComputeOptions & Sequences): Promise<HmmForecast>;
   /** One sequence, with the states that were drawn. */
   sample(
     count: number,
@@ -202,7 +225,15 @@ export interface RegressionParameters extends Limits {
   readonly sigma: number;
 }
 
-export type CensoredRegressionOptions = ModelOptions<CensoredRegression> & Limits;
+/** Each is one limit for all the rows, or a list with a limit for each, in which `null` or an infinity is none. */
+export interface RowLimits {
+  readonly lower?: number | ArrayLike<Cell>;
+  readonly upper?: number | ArrayLike<Cell>;
+}
+
+export type CensoredRegressionOptions = ModelOptions<CensoredRegression> &
+  RowLimits &
+  Pick<Limits, 'truncated'>;
 
 export interface CensoredRegression extends Fitted, RegressionParameters {
   readonly kind: 'censored-regression';
@@ -210,6 +241,6 @@ export interface CensoredRegression extends Fitted, RegressionParameters {
   readonly standardErrors: number[];
   /** The line itself, which may pass beyond the limits. */
   predict(x: Data, options?: ComputeOptions): Promise<Float64Array>;
-  /** `y`, with each censored or missing value replaced by its conditional mean. */
-  impute(x: Data, y: ArrayLike<Cell>, options?: ComputeOptions): Promise<Float64Array>;
+  /** `y`, with each censored or missing value replaced by its conditional mean. A model keeps no list of limits, so it is given again. */
+  impute(x: Data, y: ArrayLike<Cell>, options?: ComputeOptions & RowLimits): Promise<Float64Array>;
 }

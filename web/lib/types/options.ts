@@ -75,6 +75,8 @@ export interface RunOptions<Model> extends ComputeOptions {
   /** Stop when the total log-likelihood still to be gained is estimated to be below this. */
   readonly tolerance?: number;
   readonly accelerate?: boolean | Acceleration;
+  /** In milliseconds. The call resolves soon after it, with the best model so far. A stepped run gives it to each `finish`. */
+  readonly timeLimit?: number;
   readonly onProgress?: (progress: Progress<Model>) => void;
 }
 

@@ -115,10 +115,10 @@ Records rescaled(Records rows, const Value& chunk, const Schema& schema) {
     const Transform transform = schema[c].transform;
     for (std::size_t i = c; transform != Transform::none && i < rows.values.size(); i += rows.width) {
       if (rows.values[i] <= lowerLimit(transform)) {
-        refuseCell(chunk, schema, i,
-                   {"is ", rows.values[i], ", but the model's transform '",
-                    transformNames.at(static_cast<int>(transform)), "' needs values above ",
-                    lowerLimit(transform), "."});
+        refuseCell(
+            chunk, schema, i,
+            {"is ", rows.values[i], ", but the model's transform '",
+             transformNames.at(static_cast<int>(transform)), "' needs values ", domainOf(transform), "."});
       }
       rows.values[i] = applyTransform(transform, rows.values[i]);
     }

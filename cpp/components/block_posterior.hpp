@@ -107,6 +107,22 @@ class BlockPosterior {
     for (int r = 0; kernel_->shifts != nullptr && r < block.rows; ++r) out[r] += kernel_->shifts[r];
   }
 
+  /// That of the last block's responsibilities, with the rows' weights.
+  [[nodiscard]] double entropy(const Block& block) const {
+    Batch<T> sum(0);
+    for (int r = 0; r < block.paddedRows(); r += lanes<T>) {
+      const Batch<T> weight = block.weights != nullptr ? load(&weights_[r]) : Batch<T>(1);
+      for (int j = 0; j < terms_; ++j) {
+        const Batch<T> share = load(responsibilities(j) + r);
+        // Most responsibilities are 0 or 1, and add nothing.
+        const auto inDoubt = (share != Batch<T>(0)) & (share != weight);
+        if (xsimd::any(inDoubt))
+          sum += share * logarithm(xsimd::select(inDoubt, weight / share, Batch<T>(1)));
+      }
+    }
+    return xsimd::reduce_add(sum);
+  }
+
  private:
   static constexpr T lowest = lowestLogDensity<T>;
 

@@ -39,6 +39,11 @@ struct Posterior {
 };
 Task<Posterior> posterior(const ComponentParameters& parameters, const Rows& rows);
 
+/// −Σᵢ wᵢ Σⱼ rᵢⱼ log rᵢⱼ, the entropy of the rows' responsibilities. A run's own entropy also counts what
+/// else is hidden, such as missing cells.
+Task<double> entropyOfResponsibilities(const ComponentParameters& parameters, const PassRules& rules,
+                                       const Rows& rows);
+
 /// The `count` rows that the components explain worst.
 Task<Shortlist> findStrays(const ComponentParameters& parameters, const PassRules& rules, const Rows& rows,
                            int count);

@@ -49,6 +49,18 @@ Task<Shortlist> strayPass(const ComponentParameters& parameters, const PassRules
   co_return strays;
 }
 
+template <class T>
+Task<double> entropyPass(const ComponentParameters& parameters, const PassRules& rules, const Rows& rows) {
+  BlockPosterior<T> posterior(parameters, rules);
+  double entropy = 0;
+  for (const Block& block : rows.blocks()) {
+    posterior.evaluate(block);
+    entropy += posterior.entropy(block);
+    co_await Checkpoint(parameters.workPerBlock());
+  }
+  co_return entropy;
+}
+
 bool inSinglePrecision(const ComponentParameters& parameters, const PassRules& rules) {
   if (parameters.mode.exact || rules.precision == Precision::float64) return false;
   return rules.precision == Precision::float32 ||
@@ -83,6 +95,15 @@ Task<Posterior> posterior(const ComponentParameters& parameters, const Rows& row
     co_await Checkpoint(work);
   }
   co_return result;
+}
+
+Task<double> entropyOfResponsibilities(const ComponentParameters& parameters, const PassRules& rules,
+                                       const Rows& rows) {
+  if (inSinglePrecision(parameters, rules)) {
+    const double entropy = co_await entropyPass<float>(parameters, rules, rows);
+    if (std::isfinite(entropy)) co_return entropy;
+  }
+  co_return co_await entropyPass<double>(parameters, rules, rows);
 }
 
 Task<Shortlist> findStrays(const ComponentParameters& parameters, const PassRules& rules, const Rows& rows,

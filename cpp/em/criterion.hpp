@@ -24,6 +24,11 @@ struct Scores {
     return -2 * logLikelihood + penalty(criterion) + (criterion == Criterion::icl ? 2 * ambiguity : 0);
   }
 
+  /// The BIC with (n + 2) / 24 in place of n (Sclove 1987).
+  [[nodiscard]] double sampleAdjustedBic() const {
+    return -2 * logLikelihood + parameterCount * std::log((rowCount + 2) / 24);
+  }
+
   /// The scores with `weight` counting as one row.
   [[nodiscard]] Scores per(double weight) const {
     return {logLikelihood / weight, ambiguity / weight, parameterCount, rowCount / weight};

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "api/mixture/querying.hpp"
+#include "api/mixture/ratio_test.hpp"
+#include "api/mixture/relating.hpp"
 #include "api/mixture/stream.hpp"
 #include "api/viewing.hpp"
 #include "numeric/deadline.hpp"
@@ -15,6 +17,8 @@ std::span<const LinkedService> linkedServices() {
   static constexpr auto services = std::to_array<LinkedService>({
       {"fitting", "mixture", openAs<MixtureFitting>},
       {"querying", "mixture", openAs<MixtureQuerying>},
+      {"fitting", "ratio-test", openAs<RatioTesting>},
+      {"relating", "mixture", openAs<Relating>},
       {"loading", "", openAs<Loading<mixtureKind>>},
       {"streaming", "mixture", openAs<Streaming>},
       {"viewing", "", openAs<Viewing>},

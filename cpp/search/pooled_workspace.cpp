@@ -32,7 +32,7 @@ Task<Packet> PooledWorkspace::perform(Packet packet) {
   Archive order(std::move(packet), archiveContext());
   const int tag = order.read<int>();
   co_return co_await performJob<SurveyJob, ScaleJob, DrawJob, TransformJob, ResampleJob, PassJob, StrayJob,
-                                BriefingJob, EntriesJob>(*this, order, tag);
+                                EntropyJob, BriefingJob, EntriesJob>(*this, order, tag);
 }
 
 Task<> PooledWorkspace::visitShards(ShardSum& sum) {

@@ -49,6 +49,18 @@ struct StrayJob {
   auto fields() { return std::tie(parameters, rules, count); }
 };
 
+struct EntropyJob {
+  static constexpr std::string_view name = "entropy";
+  using Result = double;
+  ComponentParameters parameters;
+  PassRules rules;
+
+  Task<Result> run(Store& store, int shard) const {
+    return entropyOfResponsibilities(parameters, rules, store.shards[shard]);
+  }
+  auto fields() { return std::tie(parameters, rules); }
+};
+
 /// What one worker holds of a fit: its shards of the rows, and the sample that the search begins on. By
 /// itself it does all the work.
 class Workspace : public Store {

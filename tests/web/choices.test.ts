@@ -15,7 +15,7 @@ const stateSpace = (options: object) => fitStateSpace(column, { model: 'ar1', ..
 
 const options: [string, readonly string[], (word: string) => Promise<unknown>][] = [
   ['accelerate', choices.accelerations, (accelerate) => mixture({ accelerate })],
-  ['algorithm', choices.algorithms, (algorithm) => mixture({ algorithm })],
+  ['algorithm', [...choices.algorithms, ...choices.libraryAlgorithms], (algorithm) => mixture({ algorithm })],
   ['criterion', choices.criteria, (criterion) => mixture({ criterion })],
   ['family', choices.families, (family) => mixture({ family })],
   ['precision', choices.precisions, (precision) => mixture({ precision })],

@@ -10,11 +10,14 @@ export const algorithms = [
   'generalized',
   'alpha',
 ] as const;
+/** The library also takes these, which a figure does not offer. */
+export const libraryAlgorithms = ['kmeans'] as const;
 export const criteria = ['bic', 'icl', 'aic'] as const;
 export const families = ['gaussian', 't'] as const;
 export const kinds = ['numeric', 'categorical'] as const;
+export const outcomeKinds = ['numeric', 'categorical'] as const;
 export const precisions = ['auto', 'float32', 'float64'] as const;
-export const transforms = ['log', 'log1p', 'asinh'] as const;
+export const transforms = ['log', 'log1p', 'asinh', 'sqrt'] as const;
 
 /** The usual names of four covariance structures. */
 export const structureNames = ['full', 'tied', 'diag', 'spherical'] as const;

@@ -10,7 +10,7 @@ import type { Data } from './types/data.js';
 import type { Mixture, Run } from './types/mixture.js';
 import type { ComputeOptions, FitOptions, MixtureParameters } from './types/options.js';
 
-const problemOf = (data: Data, options: FitOptions): Problem<Mixture> =>
+export const problemOf = (data: Data, options: FitOptions): Problem<Mixture> =>
   mixtureProblem(mixture, () => chooseByKinds(data, options), options);
 
 /** Fits a Gaussian mixture. With no options, it chooses the number of components and their covariance structure. */

@@ -63,6 +63,8 @@ class ComponentFitting : public Driver<ComponentModel> {
   Task<Survey> surveyRows() const;
   /// Returns the sample, weighted as a data set of about that size.
   Task<Records> drawSample(const Survey& survey, int size, Shortlist::Unit unit = Shortlist::Unit::row) const;
+  /// The caller's parameters, as a start for that candidate.
+  Task<ComponentParameters> givenStart(const Field& parameters, Candidate candidate);
   /// The first starts of every candidate, for a fit that does not search.
   Task<std::vector<Entry>> firstStarts();
   /// Whether the components are the fit's own to order and to drop.
@@ -83,7 +85,6 @@ class ComponentFitting : public Driver<ComponentModel> {
   Task<Value> snapshot(const Run<ComponentModel>& run) final;
   Task<Value> result(const RunState<ComponentModel>& state) final;
 
-  Task<ComponentParameters> givenStart(const Field& parameters, Candidate candidate);
   /// Replaces the scores with those of a plain pass in 64 bits.
   Task<> rescore(Entry& entry) const;
   /// Puts an outcome in terms of the caller's rows, and saves it.

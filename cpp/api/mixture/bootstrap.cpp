@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "api/components/columns.hpp"
 #include "api/runs.hpp"
+#include "api/saved.hpp"
 #include "api/table.hpp"
 #include "parallel/shard_jobs.hpp"
 
@@ -38,6 +40,17 @@ Value shaped(const Value& like, const double*& next) {
     }
   }
   return copy;
+}
+
+/// Writes the members of `from` over those of `record`, and keeps its others, at every depth.
+void overlay(const Value& from, Value& record) {
+  for (const std::string& name : from.names()) {
+    if (const Value& member = *from.find(name); member.kind() == Value::Kind::record) {
+      overlay(member, record.member(name));
+    } else {
+      record.set(name, member);
+    }
+  }
 }
 
 /// The components of `refit` in the order of those of `original` that are nearest by Kullback-Leibler
@@ -118,7 +131,17 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
   }
   if (draws.size() < 2)
     fail("collapsed", {"The model collapsed in the resamples. There are too few rows for it."});
-  co_return co_await summarize(draws, request.level, shape);
+  Value result = co_await summarize(draws, request.level, shape);
+  // Each column's numbers stand beside its kind and levels, as they do in the model.
+  Value described = Value::record();
+  describeComponents(*fit.parameters().components, settings.schema, described);
+  for (const char* name : {"standardErrors", "lower", "upper"}) {
+    Value labelled = Value::record();
+    copyMembers({described, "invalid-model"}, "means covariances distributions", labelled);
+    overlay(result.member(name), labelled);
+    result.set(name, std::move(labelled));
+  }
+  co_return result;
 }
 
 }  // namespace mixwell

@@ -6,7 +6,6 @@
 #include "api/mixture/bootstrap.hpp"
 #include "api/mixture/skew.hpp"
 #include "parallel/shard_jobs.hpp"
-#include "search/labelling.hpp"
 
 namespace mixwell {
 namespace {
@@ -17,8 +16,8 @@ void checkTransformable(const Survey& survey, const Schema& schema) {
     if (survey.lowest[c] > lowerLimit(transform)) continue;
     fail("invalid-data",
          {"Column '", fact("column", schema[c].name), "' has the value ", fact("value", survey.lowest[c]),
-          ", but the `transform` '", transformNames.at(static_cast<int>(transform)), "' needs values above ",
-          lowerLimit(transform), ". Use 'asinh', which takes any."});
+          ", but the `transform` '", transformNames.at(static_cast<int>(transform)), "' needs values ",
+          domainOf(transform), ". Use 'asinh', which takes any."});
   }
 }
 
@@ -30,6 +29,28 @@ std::vector<int> occupied(const Entry& entry, const Survey& survey) {
 }
 
 }  // namespace
+
+MixtureFitting::MixtureFitting(const Field& input, Channel& channel)
+    : Pooled(input, channel, readMixtureRequest(input)), input_(input.value()) {
+  const Field starts = options()["starts"];
+  if (!starts.exists()) return;
+  const int count = starts.is("auto") ? 0 : starts.integer(0, further::maxStarts, ", or 'auto'");
+  if (count == 0 && !starts.is("auto")) return;
+  if (request().hasStart() || stepped())
+    clash({"`init` and `start` make one run, so they cannot be used with `starts`."});
+  freshStarts_ = FreshStarts{count};
+}
+
+Task<std::unique_ptr<MixtureFitting>> MixtureFitting::alone(Value input, const Records& rows,
+                                                            Channel& channel) {
+  input.setNumber("rows", rows.size());
+  input.setNumber("workers", 1);
+  for (const char* name : {"stepped", "observed", "workersGiven"}) input.set(name, false);
+  auto fitting = std::make_unique<MixtureFitting>(Field(input, "invalid-option"), channel);
+  co_await fitting->hold(rows);
+  co_await fitting->prepare();
+  co_return fitting;
+}
 
 Task<Value> MixtureFitting::obey(const std::string& command, Value& input) {
   if (command != "bootstrap") co_return co_await Pooled::obey(command, input);
@@ -61,9 +82,15 @@ Task<Survey> MixtureFitting::readyRows() {
   co_return survey;
 }
 
-/// A variant that chooses k as it fits needs weights that themselves count observations.
 Task<Profile> MixtureFitting::profileRows(Survey survey, int size) {
   Profile profile = co_await Pooled::profileRows(std::move(survey), size);
+  // A table of fits is printed to two decimals. Where passes are cheap, those should be right.
+  if (input_.find("compared") != nullptr && !request().run.tolerance &&
+      profile.survey.rows * settings().schema.width() <= 100'000)
+    plan().run.tolerance /= 100;
+  // k-means measures every column in the same unit, and so must its seeds.
+  if (isKMeans()) profile.localScale.setConstant(profile.localScale.maxCoeff());
+  // A variant that chooses k as it fits needs weights that themselves count observations.
   if (!request().variant->emptiesComponents() || request().hasStart() || stepped() ||
       profile.observationWeight == 1)
     co_return profile;
@@ -71,21 +98,6 @@ Task<Profile> MixtureFitting::profileRows(Survey survey, int size) {
   if (!request().run.tolerance) plan().run.tolerance = defaultTolerance(profile.observations());
   co_await workspace().sum(ScaleJob{1 / weightUnit_});
   co_return co_await Pooled::profileRows(co_await surveyRows(), size);
-}
-
-Task<Outcome> MixtureFitting::solve() {
-  if (request().searches()) co_return co_await obeyLabels(co_await Pooled::solve(), workspace(), plan());
-  Outcome outcome;
-  double done = 0;
-  do {
-    // While k may yet be doubled, each round stands for half of what is left.
-    const double from = std::exchange(done, plan().maxCount > plan().counts.back() ? (1 + done) / 2 : 1);
-    Outcome next = co_await chooseAmong(co_await firstStarts(), workspace(), plan(), observer(from, done));
-    const bool late = plan().run.deadline.hasPassed();
-    if (!late || from == 0 || next.winner.standing.beats(outcome.winner.standing)) outcome = std::move(next);
-    if (late) break;
-  } while (doubleCounts(outcome.winner));
-  co_return outcome;
 }
 
 bool MixtureFitting::doubleCounts(const Entry& winner) {
@@ -136,9 +148,8 @@ Task<ComponentParameters> MixtureFitting::startFromLabels(Candidate candidate) {
                 parameters.components);
 }
 
-Task<Value> MixtureFitting::conclude(Outcome outcome) {
+void MixtureFitting::dropEmptyComponents(Outcome& outcome) const {
   Entry& winner = outcome.winner;
-  if (!request().variant->emptiesComponents()) return Pooled::conclude(std::move(outcome));
   // The candidates were ranked by their evidence, which is no log-likelihood.
   outcome.trials.clear();
   if (const std::vector<int> kept = occupied(winner, settings().profile.survey);
@@ -151,11 +162,34 @@ Task<Value> MixtureFitting::conclude(Outcome outcome) {
     parameters.weights *= (1 - parameters.noise) / parameters.weights.sum();
     winner.scores.parameterCount = settings().parameterCount(winner.candidate);
   }
-  return Pooled::conclude(std::move(outcome));
+}
+
+Task<double> MixtureFitting::relativeEntropyOf(const Entry& fit) const {
+  if (fit.candidate.k == 1) co_return 1;
+  EntropyJob job{fit.parameters(), settings().passRules(fit.candidate.form)};
+  job.parameters.mode = {.exact = fit.state.refined};
+  job.rules.kernel.crossProducts = false;
+  const double entropy = co_await workspace().sum(std::move(job));
+  // Only doubt between the components and noise could take it below 0.
+  co_return std::clamp(1 - entropy / (settings().profile.survey.rowCount * std::log(fit.candidate.k)), 0.0,
+                       1.0);
+}
+
+Task<Value> MixtureFitting::conclude(Outcome outcome) {
+  if (request().variant->emptiesComponents()) dropEmptyComponents(outcome);
+  const double relativeEntropy = co_await relativeEntropyOf(outcome.winner);
+  Value saved = co_await Pooled::conclude(std::move(outcome));
+  saved.setNumber("relativeEntropy", relativeEntropy);
+  if (freshStarts_ && freshStarts_->count > 0) {
+    saved.member("starts").setNumber("count", freshStarts_->count);
+    saved.member("starts").setNumber("reachedBest", freshStarts_->reachedBest);
+  }
+  co_return saved;
 }
 
 Value MixtureFitting::save(const Outcome& outcome) const {
   Value saved = Pooled::save(outcome);
+  saved.setNumber("sabic", outcome.winner.scores.sampleAdjustedBic());
   saved.set("candidates", describeTrials(outcome.trials, *settings().factor));
   saved.set("warnings", warningsFor(outcome));
   return saved;

@@ -32,7 +32,7 @@ class BasicMixtureQuerying : public Service {
 };
 
 /// Answers the rest too.
-class MixtureQuerying final : public BasicMixtureQuerying {
+class MixtureQuerying : public BasicMixtureQuerying {
  public:
   MixtureQuerying(const Field& input, Channel& channel);
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/components/columns.hpp"
+#include "api/mixture/kmeans.hpp"
 #include "models/mixture/variants.hpp"
 #include "models/mixture/variational.hpp"
 #include "models/mixture/weights.hpp"
@@ -86,6 +87,13 @@ void readVariant(const Field& options, ComponentRequest& request) {
   request.variant = algorithm.read(options, request);
 }
 
+/// Refuses a word that is neither 'kmeans' nor one of the variants.
+bool asksForKMeans(const Field& name) {
+  std::array<std::string_view, algorithms.size() + 1> names;
+  *std::ranges::transform(algorithms, names.begin(), &Algorithm::name).out = "kmeans";
+  return name.exists() && names.at(name.choice(names)) == "kmeans";
+}
+
 void readWeights(const Field& options, ComponentRequest& request) {
   Factor& factor = *request.settings->factor;
   const bool variational = request.variant->emptiesComponents();
@@ -115,8 +123,9 @@ void readWeights(const Field& options, ComponentRequest& request) {
 ComponentRequest readBasicMixtureRequest(const Field& input, Schema schema) {
   using namespace std::string_view_literals;
   const Field options = input.root("options", "invalid-option");
-  ComponentRequest request = ComponentRequest::read(
-      input, std::move(schema), "transform rowWeights sampleWeights labels fixed prior algorithm alpha");
+  ComponentRequest request =
+      ComponentRequest::read(input, std::move(schema),
+                             "transform rowWeights sampleWeights labels fixed prior algorithm alpha starts");
   if (request.startsFromLabels && options["init"].value().names().size() > 1)
     clash({"`init` takes either `labels` alone, or parameters."});
   if (const Field fixed = options["fixed"]; fixed.exists())
@@ -136,8 +145,10 @@ ComponentRequest readBasicMixtureRequest(const Field& input, Schema schema) {
 }
 
 ComponentRequest readMixtureRequest(const Field& input) {
-  ComponentRequest request = readBasicMixtureRequest(input, schemaOfFit(input));
   const Field options = input.root("options", "invalid-option");
+  ComponentRequest request = asksForKMeans(options["algorithm"])
+                                 ? readKMeansRequest(input, schemaOfFit(input))
+                                 : readBasicMixtureRequest(input, schemaOfFit(input));
   const Field transform = options["transform"];
   if (transform.is("auto") && request.startsFromParameters)
     clash({"Parameters in `init` are on the transformed scale, so `transform` must be named, not 'auto'."});

@@ -1,5 +1,6 @@
 #include "api/mixture/saved.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "api/components/columns.hpp"
@@ -22,6 +23,11 @@ void copyMixture(const Field& saved, Value& copy) {
   if (!saved["transform"].exists()) saved["transform"].refuse({"an object"});
   readDensity(saved, schema);
   for (int i = 0; i < saved["candidates"].size(); ++i) checkCandidate(saved["candidates"][i]);
+  if (saved["sabic"].exists()) std::ignore = saved["sabic"].number();
+  if (saved["relativeEntropy"].exists()) std::ignore = saved["relativeEntropy"].number(0, 1);
+  if (const Field starts = saved["starts"]; starts.exists())
+    std::ignore = starts["reachedBest"].integer(0, starts["count"].integer(1));
+  copyMembers(saved, "sabic relativeEntropy starts", copy);
   copyMembers(saved, "transform weights noise noiseBox icl candidates passes", copy);
 }
 
@@ -52,6 +58,8 @@ Value saveMixture(const Density& density, const Factor& factor, Form form, const
     if (column.transform != Transform::none)
       transforms.set(column.name, transformNames.at(static_cast<int>(column.transform)));
   }
+  if (std::ranges::count(schema.columns, Transform::sqrt, &Column::transform) > 0)
+    saved.setNumber("formatVersion", 3);
   describeMixture(parameters, schema, saved);
   saved.set("family", familyName(saved, schema));
   describeCandidate({parameters.count(), form}, history.scores, factor, saved);
@@ -78,6 +86,7 @@ Value saveMixture(const Density& density) {
 void rescore(Value& saved, const Scores& scores) {
   describeScores(scores, saved);
   saved.setNumber("icl", scores.value(Criterion::icl));
+  saved.setNumber("sabic", scores.sampleAdjustedBic());
   saved.setNumber("rowCount", scores.rowCount);
   saved.set("trace", std::vector{scores.logLikelihood});
   saved.set("candidates", Value::list());

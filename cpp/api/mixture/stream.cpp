@@ -29,7 +29,10 @@ Streaming::Streaming(const Field& input, Channel& channel)
     : channel_(channel),
       request_(readMixtureRequest(input)),
       input_(input.value()),
-      reservoir_(request_.schema().width(), sampleCapacity(request_.schema().width()), request_.run.seed) {}
+      reservoir_(request_.schema().width(), sampleCapacity(request_.schema().width()), request_.run.seed) {
+  if (input["options"]["starts"].exists())
+    clash({"A stream is read once, so it cannot be used with `starts`."});
+}
 
 Task<Value> Streaming::call(const std::string& command, Value& input) {
   if (command == "finish") co_return co_await finish();
@@ -74,7 +77,8 @@ Task<> Streaming::learn(Value& chunk) {
 Task<> Streaming::beginOnline() {
   begun_ = true;
   try {
-    const std::unique_ptr<MixtureFitting> fitting = co_await fittingOf(reservoir_.kept());
+    const std::unique_ptr<MixtureFitting> fitting =
+        co_await MixtureFitting::alone(input_, reservoir_.kept(), channel_);
     const Entry first = (co_await fitting->solve()).winner;
     online_ = {fitting->request().settings, first.candidate, first.parameters(), first.scores};
     logJacobian_ = fitting->logJacobian();
@@ -106,7 +110,7 @@ Task<Value> Streaming::finish() {
   const double limit = readTimeLimit({input_, "invalid-option"});
   const Deadline grace = Deadline::after(std::max(finishingShare * limit, minFinishingTime));
   if (grace.time > deadline.time) input_.setNumber("timeLimit", limit + grace.time - deadline.time);
-  const std::unique_ptr<MixtureFitting> fitting = co_await fittingOf(reservoir_.release());
+  const std::unique_ptr<MixtureFitting> fitting = co_await MixtureFitting::alone(input_, reservoir_.release(), channel_);
   Outcome outcome = co_await fitting->solve();
   const bool isOnline = co_await adoptOnline(*fitting, outcome);
   if (deadline.hasPassed()) outcome.winner.state.stopReason = StopReason::timeLimit;
@@ -139,17 +143,6 @@ Task<bool> Streaming::adoptOnline(const MixtureFitting& fitting, Outcome& outcom
   fit.scores = scores;
   outcome.trials.clear();
   co_return true;
-}
-
-Task<std::unique_ptr<MixtureFitting>> Streaming::fittingOf(const Records& rows) const {
-  Value input = input_;
-  input.setNumber("rows", rows.size());
-  input.setNumber("workers", 1);
-  for (const char* name : {"stepped", "observed", "workersGiven"}) input.set(name, false);
-  auto fitting = std::make_unique<MixtureFitting>(Field(input, "invalid-option"), channel_);
-  co_await fitting->hold(rows);
-  co_await fitting->prepare();
-  co_return fitting;
 }
 
 Scores Streaming::onlineScores() const {

@@ -29,7 +29,6 @@ class Streaming final : public Service {
   /// Puts the online estimate in the place of the sample's fit, if it is borne out. It must be of the same
   /// candidate, unless the sample's search was cut short.
   Task<bool> adoptOnline(const MixtureFitting& fitting, Outcome& outcome);
-  Task<std::unique_ptr<MixtureFitting>> fittingOf(const Records& rows) const;
   /// In the original units.
   [[nodiscard]] Scores onlineScores() const;
 

@@ -12,6 +12,12 @@ namespace {
 
 /// The mean in the original units of a cell that is N(mean, variance) on the transformed scale.
 double originalMean(Transform transform, double mean, double variance) {
+  if (transform == Transform::sqrt && variance > 0) {
+    // E max(y, 0)².
+    const double z = mean / std::sqrt(variance);
+    const double above = std::erfc(-z / std::sqrt(2.0)) / 2;
+    return std::max(0.0, variance * ((z * z + 1) * above + z * std::exp(-(z * z + logTwoPi) / 2)));
+  }
   if (transform == Transform::asinh) return std::sinh(mean) * std::exp(variance / 2);
   return undoTransform(transform, transform == Transform::none ? mean : mean + variance / 2);
 }

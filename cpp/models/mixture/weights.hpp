@@ -7,7 +7,7 @@
 namespace mixwell {
 
 /// A mixture's membership: each row's component is drawn afresh, with the components' weights.
-class MixtureWeights final : public Membership {
+class MixtureWeights : public Membership {
  public:
   /// The rows that a Dirichlet prior adds to each component, and to the noise.
   struct Prior {

@@ -9,7 +9,12 @@ import type { ColumnAsNumbers } from './worker/as-numbers.js';
 import { spread } from './worker/spread.js';
 
 /** Each transform needs values above this. */
-export const DOMAINS: Record<Transform, number> = { log: 0, log1p: -1, asinh: -Infinity };
+export const DOMAINS: Record<Transform, number> = {
+  log: 0,
+  log1p: -1,
+  asinh: -Infinity,
+  sqrt: -Number.MIN_VALUE,
+};
 
 /**
  * The dataset with each of the model's columns as numbers. A cell that is text, or that the column's transform cannot

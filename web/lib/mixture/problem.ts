@@ -1,6 +1,7 @@
 // What a mixture gives the driver: rows with their weights and labels, and a run that can be moved.
 import { MixwellError } from '../../engine/errors.js';
 import type { Features } from '../data/features.js';
+import type { PerRow } from '../data/transfer.js';
 import type { Problem } from '../driver/fitting.js';
 import type { Kind } from '../driver/kind.js';
 import { SessionStepper } from '../driver/stepper.js';
@@ -8,6 +9,19 @@ import { tableSupply } from '../driver/supply.js';
 import type { Run, Snapshot } from '../types/mixture.js';
 import type { FitOptions, MixtureParameters, RunOptions } from '../types/options.js';
 import { isRecord, plain } from '../values.js';
+
+/** The rows' weights and known labels, as they travel with the rows. */
+export function weightsPerRow(
+  options: Pick<FitOptions, 'rowWeights' | 'sampleWeights' | 'labels'>,
+): PerRow[] {
+  if (options.rowWeights !== undefined && options.sampleWeights !== undefined)
+    throw new MixwellError(
+      'incompatible-options',
+      'Give `rowWeights` or `sampleWeights`, or their product as the latter.',
+    );
+  const names = ['rowWeights', 'sampleWeights', 'labels'] as const;
+  return names.map((name) => ({ member: name, option: name, cells: options[name] }));
+}
 
 export const mixtureProblem = <Model>(
   kind: Kind<Model>,
@@ -20,17 +34,10 @@ export const mixtureProblem = <Model>(
     const features = await readFeatures();
     // What has a number for each row travels with the rows, and is never saved with the model.
     const { rowWeights, sampleWeights, labels, init, ...rest } = options;
-    if (rowWeights !== undefined && sampleWeights !== undefined)
-      throw new MixwellError(
-        'incompatible-options',
-        'Give `rowWeights` or `sampleWeights`, or their product as the latter.',
-      );
     const startLabels = isRecord(init) && 'labels' in init ? init.labels : undefined;
     return {
       ...tableSupply(features, [
-        { member: 'rowWeights', option: 'rowWeights', cells: rowWeights },
-        { member: 'sampleWeights', option: 'sampleWeights', cells: sampleWeights },
-        { member: 'labels', option: 'labels', cells: labels },
+        ...weightsPerRow({ rowWeights, sampleWeights, labels }),
         { member: 'startLabels', option: 'init.labels', cells: startLabels },
       ]),
       options: {

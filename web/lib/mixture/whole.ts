@@ -7,11 +7,13 @@ import { openFit } from '../driver/fitting.js';
 import type { Kind } from '../driver/kind.js';
 import { withoutHistory } from '../driver/saved.js';
 import { forCore, onlyPlacement, placementOf } from '../options.js';
-import type { Cell, Data, Level, Rows } from '../types/data.js';
+import type { Cell, ColumnKey, Data, Level, Rows } from '../types/data.js';
 import type { Bootstrap, Mixture, Scorer } from '../types/mixture.js';
 import type { BootstrapOptions, ComputeOptions, FitOptions } from '../types/options.js';
+import type { OutcomeMeans, OutcomeOptions } from '../types/reporting.js';
 import { frozen, isRecord } from '../values.js';
 import { BasicMethods, mixtureKind } from './basic.js';
+import { outcomeMeans } from './outcome.js';
 import { mixtureProblem } from './problem.js';
 import { scorerOf } from './scorer.js';
 
@@ -78,7 +80,7 @@ class MixtureMethods extends BasicMethods<Mixture> {
     const refit = {
       ...pick(given, estimator),
       // The other algorithms are only other ways to EM's own maximum.
-      algorithm: algorithm === 'hard' || algorithm === 'variational' ? algorithm : undefined,
+      algorithm: ['hard', 'kmeans', 'variational'].includes(algorithm as string) ? algorithm : undefined,
       rowWeights,
       sampleWeights,
       labels,
@@ -98,6 +100,10 @@ class MixtureMethods extends BasicMethods<Mixture> {
     );
     onProgress?.({ fraction: 1 });
     return frozen(result);
+  }
+
+  outcomeMeans(data: Data, column: ColumnKey, options: OutcomeOptions = {}): Promise<OutcomeMeans> {
+    return outcomeMeans(this.saved, () => this.featuresOf(data), { data, column, options });
   }
 
   protected override featuresOf(data: Data): Promise<Features> {

@@ -1,5 +1,5 @@
 import type { Facts } from '../../engine/errors.js';
-import type { Cell, Data, Level, Matrix, Projection, Rows } from './data.js';
+import type { Cell, ColumnKey, Data, Level, Matrix, Projection, Rows } from './data.js';
 import type {
   BootstrapOptions,
   ComputeOptions,
@@ -9,6 +9,7 @@ import type {
   MixtureParameters,
   Transform,
 } from './options.js';
+import type { OutcomeMeans, OutcomeOptions } from './reporting.js';
 
 /** Something the user should know about the data or the fit. */
 export interface Warning extends Facts {
@@ -103,6 +104,12 @@ export interface Mixture extends Estimates, Scores {
   readonly family: Family;
   /** The number of rows fitted, counting their weights. */
   readonly rowCount: number;
+  /** The BIC with (n + 2) / 24 in place of n. A model that was not fitted lacks it, as may a loaded one. */
+  readonly sabic?: number;
+  /** 1 − H / (n ln k), for the entropy H of the responsibilities. It is there whenever a finished fit has `sabic`. */
+  readonly relativeEntropy?: number;
+  /** With the option `starts`: how many were run, and how many reached this maximum. */
+  readonly starts?: { readonly count: number; readonly reachedBest: number };
   readonly iterations: number;
   readonly stopReason: StopReason;
   readonly converged: boolean;
@@ -129,6 +136,8 @@ export interface Mixture extends Estimates, Scores {
   /** The mixture over the row's missing cells, given the others. */
   condition(row: ArrayLike<Cell | Level> | object, options?: ComputeOptions): Promise<Mixture>;
   bootstrap(data: Data, options?: BootstrapOptions): Promise<Bootstrap>;
+  /** The mean in each component of a column that the model does not have, corrected for misclassification. */
+  outcomeMeans(data: Data, column: ColumnKey, options?: OutcomeOptions): Promise<OutcomeMeans>;
   /** The model's columns of `data` on the parameters' scale, or, with `inverse`, back in the original units. */
   rescale(data: Data, options?: ComputeOptions & { readonly inverse?: boolean }): Promise<Rows>;
   /** The mixture of the projected rows, for drawing. The projection acts on the parameters' scale. */

@@ -6,7 +6,7 @@ import type { Distributions, Mixture } from './mixture.js';
 export type CovarianceCode = (typeof choices.structureCodes | typeof choices.oneColumnCodes)[number];
 export type Covariance = CovarianceCode | (typeof choices.structureNames)[number];
 export type Transform = (typeof choices.transforms)[number];
-export type Algorithm = (typeof choices.algorithms)[number];
+export type Algorithm = (typeof choices.algorithms | typeof choices.libraryAlgorithms)[number];
 export type Acceleration = (typeof choices.accelerations)[number];
 export type Criterion = (typeof choices.criteria)[number];
 export type Family = (typeof choices.families)[number];
@@ -88,6 +88,8 @@ export interface FitOptions extends RunOptions<Mixture> {
   readonly columns?: readonly ColumnKey[];
   readonly kinds?: Kinds;
   readonly transform?: Readonly<Record<ColumnKey, Transform>> | 'auto';
+  /** After the search, runs this many fresh starts to convergence, and counts those that reach the best maximum. */
+  readonly starts?: number | 'auto';
   /** One run from these parameters, or from these labels. */
   readonly init?: MixtureParameters | { readonly labels: ArrayLike<number> };
   /** `'auto'` follows the data's scale and rounding; a number is the least variance; `0` is the textbook. */
@@ -128,7 +130,7 @@ export type StreamChunk = Data | { readonly data: Data; readonly rowWeights?: Ar
  */
 export interface StreamOptions extends Omit<
   FitOptions,
-  'algorithm' | 'alpha' | 'init' | 'labels' | 'rowWeights' | 'sampleWeights'
+  'algorithm' | 'alpha' | 'init' | 'labels' | 'rowWeights' | 'sampleWeights' | 'starts'
 > {
   readonly algorithm?: 'online';
   readonly init?: MixtureParameters;

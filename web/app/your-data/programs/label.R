@@ -22,8 +22,8 @@ x[!is.finite(x)] <- NA
 for (name in names(model$transform)) {
   transform <- model$transform[[name]]
   # A value that the transform cannot take is missing.
-  x[which(x[, name] <= c(log = 0, log1p = -1, asinh = -Inf)[[transform]]), name] <- NA
-  x[, name] <- list(log = log, log1p = log1p, asinh = asinh)[[transform]](x[, name])
+  x[which(x[, name] <= c(log = 0, log1p = -1, asinh = -Inf, sqrt = -5e-324)[[transform]]), name] <- NA
+  x[, name] <- list(log = log, log1p = log1p, asinh = asinh, sqrt = sqrt)[[transform]](x[, name])
 }
 
 # Log weight plus log density, over the cells that each row has. Column 1 is the noise.

@@ -30,7 +30,12 @@ x = np.array([[number(cell, name in decimal_commas) for cell in table[name]] for
 x[np.isinf(x)] = np.nan
 for name, transform in model["transform"].items():
     column = model["columns"].index(name)
-    function, bound = {"log": (np.log, 0), "log1p": (np.log1p, -1), "asinh": (np.arcsinh, -np.inf)}[transform]
+    function, bound = {
+        "log": (np.log, 0),
+        "log1p": (np.log1p, -1),
+        "asinh": (np.arcsinh, -np.inf),
+        "sqrt": (np.sqrt, -5e-324),
+    }[transform]
     # A value that the transform cannot take is missing.
     x[:, column] = function(np.where(x[:, column] > bound, x[:, column], np.nan))
 

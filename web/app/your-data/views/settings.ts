@@ -127,7 +127,8 @@ function transformMenu(analysis: Analysis, name: string, least: number, text: Te
   const choices = [
     '',
     ...Object.entries(DOMAINS).flatMap(([transform, bound]) =>
-      least > bound || transform === own ? [transform] : [],
+      // A square root is shown only for a model that was opened with one.
+      (least > bound && transform !== 'sqrt') || transform === own ? [transform] : [],
     ),
   ];
   return html`<select

@@ -1,6 +1,5 @@
 #include "api/mixture/saved.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "api/components/columns.hpp"
@@ -55,11 +54,10 @@ Value saveMixture(const Density& density, const Factor& factor, Form form, const
   saved.set("columns", schema.names());
   Value& transforms = saved.member("transform");
   for (const Column& column : schema.columns) {
+    if (column.transform == Transform::sqrt) saved.setNumber("formatVersion", 3);
     if (column.transform != Transform::none)
       transforms.set(column.name, transformNames.at(static_cast<int>(column.transform)));
   }
-  if (std::ranges::count(schema.columns, Transform::sqrt, &Column::transform) > 0)
-    saved.setNumber("formatVersion", 3);
   describeMixture(parameters, schema, saved);
   saved.set("family", familyName(saved, schema));
   describeCandidate({parameters.count(), form}, history.scores, factor, saved);

@@ -23,7 +23,8 @@ Task<FreshStarts> tryFreshStarts(Entry& winner, int count, Runner& runner, Runne
   }
   const double margin = runner.resolution();
   const auto reachesBest = [&](const Entry& end) { return !runner.isBetter(winner, end, margin); };
-  co_return FreshStarts{static_cast<int>(ends.size()), static_cast<int>(std::ranges::count_if(ends, reachesBest))};
+  co_return FreshStarts{static_cast<int>(ends.size()),
+                        static_cast<int>(std::ranges::count_if(ends, reachesBest))};
 }
 
 Task<> trySplits(Entry& winner, const Entry& smaller, Runner& runner) {
@@ -72,7 +73,8 @@ Task<> improvePartition(Entry& winner, Runner& runner, Runner::Listener listener
 
   Random random(deriveSeed(runner.plan().seed, 4));
   const int patience = runs / tuning::moves + 1;
-  for (int round = 0, failures = 0; failures < patience && round < 4 * patience && !runner.isOutOfTime(); ++round) {
+  for (int round = 0, failures = 0; failures < patience && round < 4 * patience && !runner.isOutOfTime();
+       ++round) {
     listener(static_cast<double>(round + patience) / (5 * patience));
     Moves moves(best, runner.workspace().settings(), runner.workspace().sample().records(), random);
     std::vector<Entry> moved(tuning::moves);

@@ -177,7 +177,9 @@ describe('compare', () => {
 
   test('gives every row at its time limit, but no test that is unfinished', async () => {
     const table = await compare(faithful, { k: [1, 2, 3], resamples: 100_000, timeLimit: 0 });
-    expect(table.map(({ model, pValue }) => [model.stopReason, pValue])).toEqual(times(3, () => ['time-limit', undefined]));
+    expect(table.map(({ model, pValue }) => [model.stopReason, pValue])).toEqual(
+      times(3, () => ['time-limit', undefined]),
+    );
     expect((await load(JSON.stringify(table[2].model))).k).toBe(3);
     expectNeverLower(table);
   });

@@ -232,7 +232,7 @@ describe('a bad option is refused by name', () => {
     seed: [-1, 0.5, '1', NaN, 2 ** 53],
     restarts: [0, 1.5, 'many', 10_001],
     init: [
-      'lloyd', [], {}, { means: [] }, { means: [[1]] }, { means: [[1, NaN]] }, { means, weights: [1, 1] },
+      'kmeans', [], {}, { means: [] }, { means: [[1]] }, { means: [[1, NaN]] }, { means, weights: [1, 1] },
       { means, weights: [1, -1, 1] }, { means, weights: [0, 0, 0] }, { means: [[0, 0]], covariances: [[[1, 2], [2, 1]]] },
       { means: [[0, 0]], covariances: [[[1, 0], [0.5, 1]]] }, { labels: [0, 1] }, { labels: ones }, { labels: 'abc' },
     ],

@@ -110,7 +110,8 @@ Task<Value> Streaming::finish() {
   const double limit = readTimeLimit({input_, "invalid-option"});
   const Deadline grace = Deadline::after(std::max(finishingShare * limit, minFinishingTime));
   if (grace.time > deadline.time) input_.setNumber("timeLimit", limit + grace.time - deadline.time);
-  const std::unique_ptr<MixtureFitting> fitting = co_await MixtureFitting::alone(input_, reservoir_.release(), channel_);
+  const std::unique_ptr<MixtureFitting> fitting =
+      co_await MixtureFitting::alone(input_, reservoir_.release(), channel_);
   Outcome outcome = co_await fitting->solve();
   const bool isOnline = co_await adoptOnline(*fitting, outcome);
   if (deadline.hasPassed()) outcome.winner.state.stopReason = StopReason::timeLimit;

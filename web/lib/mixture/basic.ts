@@ -16,7 +16,8 @@ import type { ComputeOptions, FitOptions, MixtureParameters } from '../types/opt
 import { isRecord, plain } from '../values.js';
 import { mixtureProblem, MixtureStepper } from './problem.js';
 
-type Further = 'predict' | 'scorer' | 'outlierScore' | 'impute' | 'rescale' | 'condition' | 'bootstrap' | 'outcomeMeans';
+type Further =
+  'predict' | 'scorer' | 'outlierScore' | 'impute' | 'rescale' | 'condition' | 'bootstrap' | 'outcomeMeans';
 
 export interface BasicMixture extends Omit<Mixture, Further | 'project' | 'sample'> {
   sample(

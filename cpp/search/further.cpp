@@ -22,7 +22,9 @@ Task<FreshStarts> tryFreshStarts(Entry& winner, int count, Runner& runner, Runne
     listener(static_cast<double>(ends.size()) / count);
   }
   const double margin = runner.resolution();
-  const auto reachesBest = [&](const Entry& end) { return !runner.isBetter(winner, end, margin); };
+  const auto reachesBest = [&](const Entry& end) {
+    return !runner.isBetter(winner, end, margin) && !runner.isBetter(end, winner, margin);
+  };
   co_return FreshStarts{static_cast<int>(ends.size()),
                         static_cast<int>(std::ranges::count_if(ends, reachesBest))};
 }

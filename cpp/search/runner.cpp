@@ -2,11 +2,30 @@
 
 #include <algorithm>
 
+#include "components/edits.hpp"
+
 namespace mixwell {
 namespace {
 
 double workOfRun(const Settings& settings, const Candidate& candidate, int rows) {
   return further::passesOfRun * (rows + tuning::overheadRows) * settings.workPerRow(candidate);
+}
+
+/// A start in which each component is estimated from a few rows that are drawn at random.
+Entry fromRandomRows(const Candidate& candidate, Seed seed, const Workspace& workspace) {
+  const Records& sample = workspace.sample().records();
+  Random random(seed);
+  Records rows;
+  std::vector<int> labels(candidate.k * (further::spareRows + workspace.settings().schema.numericWidth()));
+  for (int i = 0; i < std::ssize(labels); ++i) {
+    rows.add(sample, random.below(sample.size()));
+    labels[i] = i % candidate.k;
+  }
+  rows.weights.clear();
+  ComponentStatistics statistics{workspace.settings().factor->summarize(rows, labels, candidate.k)};
+  shrink(statistics, further::spareRows);
+  if (candidate.noise) statistics.noiseCount = 1;
+  return Entry::from(candidate, std::move(statistics));
 }
 
 }  // namespace
@@ -21,9 +40,14 @@ Runner::Runner(Workspace& workspace, const Plan& plan, bool partitions)
 std::vector<Entry> Runner::freshStarts(const Candidate& candidate, int first, int count) const {
   const Seed stream = deriveSeed(plan_.seed, 2);
   std::vector<Entry> starts;
-  // Only the first recipe measures distance as k-means does.
-  for (int i = first; i < first + count; ++i)
-    starts.push_back({.candidate = candidate, .recipe = partitions_ ? 0 : i, .seed = deriveSeed(stream, i)});
+  for (int i = first; i < first + count; ++i) {
+    const Seed seed = deriveSeed(stream, i);
+    // k-means++ favours rows that are far apart, which suits k-means, but leads to few of a mixture's maxima.
+    // Only its first recipe measures distance as k-means does.
+    starts.push_back(partitions_ || i % 2 == 0
+                         ? Entry{.candidate = candidate, .recipe = partitions_ ? 0 : i / 2, .seed = seed}
+                         : fromRandomRows(candidate, seed, workspace_));
+  }
   return starts;
 }
 
@@ -66,7 +90,7 @@ Task<std::vector<Entry>> Runner::toEnd(std::vector<Entry> entries) {
     if (!held) continue;
     const RunInputs inputs = workspace_.onShards(entry.candidate.form, true);
     Entry freed = co_await advance(entry.afresh(), inputs, rules_, plan_.run.maxIterations + 1);
-    if (!restsOnPile(freed)) entry = std::move(freed);
+    if (!restsOnPile(freed) && freed.standing.flaws <= entry.standing.flaws) entry = std::move(freed);
   }
   co_return entries;
 }
@@ -87,6 +111,8 @@ bool Runner::isBetter(const Entry& entry, const Entry& other, double margin) con
 
 void Runner::keepBest(const std::vector<Entry>& entries, Entry& best) const {
   for (const Entry& entry : entries) {
+    // Of two fits that are equally flawed, the likelier has only collapsed further.
+    if (!partitions_ && entry.standing.flaws > 0 && entry.standing.flaws >= best.standing.flaws) continue;
     if (isBetter(entry, best, plan_.run.tolerance)) best = entry;
   }
 }

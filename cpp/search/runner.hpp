@@ -20,6 +20,9 @@ inline constexpr int usualStarts = 50;
 inline constexpr int maxStarts = 10000;
 /// Runs that end within this many tolerances of each other have reached the same maximum.
 inline constexpr double toleranceOfMaximum = 5;
+/// A random start gives each component this many rows more than there are numeric columns, and is drawn
+/// towards the pooled estimate by as many.
+inline constexpr int spareRows = 3;
 /// The most fresh starts of k-means.
 inline constexpr int partitionStarts = 60;
 
@@ -41,7 +44,7 @@ class Runner {
   [[nodiscard]] int sampleRows() const { return workspace_.sample().records().size(); }
   [[nodiscard]] int allRows() const { return workspace_.settings().profile.survey.rows; }
 
-  /// `count` starts from seeds alone. Each `first` gives others.
+  /// `count` starts that owe nothing to any fit. Each `first` gives others.
   [[nodiscard]] std::vector<Entry> freshStarts(const Candidate& candidate, int first, int count) const;
   /// How many runs on that many rows are worth making, from `least` to `most`.
   [[nodiscard]] int affordable(const Candidate& candidate, int rows, int least, int most) const;

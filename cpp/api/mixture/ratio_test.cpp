@@ -135,13 +135,18 @@ Task<std::optional<double>> RatioTesting::test(const Field& models) {
   const Density truth = readDensity(smaller, schemaOfModel(smaller));
   // Gains that differ by less than the fits' tolerance are ties.
   const double slack = 2 * defaultTolerance(smaller["rowCount"].number());
-  const double observed = models["larger"]["logLikelihood"].number() - smaller["logLikelihood"].number();
+  double observed = models["larger"]["logLikelihood"].number() - smaller["logLikelihood"].number();
   const bool repeats =
       !hasRelativeWeights() &&
       std::ranges::all_of(truth.schema.columns, [](const Column& column) { return column.support.isWhole; });
   const int workers = pool_.size().workers;
   const auto batch = static_cast<int>(std::clamp<double>(
       maxDrawnValues / 10 / static_cast<double>(rows_.values.size()), workers, 8 * workers));
+
+  // The models in hand have had more starts than the draws will get, which would favour the real table.
+  Records real;
+  if (repeats) real = co_await withCopiesCounted(rows_);
+  observed = std::fmin(observed, co_await gainOn(repeats ? real : rows_, k));
 
   int fitted = 0;
   int asLarge = 0;

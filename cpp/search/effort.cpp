@@ -32,15 +32,26 @@ bool FullSearch::hasSpentBudget() {
          std::max(budget(), tuning::minPasses * dearestPass(leaderboard().leader(), plan_, racer_));
 }
 
+bool FullSearch::hasSpareComponent(const Entry& fit) {
+  const double little = tuning::spareCost + 1.0 * fit.scores.parameterCount / fit.candidate.k;
+  return fit.candidate.k > 1 && (fit.standing.flaws > 0 || movesFrom(fit).leastMergeCost() < little);
+}
+
 int FullSearch::roundsToTry() {
-  if (racer_.onShards() || racer_.workDone() > budget()) return 0;
   const Entry& leader = leaderboard().leader();
+  // A series tells overlapping states apart by their order, and at a poor maximum one state adds next to
+  // nothing. It may take all the rows to show which other state stands for two, so that always earns a round.
+  const bool isSeries = settings().membership->isSequential();
+  if (isSeries && !hasSpareComponent(leader)) return 0;
+  const int least = isSeries ? 1 : 0;
+  if (racer_.onShards() || racer_.workDone() > budget()) return least;
   const bool rivalled = !runnersUp_.closeTo(leader).empty();
   const bool first = racer_.rows() == firstRows_;
   // Overlap is a reason to look once, and on later subsamples only if looking has paid.
   const std::array signs{first && overlaps(leader), rugged_ && (first || overlaps(leader)), rivalled,
                          leader.standing.flaws > 0};
-  return static_cast<int>(tuning::roundsPerSign * static_cast<double>(std::ranges::count(signs, true)));
+  return std::max(
+      least, static_cast<int>(tuning::roundsPerSign * static_cast<double>(std::ranges::count(signs, true))));
 }
 
 }  // namespace mixwell

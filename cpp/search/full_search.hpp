@@ -33,6 +33,8 @@ class FullSearch final : public Search {
   /// The work that may be spent on the present rows, in rough floating-point operations.
   [[nodiscard]] double budget();
   [[nodiscard]] bool hasSpentBudget();
+  /// Whether a component has collapsed, or could be merged with another at little loss.
+  [[nodiscard]] bool hasSpareComponent(const Entry& fit);
   /// How many rounds of rearrangements may fail in a row.
   [[nodiscard]] int roundsToTry();
 

@@ -9,10 +9,20 @@
 
 namespace mixwell {
 
-const std::vector<std::pair<int, int>>& Moves::cheapestPairs() {
-  if (!pairs_.empty()) return pairs_;
+Matrix Moves::mergeCosts() const {
   Matrix costs = settings_.factor->mergeCosts(*fit_.statistics().components);
   settings_.membership->addMergeCosts(fit_.statistics(), costs);
+  return costs;
+}
+
+double Moves::leastMergeCost() {
+  const auto [a, b] = cheapestPairs().front();
+  return mergeCosts()(a, b);
+}
+
+const std::vector<std::pair<int, int>>& Moves::cheapestPairs() {
+  if (!pairs_.empty()) return pairs_;
+  const Matrix costs = mergeCosts();
   std::vector<std::pair<int, int>> pairs;
   std::vector<double> keys;
   for (int b = 0; b < costs.cols(); ++b) {

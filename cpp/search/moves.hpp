@@ -33,10 +33,15 @@ class Moves {
   [[nodiscard]] Entry adopting(const FactorStatistics& group) const;
   Entry adoptingInstead(const FactorStatistics& group);
 
+  /// What Q loses in the cheapest merge. There must be two components or more.
+  [[nodiscard]] double leastMergeCost();
+
   /// How many of the ranks of `grown` and `rearranged` are not random, for each component that is split.
   [[nodiscard]] int cutCount() const { return static_cast<int>(settings_.membership->cuts().size()); }
 
  private:
+  /// What Q loses when each pair is merged, in the upper triangle.
+  [[nodiscard]] Matrix mergeCosts() const;
   /// By what Q loses when they are merged.
   const std::vector<std::pair<int, int>>& cheapestPairs();
   /// Fills the empty `slot`.

@@ -127,7 +127,8 @@ void FullSearch::addRearrangements(const Entry& leader, int round, std::vector<E
     for (int i = 0; i < count; ++i) entries.push_back(moves.rearranged(round * tuning::moves + i));
   };
   rearrange(leader, tuning::moves);
-  addStarts(leader.candidate, 0, Seeder::metrics, entries);
+  // Seeds need rows that are at hand.
+  if (!racer_.onShards()) addStarts(leader.candidate, 0, Seeder::metrics, entries);
   for (const Entry* other : runnersUp_.closeTo(leader)) {
     if (round > 0 && other->candidate.k > 1) rearrange(*other, tuning::moves / tuning::contenders);
   }

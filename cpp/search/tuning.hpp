@@ -64,6 +64,9 @@ inline constexpr int moves = 12;
 /// The rounds that may fail in a row, for each sign that there are other maxima. At 0: 16 higher, 0 lower,
 /// passes × 0.43.
 inline constexpr double roundsPerSign = 1.5;
+/// A state of a series is spare if merging it costs less than this in log-likelihood, plus 1 for each of its
+/// parameters, which is what it could gain by chance. At 100, simulated series reach the same maxima.
+inline constexpr double spareCost = 50;
 /// The widest so many components are split along their longest axes. Later splits are random. At 0: 8 higher,
 /// 0 lower.
 inline constexpr int rankedSplits = 6;

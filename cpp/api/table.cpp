@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/pile_columns.hpp"
 #include "families/family.hpp"
 
 namespace mixwell {
@@ -28,18 +29,23 @@ std::vector<int> takeLabels(Value& chunk, std::string_view member, std::string_v
   return labels;
 }
 
-/// A coded column's cells need no check, and one past its levels stands for a level that the fit never saw.
-void checkSupports(const Records& rows, const Value& chunk, const Schema& schema) {
-  for (int c = 0; c < rows.width; ++c) {
-    const auto [lowest, highest, isWhole, period] = schema[c].support;
-    for (std::size_t i = c; isWhole && schema[c].levelCount() == 0 && i < rows.values.size();
-         i += rows.width) {
-      const double cell = rows.values[i];
-      if (!(cell < lowest || cell > highest || cell > std::floor(cell))) continue;
-      refuseCell(chunk, schema, i,
-                 {"is ", cell, ", but a ", schema[c].kind, " cell is a whole number from ", lowest, " to ",
-                  highest, ". Use null for a missing cell, or give the column another kind."});
-    }
+/// A cell of a coded column may be one past its levels, which stands for a level that the fit never saw.
+void checkCell(const Value& chunk, const Schema& schema, std::size_t place, const Column& column,
+               double cell) {
+  const auto [lowest, highest, isWhole, period] = column.support;
+  if (column.isGiven() && std::isnan(cell)) {
+    refuseCell(chunk, schema, place,
+               {"is missing, and a ", column.predictor >= 0 ? "predictor" : "covariate",
+                " may not be. Leave the row out, or fill the cell first."});
+  } else if (column.levelCount() > 0) {
+    if (column.isGiven() && cell > highest)
+      refuseCell(chunk, schema, place,
+                 {"has a level that the fit never saw, so it has no coefficient. Leave the row out."});
+  } else if (cell < lowest || cell > highest || (isWhole && cell > std::floor(cell))) {
+    refuseCell(
+        chunk, schema, place,
+        {"is ", fact("value", cell), ", but a cell of the kind '", column.kind, "' is a whole number from ",
+         lowest, " to ", highest, ". Use null for a missing cell, or give the column another kind."});
   }
 }
 
@@ -83,15 +89,26 @@ Value TableShape::layout() const {
 void refuseCell(const Value& chunk, const Schema& schema, std::size_t cell,
                 std::initializer_list<Phrase> cause) {
   fail("invalid-data",
-       {"Row ", fact("row", rowNumber(chunk, cell / schema.width())), ", column '",
-        fact("column", schema[static_cast<int>(cell % schema.width())].name), "' ", sentence(cause)});
+       {"Row ", fact("row", rowNumber(chunk, cell / schema.tableWidth())), ", column '",
+        fact("column", schema[static_cast<int>(cell % schema.tableWidth())].name), "' ", sentence(cause)});
 }
 
 Records takeRecords(Value& chunk, const Schema& schema) {
+  Records rows = takeNumbers(chunk, schema);
+  for (int c = schema.numericWidth(); c < rows.width; ++c) {
+    if (schema[c].levelCount() > 0 && !schema[c].isGiven()) continue;
+    for (std::size_t i = c; i < rows.values.size(); i += rows.width)
+      checkCell(chunk, schema, i, schema[c], rows.values[i]);
+  }
+  rows = withPileColumns(std::move(rows), schema);
+  rows.independentColumns = schema.width() - schema.numericWidth();
+  return rows;
+}
+
+Records takeNumbers(Value& chunk, const Schema& schema) {
   const char* const weights = chunk.find("sampleWeights") != nullptr ? "sampleWeights" : "rowWeights";
-  Records records{schema.width(), chunk.takeNumbers("values"), chunk.takeNumbers(weights),
+  Records records{schema.tableWidth(), chunk.takeNumbers("values"), chunk.takeNumbers(weights),
                   takeLabels(chunk, "labels", "labels"), takeLabels(chunk, "startLabels", "init.labels")};
-  records.independentColumns = schema.width() - schema.numericWidth();
   const std::vector<double>& values = records.values;
   // A finite sum clears every cell at once.
   if (!std::isfinite(Eigen::Map<const Vector>(values.data(), std::ssize(values)).sum())) {
@@ -100,7 +117,6 @@ Records takeRecords(Value& chunk, const Schema& schema) {
         refuseCell(chunk, schema, i, {"is infinite. Use NaN or null for a missing cell."});
     }
   }
-  checkSupports(records, chunk, schema);
   for (std::size_t i = 0; i < records.weights.size(); ++i) {
     if (records.weights[i] >= 0 && records.weights[i] <= greatestWeight) continue;
     fail("invalid-option",
@@ -116,7 +132,7 @@ Records rescaled(Records rows, const Value& chunk, const Schema& schema) {
     for (std::size_t i = c; transform != Transform::none && i < rows.values.size(); i += rows.width) {
       if (rows.values[i] <= lowerLimit(transform)) {
         refuseCell(
-            chunk, schema, i,
+            chunk, schema, i / rows.width * schema.tableWidth() + c,
             {"is ", rows.values[i], ", but the model's transform '",
              transformNames.at(static_cast<int>(transform)), "' needs values ", domainOf(transform), "."});
       }

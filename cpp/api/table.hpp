@@ -22,6 +22,9 @@ Value describeLayout(const Layout& layout, PoolSize pool = {});
 
 /// Takes the rows out of `{ first, values, rowWeights? or sampleWeights?, labels?, startLabels? }`, and
 /// checks each of them. `first` is the index of the chunk's first row, for messages.
+Records takeNumbers(Value& chunk, const Schema& schema);
+/// The same for columns of any kind. It checks the cells against their kinds, and adds the columns of any
+/// piles.
 Records takeRecords(Value& chunk, const Schema& schema);
 
 /// A chunk's rows, with each column's transform applied.

@@ -50,7 +50,7 @@ Projection Projection::read(const Field& projection, int width) {
 }
 
 Task<Value> Viewing::call(const std::string& command, Value& input) {
-  Records rows = takeRecords(input, schema_);
+  Records rows = takeNumbers(input, schema_);
   if (command == "project") {
     const Projection projection = Projection::read(Field(input, "invalid-option")["projection"], rows.width);
     co_return project(std::move(rows), projection);

@@ -60,7 +60,8 @@ struct ComponentParameters {
   [[nodiscard]] int count() const { return static_cast<int>(weights.size()); }
   /// With its offset, if it has one. Term k is the noise.
   [[nodiscard]] double logWeight(int j) const {
-    return std::log(j < count() ? weights[j] : noise) +
+    const bool isCommon = components != nullptr && components->setsWeights;
+    return std::log(j == count() ? noise : (isCommon ? weights.sum() : weights[j])) +
            (mode.logWeightOffsets.size() > 0 ? mode.logWeightOffsets[j] : 0);
   }
   /// About how many floating-point operations Bayes' rule and the components spend on a block.

@@ -35,21 +35,6 @@ struct SampleMoments {
   return moments;
 }
 
-/// Columns with next to no variance left once the earlier ones are known, by Gaussian elimination.
-[[gnu::noinline]] std::vector<int> findDependentColumns(Matrix scatter) {
-  std::vector<int> dependent;
-  const Vector variances = scatter.diagonal();
-  for (int c = 0; c < scatter.rows(); ++c) {
-    if (!(variances[c] > 0)) continue;
-    if (scatter(c, c) < 1e-10 * variances[c]) {
-      dependent.push_back(c);
-    } else {
-      addOuterProduct({scatter.data(), scatter.rows(), scatter.cols()}, -1 / scatter(c, c), scatter.col(c));
-    }
-  }
-  return dependent;
-}
-
 /// Returns the most different values that any column has.
 [[gnu::noinline]] int measureColumns(Profile& profile, const Records& sample) {
   const int d = sample.width - sample.independentColumns;
@@ -128,6 +113,20 @@ Records evenlyRanked(const Records& sample) {
 }
 
 }  // namespace
+
+[[gnu::noinline]] std::vector<int> findDependentColumns(Matrix scatter) {
+  std::vector<int> dependent;
+  const Vector variances = scatter.diagonal();
+  for (int c = 0; c < scatter.rows(); ++c) {
+    if (!(variances[c] > 0)) continue;
+    if (scatter(c, c) < 1e-10 * variances[c]) {
+      dependent.push_back(c);
+    } else {
+      addOuterProduct({scatter.data(), scatter.rows(), scatter.cols()}, -1 / scatter(c, c), scatter.col(c));
+    }
+  }
+  return dependent;
+}
 
 Profile Profile::of(Survey survey, const Records& sample) {
   Profile profile{.survey = std::move(survey)};

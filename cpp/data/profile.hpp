@@ -54,4 +54,7 @@ struct Profile {
   }
 };
 
+/// Columns with next to no variance left once the earlier ones are known, by Gaussian elimination.
+std::vector<int> findDependentColumns(Matrix scatter);
+
 }  // namespace mixwell

@@ -24,9 +24,11 @@ Schema Schema::numbered(int width) {
   return named({names, "invalid-data"});
 }
 
-int Schema::numericWidth() const {
-  return static_cast<int>(std::ranges::count(columns, numericKind, &Column::kind));
+int Schema::countOf(std::string_view group) const {
+  return static_cast<int>(std::ranges::count(columns, group, &Column::group));
 }
+
+bool Schema::hasGivenColumns() const { return std::ranges::any_of(columns, &Column::isGiven); }
 
 int Schema::find(std::string_view name) const {
   const auto column = std::ranges::find(columns, name, &Column::name);
@@ -41,7 +43,7 @@ Schema Schema::select(const std::vector<int>& which) const {
 
 Value Schema::names() const {
   Value list = Value::list();
-  for (const Column& column : columns) list.add(column.name);
+  for (int c = 0, end = tableWidth(); c < end; ++c) list.add(columns[c].name);
   return list;
 }
 

@@ -23,10 +23,16 @@ struct Support {
   double period = 0;
 };
 
+/// The groups of a regression's columns, of covariates, and of the columns that say which pile a cell is on.
+inline constexpr std::string_view regressionGroup = "regression";
+inline constexpr std::string_view covariatesGroup = "covariates";
+inline constexpr std::string_view pilesGroup = "piles";
+
 struct Column {
   std::string name;
-  /// It decides which family models the column.
   std::string kind{numericKind};
+  /// It decides which family models the column. It is the kind, unless the column has a role.
+  std::string_view group = numericKind;
   /// The values that a coded column's cells 0, 1, 2 and so on stand for. It is null for other columns.
   Value levels;
   Transform transform = Transform::none;
@@ -34,13 +40,19 @@ struct Column {
   /// none.
   Value settings;
   Support support;
+  /// Its place in the list of predictors, and in that of covariates; or −1.
+  int predictor = -1;
+  int covariate = -1;
 
+  /// Whether the model takes its cells as given, and does not describe them.
+  [[nodiscard]] bool isGiven() const { return predictor >= 0 || covariate >= 0; }
   [[nodiscard]] int levelCount() const {
     return static_cast<int>(levels.items().size() + levels.numbers().size());
   }
 };
 
-/// The columns of a table. The numeric ones come first.
+/// The columns of a table. The numeric ones come first. After the caller's own, each numeric column that has
+/// piles has a second one of the same name, which says which pile a cell is on.
 struct Schema {
   std::vector<Column> columns;
 
@@ -50,7 +62,11 @@ struct Schema {
   static Schema numbered(int width);
 
   [[nodiscard]] int width() const { return static_cast<int>(columns.size()); }
-  [[nodiscard]] int numericWidth() const;
+  [[nodiscard]] int numericWidth() const { return countOf(numericKind); }
+  /// That of the caller's rows.
+  [[nodiscard]] int tableWidth() const { return width() - countOf(pilesGroup); }
+  [[nodiscard]] int countOf(std::string_view group) const;
+  [[nodiscard]] bool hasGivenColumns() const;
   [[nodiscard]] const Column& operator[](Index c) const { return columns[c]; }
   /// The index of the column with that name, or −1.
   [[nodiscard]] int find(std::string_view name) const;

@@ -96,6 +96,9 @@ class Distributions {
   /// The fewest such points that a component needs.
   [[nodiscard]] virtual int minStrata() const { return 32; }
 
+  /// Whether its densities include each row's own weights of the components, so that a mixture adds none.
+  bool setsWeights = false;
+
  private:
   ColumnRange columns_;
   int count_;

@@ -13,6 +13,17 @@ NoiseBox Factor::noiseBox() const {
   return box;
 }
 
+void Factor::warnOfCollapses(const FitView& fit, Value& warnings) const {
+  const std::vector<Health> health = diagnose(fit);
+  for (int j = 0; health.size() > 1 && j < std::ssize(health); ++j) {
+    if (health[j] != Health::collapsed) continue;
+    warn(warnings, "collapsed-component",
+         {"Component ", fact("component", j), " collapsed onto ",
+          std::round(10 * fit.statistics.counts()[j]) / 10,
+          " rows: too few, or too much alike, to estimate it. Use a smaller k, a prior, or another start."});
+  }
+}
+
 void Factor::useConjugatePrior(const Field& /*options*/) {
   const Column& column = schema_[columns_.first];
   clash({"`algorithm: 'variational'` cannot be used with the ", column.kind, " column '",

@@ -97,7 +97,8 @@ class Factor {
 
   // Before the fit.
 
-  /// Checks parameters that the caller has given as a start, and returns their number of components.
+  /// Checks parameters that the caller has given as a start, and returns their number of components. That is
+  /// 0 if they leave this family out, and it can start without them.
   [[nodiscard]] virtual int checkStart(const Field& parameters) const = 0;
   /// Refuses columns that cannot be fitted. `iterates` is false if the parameters may never be estimated.
   virtual void checkColumns(const Survey& /*survey*/, bool /*iterates*/) const {}
@@ -116,6 +117,8 @@ class Factor {
   [[nodiscard]] virtual int parameterCount(Form form, int k) const = 0;
   /// Those of them that say what shape the components have, rather than where and how large they are.
   [[nodiscard]] virtual int shapeParameterCount(Form /*form*/, int /*k*/) const { return 0; }
+  /// How many different rows its columns allow. A model can have no more free parameters than one fewer.
+  [[nodiscard]] virtual double possibleRows() const { return infinity; }
   [[nodiscard]] virtual bool needsCrossProducts(Form /*form*/) const { return false; }
   /// About how many floating-point operations a pass spends on one row for one component.
   [[nodiscard]] virtual double workPerRow(Form /*form*/) const { return 10.0 * columns_.width; }
@@ -246,6 +249,9 @@ class Factor {
   }
 
  protected:
+  /// Warns of each component that `diagnose` finds to have collapsed.
+  void warnOfCollapses(const FitView& fit, Value& warnings) const;
+
   [[nodiscard]] const Schema& schema() const { return schema_; }
   [[nodiscard]] ColumnRange columns() const { return columns_; }
   [[nodiscard]] int width() const { return columns_.width; }

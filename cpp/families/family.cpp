@@ -9,9 +9,9 @@ namespace mixwell {
 namespace {
 
 std::string_view kindOf(const Schema& schema, ColumnRange columns) {
-  const std::string& kind = schema[columns.first].kind;
+  const std::string_view kind = schema[columns.first].group;
   for (int c = columns.first; c < columns.end(); ++c) {
-    if (schema[c].kind != kind) return mixedKind;
+    if (schema[c].group != kind) return mixedKind;
   }
   return kind;
 }
@@ -22,6 +22,11 @@ void checkCount(double count, const Field& place) {
   if (count <= maxComponents) return;
   fail("limit-exceeded", {"`", place.path(), "` asks for ", fact("count", count),
                           " components, and the limit is ", fact("limit", maxComponents), "."});
+}
+
+double readPriorStrength(const Field& prior) {
+  if (prior.is(Value::Kind::record) && prior["strength"].exists()) return prior["strength"].number(0, 1e15);
+  return prior.isOn() ? 1 : 0;
 }
 
 const Family& familyOf(const Field& options, const Schema& schema, ColumnRange columns) {

@@ -23,8 +23,9 @@ class Family {
  public:
   /// Lists are parted by spaces.
   struct Names {
-    /// That of the columns which it models.
+    /// The group of the columns that it models, and whether the caller may give that as a column's kind.
     std::string_view kind;
+    bool isKind = true;
     /// Where a kind has several families: the option `family` that asks for this one, and a member of the
     /// options or of the parameters that implies it.
     std::string_view name;
@@ -63,6 +64,10 @@ inline constexpr int maxComponents = 256;
 
 /// Refuses more components than the limit.
 void checkCount(double count, const Field& place);
+
+/// How many typical rows a `prior` is worth, where it is not the Gaussian's. `true` is worth one, as is usual
+/// in latent class analysis (Galindo Garre and Vermunt 2006).
+double readPriorStrength(const Field& prior);
 
 /// The families that this module links. The first of each kind is its default.
 std::span<const Family* const> linkedFamilies();

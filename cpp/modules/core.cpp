@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "api/guessing.hpp"
 #include "api/mixture/querying.hpp"
 #include "api/mixture/ratio_test.hpp"
 #include "api/mixture/relating.hpp"
@@ -19,6 +20,7 @@ std::span<const LinkedService> linkedServices() {
       {"querying", "mixture", openAs<MixtureQuerying>},
       {"fitting", "ratio-test", openAs<RatioTesting>},
       {"relating", "mixture", openAs<Relating>},
+      {"guessing", "", openAs<Guessing>},
       {"loading", "", openAs<Loading<mixtureKind>>},
       {"streaming", "mixture", openAs<Streaming>},
       {"viewing", "", openAs<Viewing>},

@@ -3,7 +3,11 @@
 #include <array>
 
 #include "families/categorical/family.hpp"
+#include "families/circular/family.hpp"
+#include "families/counts/family.hpp"
+#include "families/covariates/family.hpp"
 #include "families/product/family.hpp"
+#include "families/regression/family.hpp"
 #include "families/student/family.hpp"
 
 namespace mixwell {
@@ -13,6 +17,13 @@ std::span<const Family* const> linkedFamilies() {
       &gaussianFamily,
       &studentFamily,
       &categoricalFamily,
+      &pilesFamily,
+      &poissonFamily,
+      &negativeBinomialFamily,
+      &binomialFamily,
+      &circularFamily,
+      &regressionFamily,
+      &covariatesFamily,
       &productFamily,
   });
   return families;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "api/censored/services.hpp"
+#include "api/guessing.hpp"
 #include "api/hmm/services.hpp"
 #include "api/state_space/services.hpp"
 #include "numeric/deadline.hpp"
@@ -19,6 +20,7 @@ std::span<const LinkedService> linkedServices() {
       {"querying", "state-space", openStateSpaceQuerying},
       {"fitting", "censored-regression", openCensoredFitting},
       {"querying", "censored-regression", openCensoredQuerying},
+      {"guessing", "", openAs<Guessing>},
       {"loading", "", openAs<Loading<hmmKind, stateSpaceKind, censoredKind>>},
   });
   return services;

@@ -46,6 +46,10 @@ class Random {
   double poisson(double mean) {
     return mean > 0 ? static_cast<double>(std::poisson_distribution<std::int64_t>(mean)(engine_)) : 0;
   }
+  double binomial(double trials, double probability) {
+    return static_cast<double>(
+        std::binomial_distribution<std::int64_t>(static_cast<std::int64_t>(trials), probability)(engine_));
+  }
   Seed seed() { return engine_() >> 11U; }
 
   /// An index, with probabilities in proportion to `weights`.

@@ -1,6 +1,7 @@
 #include "numeric/special.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <unsupported/Eigen/SpecialFunctions>
 
@@ -18,5 +19,20 @@ double logGamma(double x) { return std::lgamma(x); }
 [[gnu::flatten]] double digamma(double x) { return x > 0 ? Eigen::numext::digamma(x) : NAN; }
 
 double trigamma(double x) { return Eigen::numext::zeta(2.0, x); }
+
+double logFactorial(double n) {
+  static const auto table = [] {
+    std::array<double, 1024> values{};
+    for (std::size_t i = 2; i < values.size(); ++i) values[i] = std::lgamma(static_cast<double>(i) + 1);
+    return values;
+  }();
+  if (n < table.size()) return table[static_cast<std::size_t>(n)];
+  // Stirling's series, whose next term is below 3e-12 here.
+  return (n + 0.5) * std::log(n) - n + 0.9189385332046728 + 1 / (12 * n);
+}
+
+double scaledBesselI0(double x) { return Eigen::numext::bessel_i0e(x); }
+
+double scaledBesselI1(double x) { return Eigen::numext::bessel_i1e(x); }
 
 }  // namespace mixwell

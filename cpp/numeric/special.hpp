@@ -13,4 +13,11 @@ double logGamma(double x);
 double digamma(double x);
 double trigamma(double x);
 
+/// log n!, for a whole number.
+double logFactorial(double n);
+
+/// The modified Bessel functions I₀ and I₁, times exp(−x).
+double scaledBesselI0(double x);
+double scaledBesselI1(double x);
+
 }  // namespace mixwell

@@ -17,6 +17,8 @@ const sections = {
   features: ['iteration', onOneCore, 'Other structures, weights and missing cells'],
   answer: ['fits', onAllCores, 'The whole fit, against scikit-learn'],
   choice: ['fits', onAllCores, 'The choice of k and structure, against mclust'],
+  latent: ['families', onOneCore, 'Latent classes and regressions, against poLCA and flexmix'],
+  families: ['families', onOneCore, 'A whole fit of each family, in 8 columns with k = 4'],
   quality: ['quality', onOneCore, 'How near the search comes to the best maximum'],
   ablation: ['ablation', onAllCores, "What each of the search's numbers is worth"],
   workers: ['fits', onAllCores, 'Two workers against one'],

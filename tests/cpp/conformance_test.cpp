@@ -27,7 +27,8 @@ class Prepared {
  public:
   Prepared(const FamilyCase& family, Members more)
       : input_(family.input(more)), fitting_({input_, "invalid-data"}, channel_), rows_(family.rows) {
-    rows_.independentColumns = rows_.width - settings().schema.numericWidth();
+    Value chunk = chunkOf(rows_);
+    rows_ = takeRecords(chunk, settings().schema);
     complete(fitting_.hold(rows_));
     complete(fitting_.prepare());
     settings().precision = Precision::float64;
@@ -95,6 +96,8 @@ TEST_P(EveryFamily, InEveryMonotoneVariant) {
 }
 
 TEST_P(EveryFamily, InAHiddenMarkovModel) {
+  if (GetParam().options.find("covariates") != nullptr)
+    GTEST_SKIP() << "A series has no weights for covariates to set.";
   for (const auto& [k, noise] : {std::pair{3, true}, {2, false}}) {
     SCOPED_TRACE(k);
     const Prepared prepared(GetParam(), {{"k", k}});
@@ -135,11 +138,13 @@ TEST_P(EveryFamily, GivesTheSameAnswersOnceSaved) {
 
 TEST_P(EveryFamily, GivesASeriesTheSameLikelihoodOnceSaved) {
   const FamilyCase& family = GetParam();
+  if (family.options.find("covariates") != nullptr)
+    GTEST_SKIP() << "A series has no weights for covariates to set.";
   const Value saved = savedFit(openHmmFitting, family);
   const Value model = loadSaved({saved, "invalid-model"}, {hmmKind});
-  Records rows = family.rows;
   const Schema schema = schemaOfModel({model, "invalid-model"});
-  rows.independentColumns = rows.width - schema.numericWidth();
+  Value chunk = chunkOf(family.rows);
+  const Records rows = takeRecords(chunk, schema);
   Matrix posteriors;
   const double found = complete(findPosteriors(readHmm({model, "invalid-model"}, schema),
                                                inSequences(rows, {rows.size()}), posteriors));

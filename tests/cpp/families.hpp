@@ -35,9 +35,24 @@ inline Records changed(Records rows, int first, double (*change)(double)) {
   return rows;
 }
 
+/// The same rows, with no cell missing from column `first` on.
+inline Records filled(Records rows, int first) {
+  for (int i = 0; i < std::ssize(rows.values); ++i) {
+    if (i % rows.width >= first && std::isnan(rows.values[i])) rows.values[i] = i % 3;
+  }
+  return rows;
+}
+
 inline std::vector<FamilyCase> familyCases() {
   const Records numbers = overlappingClusters();
   const auto level = [](double cell) { return std::clamp(std::round(cell / 2) + 1, 0.0, 2.0); };
+  const auto count = [](double cell) { return std::min(9.0, std::floor(std::exp(cell / 2))); };
+  const auto largeCount = [](double cell) { return std::round(3000 + 300 * cell); };
+  const auto piled = [](double cell) { return std::max(cell, 0.0); };
+  const auto kind = [](Value one) { return recordOf({{"kinds", std::move(one)}}); };
+  const auto regression = [](Members more) {
+    return with(recordOf({{"response", "0"}, {"predictors", std::vector<double>{1, 2}}}), more);
+  };
   const Value levels = std::vector<double>{0, 1, 2};
   return {
       {"gaussian", Value::record(), numbers},
@@ -47,6 +62,19 @@ inline std::vector<FamilyCase> familyCases() {
        recordOf({{"0", levels}, {"1", levels}, {"2", levels}})},
       {"studentAndCategorical", recordOf({{"family", "t"}, {"kinds", recordOf({{"2", "categorical"}})}}),
        changed(numbers, 2, level), recordOf({{"2", levels}})},
+      {"poisson", kind("poisson"), changed(numbers, 0, count)},
+      {"poissonPastItsTable", kind("poisson"), changed(numbers, 0, largeCount)},
+      {"negativeBinomial", kind("negative-binomial"), changed(numbers, 0, count)},
+      {"binomial", kind(recordOf({{"kind", "binomial"}, {"trials", 9}})), changed(numbers, 0, count)},
+      {"circular", kind(recordOf({{"kind", "circular"}, {"period", 9}})), numbers},
+      {"piles", kind(recordOf({{"2", recordOf({{"kind", "numeric"}, {"piles", std::vector{0.0}}})}})),
+       changed(numbers, 2, piled)},
+      {"regression", regression({}), filled(numbers, 1)},
+      {"studentRegression", regression({{"family", "t"}}), filled(numbers, 1)},
+      {"poissonRegression", regression({{"kinds", "poisson"}}), filled(changed(numbers, 0, count), 1)},
+      {"binomialRegression", regression({{"kinds", recordOf({{"kind", "binomial"}, {"trials", 9}})}}),
+       filled(changed(numbers, 0, count), 1)},
+      {"covariates", recordOf({{"covariates", std::vector{2.0}}}), filled(numbers, 2)},
   };
 }
 

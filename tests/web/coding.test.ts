@@ -1,7 +1,9 @@
 // Which columns `kinds` sends to the core, and how categorical cells become codes and back.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { chooseByKinds, matchByKinds } from '../../web/lib/data/coded.js';
+import { core } from '../../web/engine/core.js';
+import { chooseByKinds } from '../../web/lib/data/by-kinds.js';
+import { matchByKinds } from '../../web/lib/data/coded.js';
 import type { Features } from '../../web/lib/data/features.js';
 import { levelLists } from '../../web/lib/data/levels.js';
 import { CodedRows, rowsLike } from '../../web/lib/data/rows.js';
@@ -12,7 +14,7 @@ import { expectRefusal, times } from './support.js';
 const cellsIn = (features: Features) => [...features.read(0, features.length)];
 
 async function sent(data: unknown, kinds: unknown, columns?: (string | number)[]) {
-  const features = await chooseByKinds(data, { kinds, columns });
+  const features = await chooseByKinds(core, data, { kinds, columns });
   const lists = Object.entries(features.levels ?? {}).map(([name, levels]) => [name, [...levels]]);
   return { names: features.names, levels: Object.fromEntries(lists), values: cellsIn(features) };
 }
@@ -86,7 +88,7 @@ describe('a fit', () => {
     ));
 
   test('finds a level in a later chunk, and reads from any row', async () => {
-    const features = await chooseByKinds([...times(70_000, () => 'z'), 'a'], { kinds: 'categorical' });
+    const features = await chooseByKinds(core, [...times(70_000, () => 'z'), 'a'], { kinds: 'categorical' });
     expect([...features.read(69_999, 2)]).toEqual([1, 0]);
   });
 
@@ -167,7 +169,7 @@ describe('a model', () => {
 
 describe('a stream', () => {
   async function streamed(chunks: unknown[], kinds: unknown) {
-    const found = new StreamColumns(undefined, [], kinds);
+    const found = new StreamColumns(undefined, [], { kinds });
     const values = [];
     for (const chunk of chunks) values.push(cellsIn(await found.featuresOf(chunk)));
     found.checkAtEnd();

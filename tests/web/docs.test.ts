@@ -55,7 +55,7 @@ test.each(pages)('the links in %s lead to files', (page) => {
 
 test('every error and warning code is documented', () => {
   const errors = captures(read('web/engine/errors.ts'), /\| '([\w-]+)'/g);
-  const warnings = captures(filesIn('cpp/api', '.cpp').map(read).join(), /warnings,\s+"([\w-]+)"/g);
+  const warnings = captures(filesIn('cpp', '.cpp').map(read).join(), /warnings,\s+"([\w-]+)"/g);
   const docs = pages.map(read).join();
   expect(Math.min(errors.length, warnings.length)).toBeGreaterThan(0);
   expect([...errors, ...warnings].filter((code) => !docs.includes(`\`${code}\``))).toEqual([]);

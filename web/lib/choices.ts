@@ -14,7 +14,14 @@ export const algorithms = [
 export const libraryAlgorithms = ['kmeans'] as const;
 export const criteria = ['bic', 'icl', 'aic'] as const;
 export const families = ['gaussian', 't'] as const;
-export const kinds = ['numeric', 'categorical'] as const;
+export const kinds = [
+  'numeric',
+  'categorical',
+  'poisson',
+  'negative-binomial',
+  'binomial',
+  'circular',
+] as const;
 export const outcomeKinds = ['numeric', 'categorical'] as const;
 export const precisions = ['auto', 'float32', 'float64'] as const;
 export const transforms = ['log', 'log1p', 'asinh', 'sqrt'] as const;

@@ -1,5 +1,5 @@
 // The functions that make a mixture.
-import { chooseByKinds } from './data/coded.js';
+import { chooseByKinds } from './data/by-kinds.js';
 import { fitToEnd, type Problem } from './driver/fitting.js';
 import { loadModel } from './driver/load.js';
 import { startRun } from './driver/stepper.js';
@@ -8,10 +8,10 @@ import { mixtureProblem, MixtureStepper } from './mixture/problem.js';
 import { mixture } from './mixture/whole.js';
 import type { Data } from './types/data.js';
 import type { Mixture, Run } from './types/mixture.js';
-import type { ComputeOptions, FitOptions, MixtureParameters } from './types/options.js';
+import type { ComputeOptions, FitOptions, AnyParameters } from './types/options.js';
 
 export const problemOf = (data: Data, options: FitOptions): Problem<Mixture> =>
-  mixtureProblem(mixture, () => chooseByKinds(data, options), options);
+  mixtureProblem(mixture, () => chooseByKinds(mixture.pool, data, options), options);
 
 /** Fits a Gaussian mixture. With no options, it chooses the number of components and their covariance structure. */
 export function fit(data: Data, options: FitOptions = {}): Promise<Mixture> {
@@ -30,7 +30,10 @@ export function load(saved: string | object, options: ComputeOptions = {}): Prom
 
 /** The mixture with these parameters, or those of a snapshot. It was fitted to no rows. */
 export function createMixture(
-  parameters: MixtureParameters & { readonly columns?: readonly string[] },
+  parameters: AnyParameters & { readonly columns?: readonly string[] } & Pick<
+      FitOptions,
+      'kinds' | 'response' | 'predictors' | 'covariates'
+    >,
   options: ComputeOptions = {},
 ): Promise<Mixture> {
   return mixtureWith(mixture, parameters, options);

@@ -77,12 +77,9 @@ class Batch {
 }
 
 /** Cuts the stream afresh, so that the model does not depend on the size of its chunks. Once it has some rows, it ends at the deadline. */
-async function* batchesOf(
-  chunks: Chunks,
-  { columns, transform, kinds, signal }: StreamOptions,
-  deadline: number,
-): AsyncGenerator<Batch> {
-  const found = new StreamColumns(columns, isRecord(transform) ? Object.keys(transform) : [], kinds);
+async function* batchesOf(chunks: Chunks, options: StreamOptions, deadline: number): AsyncGenerator<Batch> {
+  const { columns, transform, signal } = options;
+  const found = new StreamColumns(columns, isRecord(transform) ? Object.keys(transform) : [], options);
   let batch: Batch | undefined;
   const timely = deadline < Infinity ? until(() => (batch ? deadline : Infinity), chunks) : chunks;
   for await (const chunk of timely) {
@@ -121,6 +118,12 @@ function check(chunks: unknown, options: StreamOptions): void {
   } = options as Record<string, unknown>;
   if (algorithm !== 'online')
     throw new MixwellError('incompatible-options', "A stream is read once, so its `algorithm` is 'online'.");
+  if (options.kinds === 'auto') {
+    throw new MixwellError(
+      'incompatible-options',
+      "A stream is read once, so it cannot take `kinds: 'auto'`. Pass the `kinds` of a fit to some of its rows.",
+    );
+  }
   if (rowWeights ?? sampleWeights ?? labels ?? (isRecord(init) ? init.labels : undefined)) {
     throw new MixwellError(
       'incompatible-options',

@@ -1,43 +1,101 @@
 #include "api/components/columns.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "api/saved.hpp"
 
 namespace mixwell {
 namespace {
 
+constexpr int maxPiles = 100;
+
 /// A kind is a word, or a record that has one as its `kind`.
 void readKind(const Field& given, Column& column) {
   std::vector<const Family*> families;
   std::vector<std::string_view> kinds;
   for (const Family* family : linkedFamilies()) {
-    if (family->names.kind == mixedKind || std::ranges::count(kinds, family->names.kind) > 0) continue;
+    if (!family->names.isKind || std::ranges::count(kinds, family->names.kind) > 0) continue;
     families.push_back(family);
     kinds.push_back(family->names.kind);
   }
   const bool isRecord = given.is(Value::Kind::record);
   const Family& family = *families[(isRecord ? given["kind"] : given).choice(kinds)];
-  column.kind = family.names.kind;
-  if (isRecord) given.allow(sentence({"kind ", family.names.settings}));
+  column.kind = column.group = family.names.kind;
+  if (isRecord)
+    given.allow(sentence({"kind ", column.kind == numericKind ? "piles" : family.names.settings}));
   column.support = family.supportOf(given, column);
   for (const std::string& name : given.value().names()) {
     if (isListed(name, "kind levels")) continue;
     if (column.settings.kind() == Value::Kind::null) column.settings = Value::record();
     column.settings.set(name, given[name].value());
   }
+  if (!isRecord || !given["piles"].exists()) return;
+  const Vector piles = given["piles"].vector(given["piles"].size());
+  if (piles.size() == 0 || piles.size() > maxPiles ||
+      std::ssize(std::set(piles.begin(), piles.end())) < piles.size())
+    given["piles"].refuse({"a list of 1 to ", maxPiles, " different numbers"});
+  column.settings.set("piles", piles);
 }
 
-/// `kinds` is one kind for all the columns, or a kind by name.
-void readKinds(const Field& kinds, Schema& schema) {
-  if (!kinds.exists()) return;
-  const bool forAll = !kinds.is(Value::Kind::record) || (kinds["kind"].exists() && schema.find("kind") < 0);
-  for (Column& column : schema.columns) {
-    if (const Field given = forAll ? kinds : kinds[column.name]; given.exists()) readKind(given, column);
+Column& columnNamed(const Field& name, Schema& schema) {
+  const int c = schema.find(name.is(Value::Kind::number) ? sentence({name.number()}) : name.text());
+  if (c < 0) name.refuse({"one of the data's columns"});
+  return schema.columns[c];
+}
+
+/// Gives the listed columns their places in one role.
+void readRole(const Field& names, int Column::* place, Schema& schema) {
+  for (int i = 0; names.exists() && i < names.size(); ++i) {
+    if (std::exchange(columnNamed(names[i], schema).*place, i) >= 0)
+      names[i].refuse({"a column that is not listed twice"});
   }
-  if (!std::ranges::is_partitioned(schema.columns,
-                                   [](const Column& column) { return column.kind == numericKind; }))
-    fail(kinds.code(), {"The numeric `columns` must come before the others."});
+}
+
+/// Reads `response`, `predictors` and `covariates`, and the `kinds`: one for all the columns that are
+/// modelled, or one by name. A response, a predictor or a covariate that has levels is categorical.
+void readRolesAndKinds(const Field& roles, const Field& kinds, Schema& schema) {
+  readRole(roles["predictors"], &Column::predictor, schema);
+  readRole(roles["covariates"], &Column::covariate, schema);
+  const Column* const response =
+      roles["response"].exists() ? &columnNamed(roles["response"], schema) : nullptr;
+  if (response == nullptr && roles["predictors"].exists()) clash({"`predictors` needs a `response`."});
+  if (response != nullptr && response->isGiven())
+    clash({"The `response` cannot also be a predictor or a covariate."});
+  const bool hasCovariates =
+      std::ranges::any_of(schema.columns, [](const Column& column) { return column.covariate >= 0; });
+  const bool forAll = kinds.exists() &&
+                      (!kinds.is(Value::Kind::record) || (kinds["kind"].exists() && schema.find("kind") < 0));
+  const Value categorical("categorical");
+  for (Column& column : schema.columns) {
+    if (column.levelCount() > 0) readKind({categorical, kinds.code()}, column);
+    if (const Field given = forAll ? kinds : kinds[column.name];
+        given.exists() && !(forAll && column.isGiven()))
+      readKind(given, column);
+    if (column.isGiven() && !column.settings.names().empty())
+      clash({"Column '", fact("column", column.name),
+             "' is not modelled, so its kind can only be 'numeric' or 'categorical'."});
+    if (&column == response || column.isGiven())
+      column.group = column.isGiven() && hasCovariates ? covariatesGroup : regressionGroup;
+  }
+  if (std::ranges::all_of(schema.columns, &Column::isGiven))
+    clash({"Every column is a covariate, so there is none to model."});
+  const auto rank = [&](const Column& column) {
+    return column.isGiven() ? 3 : (&column == response ? 2 : (column.group == numericKind ? 0 : 1));
+  };
+  if (!std::ranges::is_sorted(schema.columns, {}, rank))
+    fail(kinds.code(), {"The `columns` must be in order: the numeric ones, the others, any response, and "
+                        "then those that are given."});
+}
+
+void addPileColumns(Schema& schema) {
+  for (int c = 0, end = schema.width(); c < end; ++c) {
+    if (schema[c].settings.find("piles") == nullptr) continue;
+    if (schema[c].group != numericKind) clash({"The `response` cannot have `piles`."});
+    Column piles = schema[c];
+    piles.group = pilesGroup;
+    schema.columns.push_back(std::move(piles));
+  }
 }
 
 void readLevels(const Field& levels, Column& column) {
@@ -57,7 +115,10 @@ Value describeKind(const Column& column) {
 Schema schemaOfFit(const Field& input) {
   Schema schema = Schema::named(input["columns"]);
   for (Column& column : schema.columns) readLevels(input["levels"][column.name], column);
-  readKinds(input.root("options", "invalid-option")["kinds"], schema);
+  const Field options = input.root("options", "invalid-option");
+  const Field resolved = input.root("resolved", "invalid-option");
+  readRolesAndKinds(options, (resolved.exists() ? resolved : options)["kinds"], schema);
+  addPileColumns(schema);
   return schema;
 }
 
@@ -70,7 +131,8 @@ Schema columnNamesOf(const Field& model) {
 Schema schemaOfModel(const Field& model) {
   Schema schema = columnNamesOf(model);
   for (Column& column : schema.columns) readLevels(model["distributions"][column.name]["levels"], column);
-  readKinds(model["kinds"], schema);
+  readRolesAndKinds(model, model["kinds"], schema);
+  addPileColumns(schema);
   readTransforms(model["transform"], schema);
   return schema;
 }
@@ -99,7 +161,9 @@ void describeComponents(const Distributions& components, const Schema& schema, V
     const Column& column = schema[c];
     record.member("kinds").set(column.name,
                                column.settings.names().empty() ? Value(column.kind) : describeKind(column));
-    if (c < numeric) continue;
+    if (c < numeric ||
+        (column.group != column.kind && column.group != pilesGroup && column.levelCount() == 0))
+      continue;
     Value& distribution = record.member("distributions").member(column.name) = describeKind(column);
     if (column.levels.kind() != Value::Kind::null) distribution.set("levels", column.levels);
   }
@@ -108,10 +172,12 @@ void describeComponents(const Distributions& components, const Schema& schema, V
   components.describe(schema, record);
 }
 
-std::string_view familyName(const Value& record, const Schema& schema) {
-  const int numeric = schema.numericWidth();
-  return (numeric > 0 ? familyOf({record, "invalid-model"}, schema, {0, numeric}) : *linkedFamilies()[0])
-      .names.name;
+std::string_view familyName(const Value& record) {
+  for (const Family* family : linkedFamilies()) {
+    if (!family->names.name.empty() && record.find(family->names.impliedBy) != nullptr)
+      return family->names.name;
+  }
+  return linkedFamilies()[0]->names.name;
 }
 
 void copyComponents(const Field& saved, const Schema& schema, int k, Value& copy) {
@@ -120,7 +186,9 @@ void copyComponents(const Field& saved, const Schema& schema, int k, Value& copy
   const ColumnRange all{0, schema.width()};
   familyOf(saved, schema, all).checkSaved(saved, schema, all, k);
   if (readComponents(saved, schema)->count() != k) saved["k"].refuse({"the number of components"});
-  copyMembers(saved, namesInFamilies(&Family::Names::parameters, "k columns kinds family covariance"), copy);
+  copyMembers(saved,
+              namesInFamilies(&Family::Names::parameters, "k columns kinds distributions family covariance"),
+              copy);
 }
 
 }  // namespace mixwell

@@ -6,7 +6,8 @@
 
 namespace mixwell {
 
-/// The columns of a fit, from `{ columns, levels, options: { kinds } }`.
+/// The columns of a fit, from `{ columns, levels, options, resolved? }`. Any `resolved.kinds` stand for the
+/// option.
 Schema schemaOfFit(const Field& input);
 /// The columns of a saved model, a snapshot or bare parameters.
 Schema schemaOfModel(const Field& model);
@@ -20,7 +21,7 @@ SharedDistributions readComponents(const Field& model, const Schema& schema);
 /// Adds the components to a record, with the kinds and levels that give them their meaning.
 void describeComponents(const Distributions& components, const Schema& schema, Value& record);
 /// The value of `family` for a record that describes its components.
-std::string_view familyName(const Value& record, const Schema& schema);
+std::string_view familyName(const Value& record);
 
 /// Checks the members of a saved form that describe its columns and its k components, and copies them.
 void copyComponents(const Field& saved, const Schema& schema, int k, Value& copy);

@@ -38,7 +38,7 @@ ComponentFitting::ComponentFitting(const Field& input, Channel& channel, Compone
       workspace_(std::make_unique<Workspace>(settings(), *request_.variant, layout_.shards)) {}
 
 Task<Value> ComponentFitting::obey(const std::string& /*append*/, Value& input) {
-  keep(takeRecords(input, settings().schema), Field(input, "invalid-option")["shard"].integer(0));
+  keep(take(input), Field(input, "invalid-option")["shard"].integer(0));
   co_return Value();
 }
 

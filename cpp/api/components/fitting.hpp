@@ -34,7 +34,8 @@ class ComponentFitting : public Driver<ComponentModel> {
   Task<ComponentStatistics> exactPass(ComponentParameters parameters, bool crossProducts) const;
 
  protected:
-  /// Takes a chunk of rows.
+  /// Reads a chunk of rows, and keeps them.
+  virtual Records take(Value& chunk) const { return takeNumbers(chunk, settings().schema); }
   virtual void keep(Records rows, int shard) { workspace().shards.at(shard).append(rows); }
   /// Checks the rows, and changes them in any way that the fit needs. Returns their survey.
   virtual Task<Survey> readyRows();

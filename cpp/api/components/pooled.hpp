@@ -33,6 +33,8 @@ class Pooled : public Base {
   }
 
  protected:
+  Records take(Value& chunk) const override { return takeRecords(chunk, this->settings().schema); }
+
   Task<Value> obey(const std::string& command, Value& input) override {
     if (command != "jobs") co_return co_await Base::obey(command, input);
     Value answers = Value::list();

@@ -52,6 +52,7 @@ void ComponentRequest::readFactor(const Field& options, bool choosesForm, std::s
   settings->factor = familyOf(options, schema(), all).factor({options, schema(), all, choosesForm});
   if (!startsFromParameters) return;
   const int k = settings->factor->checkStart(init);
+  if (k == 0) init.refuse({"the components' parameters, such as `distributions` or `coefficients`"});
   if (!counts.empty() && counts != std::vector{k})
     clash({"`init` has ", k, " ", noun, ", which is not `k`. Leave `k` out."});
   counts = {k};

@@ -11,7 +11,8 @@ namespace mixwell {
 /// The options of a model with components, checked as far as they can be without the data.
 struct ComponentRequest {
   /// The options that every such model takes, besides those of the loop and of the families.
-  static constexpr std::string_view optionNames = "k criterion columns kinds family init noise precision";
+  static constexpr std::string_view optionNames =
+      "k criterion columns kinds response predictors family init noise precision";
   /// `k: 'auto'` first tries every count up to this.
   static constexpr int usualMaxCount = 9;
 

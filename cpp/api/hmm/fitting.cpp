@@ -92,7 +92,7 @@ class HmmFitting final : public Pooled<ComponentFitting> {
     Value saved = saveHistory(hmmKind, historyOf(fit));
     saved.set("columns", schema.names());
     describe(fit.parameters(), saved);
-    const std::string_view family = familyName(saved, schema);
+    const std::string_view family = familyName(saved);
     saved.set("family", family);
     // Gaussian states need nothing of version 2, so that earlier releases open them too.
     if (family == linkedFamilies()[0]->names.name && schema.numericWidth() == schema.width())

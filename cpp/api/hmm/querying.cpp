@@ -2,6 +2,7 @@
 #include "api/hmm/saved.hpp"
 #include "api/hmm/services.hpp"
 #include "api/query.hpp"
+#include "data/pile_columns.hpp"
 #include "models/hmm/forecast.hpp"
 #include "models/hmm/passes.hpp"
 
@@ -32,10 +33,17 @@ class HmmQuery final : public Query {
   Task<Answer> answer(const std::string& question, const Field& options) override {
     const Field saved(saved_, "invalid-model");
     parameters_.transitions = co_await transitionsForMethods(saved, parameters_.transitions);
+    if (isListed(question, "sample forecast") && schema().hasGivenColumns())
+      clash({"This model does not describe its predictors, so `", question, "` has no meaning for it."});
     if (question == "sample") {
       const int count = options["count"].integer(0);
       checkRoom(count, width() + 1);
-      co_return Answer{co_await sampleSequence(parameters_, count, readSeed(options))};
+      Matrix steps = co_await sampleSequence(parameters_, count, readSeed(options));
+      const int own = schema().tableWidth();
+      if (own == width()) co_return Answer{std::move(steps)};
+      Matrix shown(own + 1, count);
+      shown << ownCells(steps.topRows(width())), steps.bottomRows(1);
+      co_return Answer{std::move(shown)};
     }
     checkSize(rowCount(), width());
     Clock clock(readLengths(options["lengths"], rowCount()));
@@ -62,12 +70,12 @@ class HmmQuery final : public Query {
   Task<Matrix> forecast(Vector last, int steps) {
     const int k = parameters_.count();
     const int numeric = schema().numericWidth();
-    Index size = k + width() + numeric;
+    Index size = k + schema().tableWidth() + numeric;
     for (const Column& column : schema().columns) size += column.levelCount();
     checkRoom(steps, static_cast<double>(size));
     Value chunk = Value::record();
     chunk.setNumber("first", rowCount());
-    chunk.set("values", std::vector(width(), missingCell));
+    chunk.set("values", std::vector(schema().tableWidth(), missingCell));
     const Records blank = takeRecords(chunk, schema());
     const Forecast ahead = co_await forecastFrom(std::move(last), steps, parameters_, schema(), blank);
 
@@ -77,7 +85,7 @@ class HmmQuery final : public Query {
       values.middleRows(std::exchange(next, next + part.rows()), part.rows()) = part;
     };
     append(ahead.states);
-    append(ahead.cells);
+    append(ownCells(ahead.cells));
     append(ahead.deviations.topRows(numeric));
     const Field distributions = Field(saved_, "invalid-model")["distributions"];
     for (const Column& column : schema().columns) {
@@ -85,6 +93,12 @@ class HmmQuery final : public Query {
         append(product(distributions[column.name]["probabilities"].columns(k, levels), ahead.states));
     }
     co_return values;
+  }
+
+  /// The caller's columns of rows that have all the model's.
+  Matrix ownCells(const Matrix& cells) {
+    const std::vector<double> own = withoutPileColumns({cells.data(), cells.data() + cells.size()}, schema());
+    return ConstSquare(own.data(), schema().tableWidth(), cells.cols());
   }
 
   Value saved_;

@@ -11,9 +11,10 @@
 namespace mixwell {
 namespace {
 
-/// The weights and the components' estimates, as the caller reads them.
-Value estimatesOf(const ComponentParameters& parameters, const Schema& schema) {
-  Value record = Value::record();
+/// The weights and the components' estimates, as the caller reads them. They replace any in the `record`, and
+/// an angle stays near its old value.
+Value estimatesOf(const ComponentParameters& parameters, const Schema& schema,
+                  Value record = Value::record()) {
   record.set("weights", parameters.weights);
   parameters.components->describe(schema, record);
   return record;
@@ -31,6 +32,7 @@ Value shaped(const Value& like, const double*& next) {
     const double* const first = std::exchange(next, next + like.numbers().size());
     return std::vector(first, next);
   }
+  if (like.kind() == Value::Kind::text) return like;
   Value copy(like.kind());
   for (std::size_t i = 0; i < like.items().size(); ++i) {
     if (like.kind() == Value::Kind::list) {
@@ -125,7 +127,7 @@ Task<Value> bootstrap(const BootstrapRequest& request, const Entry& fit, const R
     const RunInputs inputs = workspace.onShards(fit.candidate.form, true);
     const Entry refit = co_await advance(fit, inputs, {.run = options}, options.maxIterations);
     if (refit.status == Entry::Status::running)
-      gather(estimatesOf(matched(refit.parameters(), *fit.parameters().components), settings.schema),
+      gather(estimatesOf(matched(refit.parameters(), *fit.parameters().components), settings.schema, shape),
              draws.emplace_back());
     if (channel.progressIsDue()) channel.report(static_cast<double>(b) / request.resamples);
   }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "api/mixture/saved.hpp"
+#include "api/table.hpp"
 #include "models/mixture/outliers.hpp"
 
 namespace mixwell {
@@ -19,6 +20,11 @@ class BasicMixtureQuerying : public Service {
  protected:
   BasicMixtureQuerying(const Field& model, Schema (*readSchema)(const Field&));
 
+  /// A chunk's rows in the model's columns, and rows in those columns as the caller reads them.
+  virtual Records take(Value& chunk) const { return takeNumbers(chunk, density_.schema); }
+  [[nodiscard]] virtual Value describeCells(std::vector<double> cells) const {
+    return {std::move(cells), Value::Kind::bulk};
+  }
   /// A chunk's rows, ready to be scored. Those with a cell that no component could have drawn are
   /// `impossible`.
   [[nodiscard]] virtual Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const;
@@ -40,7 +46,15 @@ class MixtureQuerying : public BasicMixtureQuerying {
   [[nodiscard]] Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const override;
 
  private:
+  Records take(Value& chunk) const override { return takeRecords(chunk, density().schema); }
+  [[nodiscard]] Value describeCells(std::vector<double> cells) const override;
+  /// A chunk that `has` only some of the columns, ready to be scored with the others missing.
+  Records takeSome(Value& chunk, const std::function<bool(int)>& has) const;
+
   Task<Value> conditioned(const Records& row) const;
+  /// Rows that are drawn at the given cells of the chunk's.
+  Task<Value> drawFor(Value& chunk) const;
+  Task<Value> expectResponse(Value& chunk) const;
 
   std::optional<OutlierScorer> outliers_;
 };

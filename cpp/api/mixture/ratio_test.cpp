@@ -155,7 +155,7 @@ Task<std::optional<double>> RatioTesting::test(const Field& models) {
     std::vector<Packet> jobs;
     for (int b = first; b < std::min(resamples_, first + batch); ++b) {
       Random random(deriveSeed(deriveSeed(request_.run.seed, k), b));
-      ReplicateJob job{simulate(truth, rows_, random), k};
+      ReplicateJob job{co_await simulate(truth, rows_, random), k};
       if (repeats) job.rows = co_await withCopiesCounted(job.rows);
       jobs.push_back(packJob(job, 0));
       co_await Checkpoint(300.0 * static_cast<double>(rows_.values.size()));

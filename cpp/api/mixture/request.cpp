@@ -102,7 +102,7 @@ void readWeights(const Field& options, ComponentRequest& request) {
   std::vector<int> fixed = options["fixed"]["weights"].components(k);
   if (!fixed.empty() || factor.fixesAny()) {
     if (!request.startsFromParameters)
-      clash({"`fixed` keeps the parameters in `init`, so it needs `init` with `means`."});
+      clash({"`fixed` keeps the parameters in `init`, so it needs `init` with parameters."});
     forbid(variational, options, "`fixed`", "every parameter has a posterior. Use a narrow `prior`");
   }
   if (variational) factor.useConjugatePrior(options);
@@ -123,9 +123,9 @@ void readWeights(const Field& options, ComponentRequest& request) {
 ComponentRequest readBasicMixtureRequest(const Field& input, Schema schema) {
   using namespace std::string_view_literals;
   const Field options = input.root("options", "invalid-option");
-  ComponentRequest request =
-      ComponentRequest::read(input, std::move(schema),
-                             "transform rowWeights sampleWeights labels fixed prior algorithm alpha starts");
+  ComponentRequest request = ComponentRequest::read(
+      input, std::move(schema),
+      "covariates transform rowWeights sampleWeights labels fixed prior algorithm alpha starts");
   if (request.startsFromLabels && options["init"].value().names().size() > 1)
     clash({"`init` takes either `labels` alone, or parameters."});
   if (const Field fixed = options["fixed"]; fixed.exists())

@@ -59,7 +59,7 @@ Value saveMixture(const Density& density, const Factor& factor, Form form, const
       transforms.set(column.name, transformNames.at(static_cast<int>(column.transform)));
   }
   describeMixture(parameters, schema, saved);
-  saved.set("family", familyName(saved, schema));
+  saved.set("family", familyName(saved));
   describeCandidate({parameters.count(), form}, history.scores, factor, saved);
   saved.set("candidates", Value::list());
   return saved;
@@ -70,7 +70,7 @@ Value saveMixture(const Density& density) {
   const auto& [parameters, schema] = density;
   Value options = Value::record();
   describeComponents(*parameters.components, schema, options);
-  const std::string_view family = familyName(options, schema);
+  const std::string_view family = familyName(options);
   (options = Value::record()).set("family", family);
   const Field field(options, "invalid-model");
   const ColumnRange all{0, schema.width()};

@@ -52,12 +52,19 @@ void Streaming::widen(const Field& chunk) {
     const Field levels = chunk["levels"][column.name];
     return levels.exists() && levels.size() > column.levelCount();
   };
-  if (chunk["columns"].size() == std::ssize(known) && std::ranges::none_of(known, hasNewLevels)) return;
+  if (chunk["columns"].size() == request_.schema().tableWidth() && std::ranges::none_of(known, hasNewLevels))
+    return;
   copyMembers(chunk, "columns levels", input_);
   ComponentRequest wider = readMixtureRequest({input_, "invalid-data"});
   std::vector<int> places;
   places.reserve(known.size());
-  for (const Column& column : known) places.push_back(wider.schema().find(column.name));
+  const std::vector<Column>& all = wider.schema().columns;
+  for (const Column& column : known) {
+    const auto isSame = [&](const Column& other) {
+      return other.name == column.name && other.group == column.group;
+    };
+    places.push_back(static_cast<int>(std::ranges::find_if(all, isSame) - all.begin()));
+  }
   request_ = std::move(wider);
   const int width = request_.schema().width();
   if (width > std::ssize(places)) reservoir_.widen(width, sampleCapacity(width), places);

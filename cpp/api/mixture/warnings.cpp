@@ -11,7 +11,7 @@ namespace {
 
 void warnOfData(Value& warnings, const ComponentRequest& request) {
   const Profile& profile = request.settings->profile;
-  for (int c = 0; c < request.schema().width(); ++c) {
+  for (int c = 0; c < request.schema().tableWidth(); ++c) {
     if (!profile.isConstant(c)) continue;
     warn(warnings, "constant-column",
          {"Column '", fact("column", request.schema()[c].name),
@@ -46,8 +46,22 @@ void warnOfPiles(Value& warnings, const Settings& settings) {
          {"Column '", fact("column", column.name), "' has the value ",
           fact("value", originalValue(column.transform, greatest.value)), " in about ",
           std::max(1.0, std::round(100 * greatest.share)),
-          "% of its rows, which no Gaussian describes. If that is a code for a missing cell, use null."});
+          "% of its rows, which no Gaussian describes. If that is a code for a missing cell, use null. "
+          "Otherwise list it in the column's `piles`."});
   }
+}
+
+/// A Gaussian with too few rows has warnings of its own.
+void warnOfIdentification(Value& warnings, const Settings& settings, const Entry& fit) {
+  if (settings.schema.numericWidth() == settings.schema.width()) return;
+  const double patterns = std::round(settings.factor->possibleRows());
+  const double limit = std::min(patterns - 1, std::floor(settings.profile.observations()));
+  if (fit.scores.parameterCount <= limit) return;
+  warn(
+      warnings, "not-identified",
+      {"The model has ", fact("count", fit.scores.parameterCount), " parameters, but ",
+       limit == patterns - 1 ? "the possible rows of these columns" : "so few rows", " can identify at most ",
+       fact("limit", limit), ". Other estimates fit as well. Use a smaller k, or more data."});
 }
 
 void warnOfObservations(Value& warnings, const Profile& profile, double rowCount) {
@@ -74,6 +88,7 @@ Value MixtureFitting::warningsFor(const Outcome& outcome) const {
   warnOfData(warnings, request());
   warnOfPiles(warnings, settings());
   settings().factor->warnOfComponents(fit.view(), warnings);
+  warnOfIdentification(warnings, settings(), fit);
   if (unguided && !hasRelativeWeights()) warnOfObservations(warnings, settings().profile, rowCount_);
   if (request().variant->emptiesComponents() && unguided && !request().openCount &&
       fit.candidate.k >= VariationalBayes::usualUpperBound && fit.candidate.k == request().counts.back()) {

@@ -8,4 +8,7 @@ namespace mixwell {
 /// (Lazarsfeld 1950; Goodman 1974).
 extern const UnivariateFamily categoricalFamily;
 
+/// Each component has a probability for each pile of a numeric column.
+extern const UnivariateFamily pilesFamily;
+
 }  // namespace mixwell

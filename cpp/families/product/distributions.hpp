@@ -25,7 +25,9 @@ class ProductDistributions final : public Distributions {
  public:
   /// The parts' columns follow one another.
   explicit ProductDistributions(std::vector<SharedDistributions> own)
-      : Distributions({0, own.back()->columns().end()}, own[0]->count()), parts(std::move(own)) {}
+      : Distributions({0, own.back()->columns().end()}, own[0]->count()), parts(std::move(own)) {
+    for (const SharedDistributions& part : parts) setsWeights = setsWeights || part->setsWeights;
+  }
 
   [[nodiscard]] SharedDistributions select(const std::vector<int>& which) const override;
   void pack(Archive& archive) const override;

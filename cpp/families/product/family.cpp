@@ -10,14 +10,14 @@ namespace {
 std::vector<ColumnRange> runsOfOneKind(const Schema& schema) {
   std::vector<ColumnRange> runs;
   for (int c = 0; c < schema.width(); ++c) {
-    if (c == 0 || schema[c].kind != schema[c - 1].kind) runs.push_back({c, 0});
+    if (c == 0 || schema[c].group != schema[c - 1].group) runs.push_back({c, 0});
     ++runs.back().width;
   }
   return runs;
 }
 
 void requireOneCount(int found, int k, const Field& parameters) {
-  if (found == k) return;
+  if (found == k || found == 0) return;
   fail(parameters.code(),
        {"Some columns have parameters for ", k, " components, and others for ", found, "."});
 }
@@ -28,7 +28,7 @@ Vector concatenated(const Vector& a, const Vector& b) {
   return both;
 }
 
-/// The first part, which has any numeric columns, is the one that has forms, floors and a collapse rule.
+/// The first part, which has any numeric columns, is the one that has forms and floors.
 class ProductFactor final : public Factor {
  public:
   explicit ProductFactor(const FactorRequest& request) : Factor(request.schema, request.columns) {
@@ -39,8 +39,12 @@ class ProductFactor final : public Factor {
   }
 
   [[nodiscard]] int checkStart(const Field& parameters) const override {
-    const int k = first().checkStart(parameters);
-    for (const auto& part : parts_) requireOneCount(part->checkStart(parameters), k, parameters);
+    int k = 0;
+    for (const auto& part : parts_) {
+      const int own = part->checkStart(parameters);
+      if (k == 0) k = own;
+      requireOneCount(own, k, parameters);
+    }
     return k;
   }
   void checkColumns(const Survey& survey, bool iterates) const override {
@@ -64,6 +68,9 @@ class ProductFactor final : public Factor {
   [[nodiscard]] std::string nameOf(Form form) const override { return first().nameOf(form); }
   [[nodiscard]] int parameterCount(Form form, int k) const override {
     return sum([&](std::size_t p) { return parts_[p]->parameterCount(form, k); });
+  }
+  [[nodiscard]] double possibleRows() const override {
+    return std::exp(sum([&](std::size_t p) { return std::log(parts_[p]->possibleRows()); }));
   }
   [[nodiscard]] bool needsCrossProducts(Form form) const override { return first().needsCrossProducts(form); }
   [[nodiscard]] double workPerRow(Form form) const override {
@@ -105,7 +112,13 @@ class ProductFactor final : public Factor {
   Task<SharedDistributions> startFrom(const Field& parameters, Form form,
                                       const Partitioner& partition) const override {
     std::vector<SharedDistributions> starts;
-    for (const auto& part : parts_) starts.push_back(co_await part->startFrom(parameters, form, partition));
+    for (const auto& part : parts_) {
+      if (part->checkStart(parameters) > 0) {
+        starts.push_back(co_await part->startFrom(parameters, form, partition));
+      } else {
+        starts.push_back(part->estimate(*part->summarize({}, {}, checkStart(parameters)), form, nullptr));
+      }
+    }
     co_return std::make_shared<ProductDistributions>(std::move(starts));
   }
 
@@ -170,16 +183,19 @@ class ProductFactor final : public Factor {
   [[nodiscard]] bool fixesLocations() const override { return any(&Factor::fixesLocations); }
 
   [[nodiscard]] std::vector<Health> diagnose(const FitView& fit) const override {
-    return first().diagnose(firstOf(fit));
+    std::vector<Health> worst = first().diagnose(viewOfPart(fit, 0));
+    for (std::size_t p = 1; p < parts_.size(); ++p)
+      std::ranges::transform(worst, parts_[p]->diagnose(viewOfPart(fit, p)), worst.begin(), std::ranges::max);
+    return worst;
   }
   [[nodiscard]] bool isOverfitted(const FitView& fit, bool strict) const override {
-    return first().isOverfitted(firstOf(fit), strict);
+    return first().isOverfitted(viewOfPart(fit, 0), strict);
   }
   [[nodiscard]] double gainFromRounding(const FitView& fit) const override {
-    return first().gainFromRounding(firstOf(fit));
+    return first().gainFromRounding(viewOfPart(fit, 0));
   }
   [[nodiscard]] double gainFromRepeats(const FitView& fit) const override {
-    return first().gainFromRepeats(firstOf(fit));
+    return first().gainFromRepeats(viewOfPart(fit, 0));
   }
   [[nodiscard]] bool needsGuard() const override { return first().needsGuard(); }
   [[nodiscard]] bool restsOnPile(const Distributions& distributions, Form form) const override {
@@ -194,7 +210,7 @@ class ProductFactor final : public Factor {
     for (const auto& part : parts_) part->warnOfColumns(warnings);
   }
   void warnOfComponents(const FitView& fit, Value& warnings) const override {
-    first().warnOfComponents(firstOf(fit), warnings);
+    for (std::size_t p = 0; p < parts_.size(); ++p) parts_[p]->warnOfComponents(viewOfPart(fit, p), warnings);
   }
   void warnOfState(const Distributions& distributions, int j, Value& warnings) const override {
     first().warnOfState(partOf(distributions, 0), j, warnings);
@@ -215,9 +231,9 @@ class ProductFactor final : public Factor {
 
  private:
   [[nodiscard]] const Factor& first() const { return *parts_[0]; }
-  static FitView firstOf(const FitView& fit) {
-    return {partOf(fit.distributions, 0),
-            partOf(fit.statistics, 0),
+  static FitView viewOfPart(const FitView& fit, std::size_t p) {
+    return {partOf(fit.distributions, p),
+            partOf(fit.statistics, p),
             fit.form,
             fit.weights,
             fit.noise,
@@ -245,7 +261,7 @@ class ProductFactor final : public Factor {
 
 }  // namespace
 
-constinit const ProductFamily productFamily({.kind = mixedKind});
+constinit const ProductFamily productFamily({.kind = mixedKind, .isKind = false});
 
 std::unique_ptr<Factor> ProductFamily::factor(const FactorRequest& request) const {
   return std::make_unique<ProductFactor>(request);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "families/distributions.hpp"
-#include "families/univariate/statistics.hpp"
+#include "families/sums.hpp"
 #include "families/univariate/univariate.hpp"
 
 namespace mixwell {

@@ -5,20 +5,11 @@
 #include <algorithm>
 
 namespace mixwell {
-namespace {
-
-/// `prior: true` is worth one row, as is usual in latent class analysis (Galindo Garre and Vermunt 2006).
-double readStrength(const Field& prior) {
-  if (prior.is(Value::Kind::record) && prior["strength"].exists()) return prior["strength"].number(0, 1e15);
-  return prior.isOn() ? 1 : 0;
-}
-
-}  // namespace
 
 UnivariateFactor::UnivariateFactor(const FactorRequest& request, std::vector<SharedUnivariate> univariates)
     : Factor(request.schema, request.columns),
       univariates_(std::move(univariates)),
-      strength_(readStrength(request.options["prior"])) {
+      strength_(readPriorStrength(request.options["prior"])) {
   const Field init = request.options["init"];
   const int k = init["distributions"].exists() ? given(init)->count() : maxComponents;
   const Field fixed = request.options["fixed"]["distributions"];
@@ -38,6 +29,10 @@ void UnivariateFactor::prepare(const Profile& profile, int soleCount) {
   const SharedStatistics whole = summarize(profile.sample, std::vector<int>(profile.sample.size()), 1);
   typical_.clear();
   for (int c = 0; c < width(); ++c) {
+    if (SharedUnivariate bounded = univariates_[c]->boundedFor(profile.sample, columns().first + c)) {
+      univariates_[c] = std::move(bounded);
+      isUnbounded_ = true;
+    }
     const Univariate& univariate = *univariates_[c];
     // The broad row stands for any values that the sample lacks.
     const Matrix sums =
@@ -63,6 +58,13 @@ int UnivariateFactor::parameterCount(Form /*form*/, int k) const {
   for (int c = 0; c < width(); ++c)
     count += univariates_[c]->parameterCount() * (k - static_cast<int>(fixed_[c].size()));
   return count;
+}
+
+double UnivariateFactor::possibleRows() const {
+  double rows = 1;
+  for (const SharedUnivariate& univariate : univariates_)
+    rows *= univariate->support().highest - univariate->support().lowest + 1;
+  return rows;
 }
 
 SharedDistributions UnivariateFactor::assemble(const std::function<Matrix(int)>& make,

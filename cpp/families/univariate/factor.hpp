@@ -10,10 +10,13 @@ class UnivariateFactor final : public Factor {
  public:
   // factor.cpp
   UnivariateFactor(const FactorRequest& request, std::vector<SharedUnivariate> univariates);
-  [[nodiscard]] int checkStart(const Field& parameters) const override { return given(parameters)->count(); }
+  [[nodiscard]] int checkStart(const Field& parameters) const override {
+    return parameters["distributions"].exists() ? given(parameters)->count() : 0;
+  }
   void prepare(const Profile& profile, int soleCount) override;
   [[nodiscard]] NoiseBox noiseBox() const override;
   [[nodiscard]] int parameterCount(Form form, int k) const override;
+  [[nodiscard]] double possibleRows() const override;
   [[nodiscard]] double workPerRow(Form /*form*/) const override { return 4.0 * width(); }
   [[nodiscard]] bool fixesAny() const override { return fixesAny_; }
   [[nodiscard]] bool fixesLocations() const override { return fixesAny_; }
@@ -46,6 +49,10 @@ class UnivariateFactor final : public Factor {
   [[nodiscard]] Matrix mergeCosts(const FactorStatistics& statistics) const override;
   [[nodiscard]] Vector heterogeneity(const FactorStatistics& statistics) const override;
   void separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const override;
+  [[nodiscard]] std::vector<Health> diagnose(const FitView& fit) const override;
+  void warnOfComponents(const FitView& fit, Value& warnings) const override {
+    warnOfCollapses(fit, warnings);
+  }
 
  private:
   [[nodiscard]] SharedDistributions given(const Field& parameters) const {
@@ -74,6 +81,7 @@ class UnivariateFactor final : public Factor {
   /// For each column, the components that keep their starting parameters.
   std::vector<std::vector<int>> fixed_;
   bool fixesAny_ = false;
+  bool isUnbounded_ = false;
   /// For each column, the mean of t in one component that has all the rows.
   std::vector<Vector> typical_;
 };

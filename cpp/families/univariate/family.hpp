@@ -16,8 +16,10 @@ class UnivariateFamily final : public Family {
     return std::make_shared<Derived>(settings, column);
   }
 
-  constexpr UnivariateFamily(std::string_view kind, std::string_view settings, Maker maker)
+  constexpr UnivariateFamily(std::string_view kind, std::string_view settings, Maker maker,
+                             bool isKind = true)
       : Family({.kind = kind,
+                .isKind = isKind,
                 .settings = settings,
                 .parameters = "distributions",
                 .prior = "strength",

@@ -26,8 +26,8 @@ class UnivariateKernel final : public Kernel<T> {
         rows_(Vector::Zero(k_)) {
     int entries = 1;
     for (int c = 0; c < distributions.columns().width; ++c) {
-      const int size = distributions.univariates[c]->tableSize(distributions.parameters[c]);
-      columns_.push_back({*distributions.univariates[c], distributions.parameters[c], entries, size});
+      const auto [lowest, size] = distributions.univariates[c]->tabulated(distributions.parameters[c]);
+      columns_.push_back({*distributions.univariates[c], distributions.parameters[c], lowest, entries, size});
       entries += size;
     }
     exact_.setZero(stride_, entries);
@@ -85,7 +85,7 @@ class UnivariateKernel final : public Kernel<T> {
 
   SharedStatistics finish() override {
     flush();
-    auto statistics = std::make_shared<UnivariateStatistics>();
+    auto statistics = std::make_shared<SumStatistics>();
     statistics->rows = rows_;
     statistics->sticksAtBoundary = columns_[0].univariate.sticksAtBoundary();
     for (const Column& column : columns_) {
@@ -111,7 +111,8 @@ class UnivariateKernel final : public Kernel<T> {
   struct Column {
     const Univariate& univariate;
     const Matrix& parameters;
-    /// Its entries in the table.
+    /// The least cell in the table, and its entries there.
+    double lowest = 0;
     int first = 0;
     int size = 0;
     /// The last block's cells that lie outside the table, and the statistics of all such cells.
@@ -120,7 +121,7 @@ class UnivariateKernel final : public Kernel<T> {
     Matrix otherSums;
 
     [[nodiscard]] Vector tabulated() const {
-      return Vector::NullaryExpr(size, [](Index i) { return static_cast<double>(i); });
+      return Vector::NullaryExpr(size, [&](Index i) { return lowest + static_cast<double>(i); });
     }
   };
 
@@ -139,18 +140,22 @@ class UnivariateKernel final : public Kernel<T> {
     double* place = places_.data();
     const double* cells = block.column(distributions_.columns().first);
     for (Column& column : columns_) {
-      const double end = column.size > 0 ? column.size : -infinity;
+      // A cell is in the table if it is near enough to the middle. A missing cell is neither in nor out.
+      const double middle = column.lowest + (column.size - 1) / 2.0;
+      const double reach = column.size / 2.0;
       const Lanes first(shifter + column.first * stride_);
       xsimd::batch_bool<double> others(false);
       for (int r = 0; r < blockRows; r += lanes<double>) {
         const Lanes cell = load(cells + r);
+        const Lanes away = xsimd::abs(cell - Lanes(middle));
         store(place + r,
-              xsimd::select(cell < Lanes(end), multiplyAdd(cell, Lanes(stride_), first), Lanes(shifter)));
-        others = others || cell >= Lanes(end);
+              xsimd::select(away < Lanes(reach),
+                            multiplyAdd(cell - Lanes(column.lowest), Lanes(stride_), first), Lanes(shifter)));
+        others = others || away >= Lanes(reach);
       }
       column.otherRows.clear();
-      for (int r = 0; xsimd::any(others) && r < block.rows; ++r) {
-        if (cells[r] >= end) column.otherRows.push_back(r);
+      for (int r = 0, end = xsimd::any(others) ? block.rows : 0; r < end; ++r) {
+        if (std::abs(cells[r] - middle) >= reach) column.otherRows.push_back(r);
       }
       if (!column.otherRows.empty())
         column.otherCells = Vector::NullaryExpr(std::ssize(column.otherRows),

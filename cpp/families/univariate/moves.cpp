@@ -17,7 +17,7 @@ Vector cellsOf(const Records& rows, int column, const std::vector<int>& which) {
 
 SharedStatistics UnivariateFactor::summarize(const Records& rows, const std::vector<int>& labels,
                                              int k) const {
-  auto statistics = std::make_shared<UnivariateStatistics>();
+  auto statistics = std::make_shared<SumStatistics>();
   statistics->rows.setZero(k);
   statistics->sticksAtBoundary = univariates_[0]->sticksAtBoundary();
   for (int i = 0; i < std::ssize(labels); ++i) {
@@ -83,13 +83,24 @@ Vector UnivariateFactor::heterogeneity(const FactorStatistics& statistics) const
   return total;
 }
 
+/// Where the likelihood is unbounded, a few rows that happen to lie together can raise it.
+std::vector<Health> UnivariateFactor::diagnose(const FitView& fit) const {
+  constexpr double minRows = 5;
+  std::vector<Health> health;
+  for (const double rows : fit.statistics.counts())
+    health.push_back(isUnbounded_ && rows < minRows * profile().observationWeightIn(fit.rowCount())
+                         ? Health::collapsed
+                         : Health::sound);
+  return health;
+}
+
 /// The statistics do not say how the columns vary together, so the halves part in a random direction, and EM
 /// turns it.
 void UnivariateFactor::separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const {
   const double length = (cut == Cut::slight ? 0.3 : 0.8) / std::pow(flatRows_, 0.25);
   for (int c = 0; c < width(); ++c) {
     const Univariate& univariate = *univariates_[c];
-    Matrix& sums = as<UnivariateStatistics>(statistics).sums[c];
+    Matrix& sums = as<SumStatistics>(statistics).sums[c];
     const Matrix flat = univariate.flatten(univariate.estimate(meansOf(c, sums.col(a))));
     const Vector step = length * random.normals(flat.rows()).cwiseSign();
     sums.col(b) = sums(0, b) * univariate.meanStatistics(univariate.restore(flat + step));

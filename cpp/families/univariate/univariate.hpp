@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "data/rows.hpp"
 #include "data/schema.hpp"
 #include "numeric/random.hpp"
 
@@ -9,6 +10,15 @@ namespace mixwell {
 
 /// No probability or rate is estimated lower than this, so that no new row is impossible.
 inline constexpr double minProbability = 1e-15;
+
+/// Probabilities in proportion to each column of weights.
+inline Matrix toProbabilities(const Matrix& weights) {
+  const Matrix positive = weights.cwiseMax(1e-300);
+  return (positive * positive.colwise().sum().cwiseInverse().asDiagonal()).cwiseMax(minProbability);
+}
+
+class Univariate;
+using SharedUnivariate = std::shared_ptr<const Univariate>;
 
 /// The distribution of one column, in an exponential family: log f(x) = η(θ) · t(x). The first entry of t is
 /// 1, so that its sum counts the observed cells. Any term of log f that has no parameter in it is an entry of
@@ -18,6 +28,11 @@ inline constexpr double minProbability = 1e-15;
 /// matrices.
 class Univariate {
  public:
+  struct Span {
+    double first = 0;
+    int size = 0;
+  };
+
   virtual ~Univariate() = default;
 
   /// The values that a cell may have.
@@ -30,8 +45,8 @@ class Univariate {
   /// Σ r t(x). The responsibilities are shaped like the log densities, and were found at those `parameters`.
   [[nodiscard]] virtual Matrix statistics(const Vector& cells, const Matrix& responsibilities,
                                           const Matrix& parameters) const = 0;
-  /// A pass looks the whole numbers below this up in a table, and works out any other cells one by one.
-  [[nodiscard]] virtual int tableSize(const Matrix& parameters) const = 0;
+  /// A pass looks these whole numbers up in a table, and works out any other cells one by one.
+  [[nodiscard]] virtual Span tabulated(const Matrix& parameters) const = 0;
 
   /// The parameters that suit these means of t.
   [[nodiscard]] virtual Matrix estimate(const Matrix& means) const = 0;
@@ -54,15 +69,20 @@ class Univariate {
   /// Whether a partition of the rows leaves components on the boundary, from which EM cannot move them.
   [[nodiscard]] virtual bool sticksAtBoundary() const { return false; }
 
+  /// Where the likelihood is unbounded: a copy with the limits that a sample of the column calls for.
+  /// Otherwise null.
+  [[nodiscard]] virtual SharedUnivariate boundedFor(const Records& /*sample*/, int /*column*/) const {
+    return nullptr;
+  }
+
   [[nodiscard]] virtual double draw(const Vector& parameters, Random& random) const = 0;
   /// The best guess at a missing cell, from the mean of t that its row leads one to expect.
   [[nodiscard]] virtual double guess(const Vector& mean) const = 0;
 
-  /// Adds the parameters to the column's record in `distributions`, and reads them from it.
+  /// Adds the parameters to the column's record in `distributions`, and reads them from it. If the record has
+  /// estimates already, an angle is written as near to its old value as it can be.
   virtual void describe(const Matrix& parameters, Value& record) const = 0;
   [[nodiscard]] virtual Matrix read(const Field& record) const = 0;
 };
-
-using SharedUnivariate = std::shared_ptr<const Univariate>;
 
 }  // namespace mixwell

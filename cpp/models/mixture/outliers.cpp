@@ -60,8 +60,36 @@ double OutlierScorer::Scale::scoreOf(double logDensity) const {
   return std::max(0.0, -std::expm1(std::lerp(logTails[above - 1], logTails[above], along)));
 }
 
-Task<Vector> OutlierScorer::operator()(const Records& rows) {
+Task<double> OutlierScorer::rankAmongDraws(const Records& row, double logDensity) const {
+  constexpr int draws = 500;
+  const Vector probabilities = co_await priorProbabilities(density_, row);
+  Random random(0);
+  Records points;
+  for (int i = 0; i < draws; ++i) {
+    points.add(row, 0);
+    double* const point = &points.values[points.values.size() - row.width];
+    drawRow(density_, probabilities, random, point);
+    for (int c = 0; c < row.width; ++c) point[c] = std::isnan(row.values[c]) ? missingCell : point[c];
+  }
+  co_return static_cast<double>(
+      ((co_await score(density_, points)).logDensities.array() > logDensity).count()) /
+      draws;
+}
+
+Task<Vector> OutlierScorer::operator()(Records rows) {
+  // A cell on a pile counts as missing, since no pile is far out.
+  Square(rows.values.data(), rows.width, rows.size())
+      .bottomRows(rows.width - density_.schema.tableWidth())
+      .setConstant(missingCell);
   Vector scores = (co_await score(density_, rows)).logDensities;
+  if (density_.schema.hasGivenColumns()) {
+    for (int i = 0; i < rows.size(); ++i) {
+      Records row;
+      row.add(rows, i);
+      scores[i] = co_await rankAmongDraws(row, scores[i]);
+    }
+    co_return scores;
+  }
   std::map<std::vector<int>, std::vector<int>> patterns;
   std::vector<int> observed;
   for (int i = 0; i < rows.size(); ++i) {

@@ -12,7 +12,7 @@ class OutlierScorer {
  public:
   explicit OutlierScorer(Density density);
 
-  Task<Vector> operator()(const Records& rows);
+  Task<Vector> operator()(Records rows);
 
  private:
   /// Log densities in ascending order, each with the logarithm of the mass that lies below it.
@@ -23,6 +23,8 @@ class OutlierScorer {
     [[nodiscard]] double scoreOf(double logDensity) const;
   };
 
+  /// Where columns are given, each row has a distribution of its own, and is ranked among draws from that.
+  Task<double> rankAmongDraws(const Records& row, double logDensity) const;
   Task<Scale> calibrate(const std::vector<int>& columns);
 
   Density density_;

@@ -3,6 +3,16 @@
 #include <cmath>
 
 namespace mixwell {
+namespace {
+
+/// The components' weights, and then any noise's.
+Vector weightsOf(const ComponentParameters& parameters) {
+  Vector weights = Vector::Constant(parameters.count() + (parameters.box.exists() ? 1 : 0), parameters.noise);
+  weights.head(parameters.count()) = parameters.weights;
+  return weights;
+}
+
+}  // namespace
 
 double Density::logJacobianOf(const double* row) const {
   double total = 0;
@@ -65,22 +75,36 @@ Task<Matrix> expectMissing(const Density& density, const Records& rows) {
   co_return cells;
 }
 
-void sample(const Density& density, int count, Random& random, Records& rows) {
+Task<Matrix> priorProbabilities(const Density& density, Records rows) {
   const ComponentParameters& parameters = density.parameters;
-  const int k = parameters.count();
-  Vector probabilities(k + 1);
-  probabilities << parameters.weights, parameters.noise;
+  if (!parameters.components->setsWeights) co_return weightsOf(parameters).replicate(1, rows.size());
+  for (int i = 0; i < std::ssize(rows.values); ++i) {
+    if (!density.schema[i % rows.width].isGiven()) rows.values[i] = missingCell;
+  }
+  rows.weights.clear();
+  rows.labels.clear();
+  co_return (co_await score(density, rows)).responsibilities;
+}
+
+int drawRow(const Density& density, const Vector& probabilities, Random& random, double* row) {
+  const ComponentParameters& parameters = density.parameters;
+  if (const int j = random.choose(probabilities); j < parameters.count()) {
+    parameters.components->draw(j, random, row);
+    return j;
+  }
+  Vector noise(density.width());
+  parameters.components->drawNoise(parameters.box, random, noise.data());
+  for (int c = 0; c < noise.size(); ++c) row[c] = density.schema[c].isGiven() ? row[c] : noise[c];
+  return -1;
+}
+
+void sample(const Density& density, int count, Random& random, Records& rows) {
+  const Vector probabilities = weightsOf(density.parameters);
   Vector row(density.width());
   for (int i = 0; i < count; ++i) {
-    const int j = std::min(random.choose(probabilities), k - (parameters.box.exists() ? 0 : 1));
-    if (j == k) {
-      parameters.components->drawNoise(parameters.box, random, row.data());
-    } else {
-      parameters.components->draw(j, random, row.data());
-    }
+    rows.labels.push_back(drawRow(density, probabilities, random, row.data()));
     for (int c = 0; c < row.size(); ++c)
       rows.values.push_back(undoTransform(density.schema[c].transform, row[c]));
-    rows.labels.push_back(j == k ? -1 : j);
   }
 }
 

@@ -28,6 +28,14 @@ Task<Vector> logDensities(const Density& density, const Records& rows);
 /// NaN.
 Task<Matrix> expectMissing(const Density& density, const Records& rows);
 
+/// For each row, the probability of each component and then of any noise, before any but its given cells is
+/// known.
+Task<Matrix> priorProbabilities(const Density& density, Records rows);
+
+/// Draws a component with these `probabilities`, and then a row's modelled cells from it, on the parameters'
+/// scale. Returns the component, or −1 for noise.
+int drawRow(const Density& density, const Vector& probabilities, Random& random, double* row);
+
 /// Appends `count` rows in the original units, with the components that they were drawn from; −1 is noise.
 void sample(const Density& density, int count, Random& random, Records& rows);
 

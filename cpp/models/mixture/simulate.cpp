@@ -1,33 +1,28 @@
 #include "models/mixture/simulate.hpp"
 
-#include <algorithm>
 #include <cmath>
+
+#include "data/pile_columns.hpp"
 
 namespace mixwell {
 
-Records simulate(const Density& density, const Records& rows, Random& random) {
-  const ComponentParameters& parameters = density.parameters;
-  const int k = parameters.count();
-  Vector probabilities(k + 1);
-  probabilities << parameters.weights, parameters.noise;
+Task<Records> simulate(const Density& density, const Records& rows, Random& random) {
+  const Schema& schema = density.schema;
+  const Matrix probabilities = co_await priorProbabilities(density, rows);
   Records drawn = rows;
-  Vector row(rows.width);
   for (int i = 0; i < rows.size(); ++i) {
-    // A family may read the cells that it does not draw.
-    for (int c = 0; c < rows.width; ++c) row[c] = applyTransform(density.schema[c].transform, rows.row(i)[c]);
-    const int j = std::min(random.choose(probabilities), k - (parameters.box.exists() ? 0 : 1));
-    if (j == k) {
-      parameters.components->drawNoise(parameters.box, random, row.data());
-    } else {
-      parameters.components->draw(j, random, row.data());
-    }
-    for (int c = 0; c < rows.width; ++c) {
-      double& cell = drawn.values[static_cast<std::size_t>(i) * rows.width + c];
-      if (!std::isnan(cell)) cell = undoTransform(density.schema[c].transform, row[c]);
-    }
-    if (!rows.labels.empty() && rows.labels[i] >= 0) drawn.labels[i] = j == k ? -1 : j;
+    double* const row = &drawn.values[static_cast<std::size_t>(i) * rows.width];
+    const int j = drawRow(density, probabilities.col(i), random, row);
+    if (!rows.labels.empty() && rows.labels[i] >= 0) drawn.labels[i] = j;
+    for (int c = 0; c < rows.width; ++c) row[c] = undoTransform(schema[c].transform, row[c]);
   }
-  return drawn;
+  // A cell on a pile is no missing cell, so the pattern is that of the caller's columns.
+  const std::vector<double> before = withoutPileColumns(rows.values, schema);
+  drawn.values = withoutPileColumns(std::move(drawn.values), schema);
+  drawn.width = schema.tableWidth();
+  for (std::size_t i = 0; i < before.size(); ++i)
+    drawn.values[i] = std::isnan(before[i]) ? missingCell : drawn.values[i];
+  co_return withPileColumns(std::move(drawn), schema);
 }
 
 }  // namespace mixwell

@@ -121,7 +121,10 @@ std::optional<ComponentParameters> MixtureWeights::restore(const double* flat,
 
 void MixtureWeights::gradient(const ComponentStatistics& statistics, const ComponentParameters& parameters,
                               double* flat) const {
-  const Vector counts = posteriorCounts(statistics, parameters.box.exists());
+  Vector counts = posteriorCounts(statistics, parameters.box.exists());
+  // With covariates, only the sum of the components' weights enters the likelihood.
+  if (const int k = parameters.count(); parameters.components->setsWeights)
+    counts.head(k) = counts.head(k).sum() / parameters.weights.sum() * parameters.weights;
   const double total = counts.sum();
   for (int j = 0; j < counts.size(); ++j) flat[j] = counts[j] - total * weightOf(parameters, j);
 }

@@ -28,7 +28,9 @@ export function checkAgainstData(
   const named = {
     component: [component],
     along: [along.component],
-    fixed: Object.values(fixed ?? {}).flatMap((kept) => (kept === true ? [] : kept || [])),
+    fixed: [fixed?.weights, fixed?.means, fixed?.covariances].flatMap((kept) =>
+      kept === true ? [] : kept || [],
+    ),
   };
   for (const name of ['component', 'along', 'fixed'] as const)
     if (named[name].some((index) => index >= count))

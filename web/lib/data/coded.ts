@@ -2,24 +2,36 @@
 import { nextTask } from '../../engine/platform.js';
 import type { ColumnKey, Level, Rows, Table } from '../types/data.js';
 import { plain } from '../values.js';
-import {
-  chooseFeatures,
-  chosenFrom,
-  chunksOf,
-  matchFeatures,
-  pick,
-  type Features,
-  type Picked,
-} from './features.js';
-import { ColumnKinds } from './kinds.js';
+import { chosenFrom, chunksOf, matchFeatures, pick, type Features, type Picked } from './features.js';
+import { hasKinds, type ColumnKinds } from './kinds.js';
 import { levelLists, Levels, type Coding, type Unlisted } from './levels.js';
-import { sourceOf, type Source } from './source.js';
+import type { Source } from './source.js';
 
-/** The cells of one of the picked columns. A model's own result holds codes, which are read as its levels. */
-export function cellsOf(data: unknown, { source, columns }: Picked, place: number): (row: number) => unknown {
+/**
+ * The cells of one of the picked columns. A model's own result holds codes, which are read as its levels. In a table from
+ * a file, `NA` is a missing cell, as it is in R and pandas, unless it is one of the `known` levels.
+ */
+export function cellsOf(
+  data: unknown,
+  { source, columns }: Picked,
+  place: number,
+  known?: Levels,
+): (row: number) => unknown {
   const cellAt = source.cells(columns[place]);
   const levels = new Map(Object.entries((data as Rows).levels ?? {})).get(source.names[columns[place]]);
-  return levels ? (row) => levels[cellAt(row) as number] : cellAt;
+  if (levels) return (row) => levels[cellAt(row) as number];
+  if ((data as Table).rowCount === undefined || known?.list.includes('NA')) return cellAt;
+  return (row) => (cellAt(row) === 'NA' ? null : cellAt(row));
+}
+
+/** Whether the first cell that is not missing is text or a boolean. */
+export function holdsText(data: unknown, picked: Picked, place: number): boolean {
+  const cellAt = cellsOf(data, picked, place);
+  for (let row = 0; row < picked.length; row++) {
+    const cell = cellAt(row) ?? '';
+    if (cell !== '' && !Number.isNaN(cell)) return typeof cell !== 'number';
+  }
+  return false;
 }
 
 /** `names` are the model's own for the picked columns, by which `coding` knows them. */
@@ -30,7 +42,7 @@ export function coded(data: unknown, picked: Picked, coding: Coding, names = pic
   const numberColumns = numberPlaces.map((place) => picked.columns[place]);
   const categorical = names.flatMap((name, place) => {
     const levels = coding.get(name);
-    return levels ? [{ place, levels, cellAt: cellsOf(data, picked, place) }] : [];
+    return levels ? [{ place, levels, cellAt: cellsOf(data, picked, place, levels) }] : [];
   });
   return {
     length: picked.length,
@@ -61,11 +73,12 @@ export function pickByKinds(
   kinds.check(names);
   const numeric = new Set(source.numeric);
   const isIndex = (column: number): boolean => (data as Table).columns?.[column]?.role === 'index';
-  const taken = [...names.keys()].filter((at) => numeric.has(at) || kinds.takes(names[at], isIndex(at)));
-  const columns = keys === undefined && taken.length > 0 ? taken : chosenFrom(source, keys).columns;
+  const taken = [...names.keys()].filter((at) => kinds.takes(names[at], numeric.has(at), isIndex(at)));
+  const chosen = keys === undefined && taken.length > 0 ? pick(source, taken) : chosenFrom(source, keys);
+  const places = new Map(names.map((name, at) => [name, at]));
   return pick(
     source,
-    kinds.numericFirst(columns, (column) => names[column]),
+    kinds.inOrder(chosen.names).map((name) => places.get(name)!),
   );
 }
 
@@ -73,33 +86,25 @@ export function pickByKinds(
 export const withLevels = (features: Features, coding: Coding): Features =>
   coding.size > 0 ? { ...features, levels: plain(levelLists(coding)) } : features;
 
-/** The features of a fit with these options. One pass over the categorical columns finds their levels. */
-export async function chooseByKinds(
+/** Passes once over the picked columns that have `levels`, which grow, and returns those levels for good. */
+export async function findLevels(
   data: unknown,
-  options: {
-    readonly columns?: readonly ColumnKey[];
-    readonly kinds?: unknown;
-    readonly signal?: AbortSignal;
-  },
-): Promise<Features> {
-  if (options.kinds === undefined) return chooseFeatures(data, options.columns);
-  const source = await sourceOf(data);
-  const kinds = new ColumnKinds(options.kinds, source.names);
-  const picked = pickByKinds(data, source, kinds, options.columns);
-  const found = picked.names.flatMap((name, place) =>
-    kinds.isCategorical(name)
-      ? [{ name, levels: kinds.levelsOf(name), cellAt: cellsOf(data, picked, place) }]
-      : [],
-  );
+  picked: Picked,
+  levelsOf: (name: string, place: number) => Levels | undefined,
+  signal?: AbortSignal,
+): Promise<Coding> {
+  const found = picked.names.flatMap((name, place) => {
+    const levels = levelsOf(name, place);
+    return levels ? [{ name, levels, cellAt: cellsOf(data, picked, place, levels) }] : [];
+  });
   for (const [first, count] of found.length > 0 ? chunksOf(picked.length, found.length) : []) {
     if (first > 0) await nextTask();
-    options.signal?.throwIfAborted();
+    signal?.throwIfAborted();
     for (const { levels, cellAt } of found) {
       for (let row = first; row < first + count; row++) levels.code(cellAt(row), row);
     }
   }
-  const coding = new Map(found.map(({ name, levels }) => [name, levels.settled()]));
-  return withLevels(coded(data, picked, coding), coding);
+  return new Map(found.map(({ name, levels }) => [name, levels.settled()]));
 }
 
 /** What coding needs of a saved form. */
@@ -120,7 +125,7 @@ export const codingOf = ({ distributions = {} }: CodedModel, unlisted: Unlisted 
 
 /** A model's columns in other data. `kinds` may have reordered them, so rows without names are matched by index. */
 export const pickForModel = (data: unknown, { columns, options }: CodedModel): Promise<Picked> =>
-  matchFeatures(data, columns, 'columns' in options || 'kinds' in options);
+  matchFeatures(data, columns, 'columns' in options || hasKinds(options));
 
 /** A model's columns in other data, coded by the model's own levels. */
 export const matchByKinds = async (

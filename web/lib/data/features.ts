@@ -14,6 +14,8 @@ export interface Features {
   read(first: number, count: number): Float64Array<ArrayBuffer>;
   /** For a fit with categorical columns: each one's levels by its name, made `plain`. */
   readonly levels?: unknown;
+  /** The `kinds` that the option has come to, made `plain`. */
+  readonly resolved?: unknown;
 }
 
 /** Features that are these columns of a source, read as numbers. */

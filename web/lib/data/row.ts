@@ -1,6 +1,7 @@
 // One row in any of its forms, read into a model's columns with as little work as can be.
 import { isList, isRecord, show } from '../values.js';
 import { codingOf, type CodedModel } from './coded.js';
+import { hasKinds } from './kinds.js';
 import { missing, refuseData } from './source.js';
 
 /** A function that writes a row's cells, coded, in the order of the model's columns. It matches them as `pickForModel` does. */
@@ -11,7 +12,7 @@ export function rowReader(model: CodedModel): (row: unknown, cells: Float64Array
   const places = [...names.keys()];
   const indices = names.map(Number);
   const isUnnamed = names.every((name, place) => name === String(place));
-  const wasChosen = ('columns' in options || 'kinds' in options) && names.every((name) => /^\d+$/.test(name));
+  const wasChosen = ('columns' in options || hasKinds(options)) && names.every((name) => /^\d+$/.test(name));
   /** A list that is this long has every column that was chosen by its index. */
   const wholeLength = wasChosen ? Math.max(...indices) + 1 : Infinity;
 

@@ -2,9 +2,9 @@
 import { refuseOption } from '../options.js';
 import type { ColumnKey } from '../types/data.js';
 import { isList, isRecord } from '../values.js';
-import { coded, pickByKinds } from './coded.js';
+import { coded, holdsText, pickByKinds } from './coded.js';
 import { matchFeatures, pick, type Features, type Picked } from './features.js';
-import { ColumnKinds } from './kinds.js';
+import { ColumnKinds, hasKinds, type KindOptions } from './kinds.js';
 import type { Levels } from './levels.js';
 import { refuseData, sourceOf, type Source } from './source.js';
 
@@ -55,7 +55,7 @@ export class StreamColumns {
   constructor(
     private readonly chosen: readonly ColumnKey[] | undefined,
     private readonly expected: readonly string[],
-    private readonly kinds?: unknown,
+    private readonly options: KindOptions = {},
   ) {}
 
   async featuresOf(data: unknown): Promise<Features> {
@@ -88,22 +88,26 @@ export class StreamColumns {
 
   async #sourceOf(data: unknown): Promise<Source> {
     const source = await sourceOf(data);
-    this.#kinds ??= new ColumnKinds(this.kinds, source.names);
+    this.#kinds ??= new ColumnKinds(this.options, source.names);
     return source;
   }
 
   #code(data: unknown, picked: Picked, names = picked.names): Features {
-    for (const name of names) {
-      if (this.#kinds.isCategorical(name) && !this.coding.has(name))
+    for (const [place, name] of names.entries()) {
+      if (!this.coding.has(name) && this.#kinds.isCategorical(name, () => holdsText(data, picked, place)))
         this.coding.set(name, this.#kinds.levelsOf(name));
     }
     return coded(data, picked, this.coding, names);
   }
 
   async #ofOthers(data: unknown): Promise<Features> {
-    const { names, chosen, kinds } = this;
+    const { names, chosen, options } = this;
     if (names.length > 0)
-      return this.#code(data, await matchFeatures(data, names, (chosen ?? kinds) !== undefined), names);
+      return this.#code(
+        data,
+        await matchFeatures(data, names, chosen !== undefined || hasKinds(options)),
+        names,
+      );
     const source = await this.#sourceOf(data);
     return this.#code(data, pickByKinds(data, source, this.#kinds, chosen));
   }
@@ -113,14 +117,14 @@ export class StreamColumns {
     source.names.forEach((name, column) => {
       const numeric = this.#members.get(name) || source.numeric.includes(column);
       this.#members.set(name, numeric);
-      if (numeric || this.#kinds.isCategorical(name) || this.#refusals.has(name)) return;
+      if (numeric || this.#kinds.isCategorical(name, () => true) || this.#refusals.has(name)) return;
       try {
         source.read([column], 0, source.length);
       } catch (refusal) {
         this.#refusals.set(name, refusal);
       }
     });
-    const names = this.#kinds.numericFirst(this.#wanted(), String);
+    const names = this.#kinds.inOrder(this.#wanted());
     const mixed = names.find((name) => this.#refusals.has(name));
     if (mixed !== undefined) throw this.#refusals.get(mixed);
     return featuresIn(source, names, (picked) => this.#code(data, picked));
@@ -130,8 +134,8 @@ export class StreamColumns {
     const met = [...this.#members.keys()];
     const { chosen } = this;
     if (chosen === undefined)
-      return met.filter(
-        (name) => this.#members.get(name) || this.expected.includes(name) || this.#kinds.takes(name),
+      return met.filter((name) =>
+        this.#kinds.takes(name, this.#members.get(name) || this.expected.includes(name)),
       );
     if (!isList(chosen) || chosen.length === 0) refuseOption('columns', 'a list of names or indices', chosen);
     return chosen.map((key, place) =>

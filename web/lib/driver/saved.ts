@@ -6,6 +6,9 @@ export interface Saved extends SavedModel {
   readonly columns: readonly string[];
   readonly stopReason?: StopReason;
   readonly distributions?: Distributions;
+  readonly response?: string;
+  readonly predictors?: readonly string[];
+  readonly covariates?: readonly string[];
   readonly options: Readonly<Record<string, unknown>>;
 }
 

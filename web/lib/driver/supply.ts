@@ -12,6 +12,11 @@ export interface Supply {
 
 /** A table's shape opens the session, and its rows follow in chunks. */
 export const tableSupply = (features: Features, perRow: readonly PerRow[] = []): Required<Supply> => ({
-  input: { columns: features.names, rows: features.length, levels: features.levels },
+  input: {
+    columns: features.names,
+    rows: features.length,
+    levels: features.levels,
+    resolved: features.resolved,
+  },
   send: (session, layout) => upload(session, layout, features, perRow),
 });

@@ -12,12 +12,21 @@ import { startRun } from '../driver/stepper.js';
 import { onlyPlacement } from '../options.js';
 import type { Data, Matrix, Projection } from '../types/data.js';
 import type { Mixture } from '../types/mixture.js';
-import type { ComputeOptions, FitOptions, MixtureParameters } from '../types/options.js';
+import type { ComputeOptions, FitOptions, AnyParameters } from '../types/options.js';
 import { isRecord, plain } from '../values.js';
 import { mixtureProblem, MixtureStepper } from './problem.js';
 
 type Further =
-  'predict' | 'scorer' | 'outlierScore' | 'impute' | 'rescale' | 'condition' | 'bootstrap' | 'outcomeMeans';
+  | 'sampleFor'
+  | 'predictResponse'
+  | 'predict'
+  | 'scorer'
+  | 'outlierScore'
+  | 'impute'
+  | 'rescale'
+  | 'condition'
+  | 'bootstrap'
+  | 'outcomeMeans';
 
 export interface BasicMixture extends Omit<Mixture, Further | 'project' | 'sample'> {
   sample(
@@ -93,7 +102,7 @@ const basicMixture = mixtureKind<BasicMixture>(BasicMethods);
 /** The mixture with these parameters. It was fitted to no rows. */
 export async function mixtureWith<Model>(
   kind: Kind<Model>,
-  parameters: MixtureParameters,
+  parameters: AnyParameters,
   options: ComputeOptions,
 ): Promise<Model> {
   const given = plain(parameters);
@@ -113,5 +122,5 @@ export const fit = (data: Data, options: BasicOptions): Promise<BasicMixture> =>
 export const start = (data: Data, options: BasicOptions): Promise<BasicRun> =>
   startRun(problemOf(data, options), MixtureStepper<BasicMixture>);
 
-export const createMixture = (parameters: MixtureParameters): Promise<BasicMixture> =>
+export const createMixture = (parameters: AnyParameters): Promise<BasicMixture> =>
   mixtureWith(basicMixture, parameters, {});

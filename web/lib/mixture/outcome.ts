@@ -1,7 +1,8 @@
 // Sends a mixture's rows to the core beside an outcome, a column that the mixture does not model.
 import { core } from '../../engine/core.js';
 import { Session } from '../../engine/session.js';
-import { cellsOf, chooseByKinds } from '../data/coded.js';
+import { chooseByKinds } from '../data/by-kinds.js';
+import { holdsText } from '../data/coded.js';
 import { chosenFrom, chunksOf, type Features } from '../data/features.js';
 import { allocate } from '../data/matrix.js';
 import { sourceOf } from '../data/source.js';
@@ -14,17 +15,8 @@ import type { OutcomeMeans, OutcomeOptions } from '../types/reporting.js';
 import { frozen, plain } from '../values.js';
 import { weightsPerRow } from './problem.js';
 
-/** An outcome is categorical if its first value is text or a boolean. */
-async function kindOf(data: Data, column: ColumnKey): Promise<OutcomeOptions['kind']> {
-  const picked = chosenFrom(await sourceOf(data), [column]);
-  const cellAt = cellsOf(data, picked, 0);
-  for (let row = 0; row < picked.length; row++) {
-    const cell = cellAt(row);
-    if (typeof cell === 'boolean' || (typeof cell === 'string' && cell !== '')) return 'categorical';
-    if (Number.isFinite(cell)) break;
-  }
-  return 'numeric';
-}
+const kindOf = async (data: Data, column: ColumnKey): Promise<OutcomeOptions['kind']> =>
+  holdsText(data, chosenFrom(await sourceOf(data), [column]), 0) ? 'categorical' : 'numeric';
 
 export async function outcomeMeans(
   saved: Saved,
@@ -37,7 +29,7 @@ export async function outcomeMeans(
   const { kind = await kindOf(data, column), signal } = options;
   if (!outcomeKinds.includes(kind!)) refuseOption('kind', "'numeric' or 'categorical'", kind);
   const perRow = weightsPerRow(options);
-  const outcome = await chooseByKinds(data, { columns: [column], kinds: kind, signal });
+  const outcome = await chooseByKinds(core, data, { columns: [column], kinds: kind, signal });
   const cells = allocate(Float64Array, outcome.length);
   for (const [first, count] of chunksOf(outcome.length, 1)) cells.set(outcome.read(first, count), first);
   const features = await readFeatures();

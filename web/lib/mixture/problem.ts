@@ -7,7 +7,7 @@ import type { Kind } from '../driver/kind.js';
 import { SessionStepper } from '../driver/stepper.js';
 import { tableSupply } from '../driver/supply.js';
 import type { Run, Snapshot } from '../types/mixture.js';
-import type { FitOptions, MixtureParameters, RunOptions } from '../types/options.js';
+import type { FitOptions, AnyParameters, RunOptions } from '../types/options.js';
 import { isRecord, plain } from '../values.js';
 
 /** The rows' weights and known labels, as they travel with the rows. */
@@ -50,11 +50,11 @@ export const mixtureProblem = <Model>(
 });
 
 export class MixtureStepper<Model> extends SessionStepper<Snapshot, Model> {
-  async moveTo(parameters: MixtureParameters): Promise<Snapshot> {
+  async moveTo(parameters: AnyParameters): Promise<Snapshot> {
     return (await this.move('moveTo', plain(parameters))).snapshot;
   }
 
-  evaluate(at: MixtureParameters, others: readonly MixtureParameters[]): ReturnType<Run['evaluate']> {
+  evaluate(at: AnyParameters, others: readonly AnyParameters[]): ReturnType<Run['evaluate']> {
     return this.ask('evaluate', plain({ at, others }));
   }
 }

@@ -1,7 +1,11 @@
 // A fitted mixture with all its methods.
+import { MixwellError } from '../../engine/errors.js';
 import { coded, codingOf, matchByKinds, withLevels } from '../data/coded.js';
 import { matchFeatures, type Features } from '../data/features.js';
+import { hasKinds } from '../data/kinds.js';
+import { allocate } from '../data/matrix.js';
 import { CodedRows, rowsLike } from '../data/rows.js';
+import { mapRows } from '../data/transfer.js';
 import type { Question } from '../driver/fitted.js';
 import { openFit } from '../driver/fitting.js';
 import type { Kind } from '../driver/kind.js';
@@ -20,7 +24,7 @@ import { scorerOf } from './scorer.js';
 /** The options that a refit must share with the fit. */
 const estimator = ['regularization', 'precision', 'tolerance', 'prior', 'fixed', 'degreesOfFreedom'];
 /** The options that the fit may have chosen for itself, and that a refit takes from its result. */
-const chosen = ['covariance', 'transform', 'family'];
+const chosen = ['covariance', 'transform', 'family', 'kinds', 'response', 'predictors', 'covariates'];
 
 const pick = (record: object, names: readonly string[]): object =>
   Object.fromEntries(Object.entries(record).filter(([name]) => names.includes(name)));
@@ -62,12 +66,35 @@ class MixtureMethods extends BasicMethods<Mixture> {
     return Object.assign(new CodedRows(values, this.saved), { labels });
   }
 
+  async sampleFor(data: Data, options: ComputeOptions & { seed?: number } = {}): Promise<Rows> {
+    const { predictors = [], covariates = [] } = this.saved;
+    const given = this.columns.filter((name) => predictors.includes(name) || covariates.includes(name));
+    if (given.length === 0)
+      throw new MixwellError(
+        'incompatible-options',
+        'This model has no predictors or covariates. Use `sample`.',
+      );
+    const question = { name: 'sampleFor', data, options, allowed: ['seed'] };
+    return new CodedRows(await this.askOfSome(question, given, this.columns.length), this.saved);
+  }
+
+  async predictResponse(data: Data, options: ComputeOptions = {}): Promise<Float64Array> {
+    const { response } = this.saved;
+    if (response === undefined)
+      throw new MixwellError('incompatible-options', 'This model was fitted with no `response`.');
+    return this.askOfSome(
+      { name: 'predictResponse', data, options },
+      this.columns.filter((name) => name !== response),
+      1,
+    );
+  }
+
   async condition(row: ArrayLike<Cell | Level> | object, options: ComputeOptions = {}): Promise<Mixture> {
     const blank = Object.fromEntries(this.columns.map((name) => [name, NaN]));
     const rows = [isRecord(row) ? { ...blank, ...row } : row];
     // `kinds` alone may have reordered the columns, but a row without names is still in the data's order.
     const { options: given } = this.saved;
-    const picked = await matchFeatures(rows, this.columns, 'kinds' in given && !('columns' in given));
+    const picked = await matchFeatures(rows, this.columns, hasKinds(given) && !('columns' in given));
     const features = coded(rows, picked, codingOf(this.saved), this.columns);
     return this.derive('condition', { first: 0, values: features.read(0, 1) }, options);
   }
@@ -85,7 +112,6 @@ class MixtureMethods extends BasicMethods<Mixture> {
       sampleWeights,
       labels,
       ...pick(init, chosen),
-      kinds: given.kinds ?? init.kinds,
       init: init as object,
       workers: options.workers,
       signal: options.signal,
@@ -108,6 +134,20 @@ class MixtureMethods extends BasicMethods<Mixture> {
 
   protected override featuresOf(data: Data): Promise<Features> {
     return matchByKinds(data, this.saved);
+  }
+
+  /** Asks a question for which the data need have only those `columns`. */
+  private async askOfSome(
+    { name, data, options, allowed = [] }: Question,
+    columns: string[],
+    width: number,
+  ): Promise<Float64Array> {
+    const placement = onlyPlacement(options, ...allowed);
+    const features = await matchByKinds(data, { ...this.saved, columns });
+    const results = allocate(Float64Array, features.length, width);
+    return this.query(placement).use((session) =>
+      mapRows(session, name, features, results, { cost: this.k, extra: forCore(options) as object }),
+    );
   }
 
   /** Asks a question whose answer has the model's columns. */

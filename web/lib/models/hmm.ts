@@ -26,7 +26,9 @@ const asForecast =
       first += size;
       return Object.assign(new RowMajor(values, size, columns), { length });
     };
-    const numeric = model.columns.filter((name) => !Object.hasOwn(model.distributions ?? {}, name));
+    const numeric = model.columns.filter(
+      (name) => (model.distributions?.[name]?.kind ?? 'numeric') === 'numeric',
+    );
     const coding = codingOf(model);
     const coded = model.columns.filter((name) => coding.has(name));
     return {

@@ -1,5 +1,5 @@
 // What these models give the driver: a table to fit, and a run that can be asked for its model.
-import { chooseByKinds } from '../data/coded.js';
+import { chooseByKinds } from '../data/by-kinds.js';
 import type { PerRow } from '../data/transfer.js';
 import type { Problem } from '../driver/fitting.js';
 import type { Kind } from '../driver/kind.js';
@@ -17,7 +17,7 @@ export const tableProblem = <Model>(
 ): Problem<Model> => ({
   kind,
   options,
-  supply: async () => tableSupply(await chooseByKinds(data, options), perRow),
+  supply: async () => tableSupply(await chooseByKinds(kind.pool, data, options), perRow),
 });
 
 export class ModelStepper<Parameters, Model>

@@ -2,11 +2,11 @@ import type { Facts } from '../../engine/errors.js';
 import type { Cell, ColumnKey, Data, Level, Matrix, Projection, Rows } from './data.js';
 import type {
   BootstrapOptions,
+  ColumnKind,
   ComputeOptions,
   CovarianceCode,
   Family,
-  KindName,
-  MixtureParameters,
+  AnyParameters,
   Transform,
 } from './options.js';
 import type { OutcomeMeans, OutcomeOptions } from './reporting.js';
@@ -49,11 +49,39 @@ export interface CategoricalDistribution {
   readonly probabilities: number[][];
 }
 
-/** The components' distributions of each column that is not numeric, by its name. */
-export type Distributions = Readonly<Record<string, CategoricalDistribution>>;
+/** Each list has a number for each component. */
+export type Distribution =
+  | CategoricalDistribution
+  | { readonly kind: 'poisson'; readonly rates: number[] }
+  | { readonly kind: 'negative-binomial'; readonly rates: number[]; readonly sizes: number[] }
+  | { readonly kind: 'binomial'; readonly trials: number; readonly probabilities: number[] }
+  | {
+      readonly kind: 'circular';
+      readonly period: number;
+      readonly directions: number[];
+      readonly concentrations: number[];
+    }
+  | { readonly kind: 'numeric'; readonly piles: number[]; readonly probabilities: number[][] };
+
+/** The components' distributions of each column that is not numeric, or that has piles, by its name. */
+export type Distributions = Readonly<Record<string, Distribution>>;
+
+/** The parameters of a mixture's or a series' regressions. */
+export interface Regressions {
+  readonly response?: string;
+  readonly predictors?: string[];
+  /** What each coefficient after the intercept multiplies: a predictor, or a level of one. */
+  readonly predictorTerms?: string[];
+  /** k × (1 + terms), the intercept first. */
+  readonly coefficients?: number[][];
+  /** k, for a numeric response. */
+  readonly sigmas?: number[];
+  /** k, for Student-t errors. */
+  readonly errorDegreesOfFreedom?: number[];
+}
 
 /** A number for each weight, mean and covariance. */
-export interface Estimates {
+export interface Estimates extends Regressions {
   /** k. */
   readonly weights: number[];
   /** k × d, for the d numeric columns. */
@@ -63,6 +91,10 @@ export interface Estimates {
   /** k, for Student-t components. Their `covariances` are scale matrices. */
   readonly degreesOfFreedom?: number[];
   readonly distributions?: Distributions;
+  readonly covariates?: string[];
+  readonly covariateTerms?: string[];
+  /** k × (1 + terms): the log odds of each component against the first. */
+  readonly membershipCoefficients?: number[][];
 }
 
 export interface Bootstrap {
@@ -95,7 +127,7 @@ export interface Mixture extends Estimates, Scores {
   /** The features' names. Data without names gets `'0'`, `'1'`, … The numeric ones come first. */
   readonly columns: string[];
   /** By column name. Without it, every column is numeric. */
-  readonly kinds?: Readonly<Record<string, KindName>>;
+  readonly kinds?: Readonly<Record<string, ColumnKind>>;
   /** The transformed columns, by name. Parameters are on the new scale. */
   readonly transform: Readonly<Record<string, Transform>>;
   /** The noise component's weight. With `weights` it sums to 1. */
@@ -133,6 +165,10 @@ export interface Mixture extends Estimates, Scores {
     count: number,
     options?: ComputeOptions & { readonly seed?: number },
   ): Promise<Rows & { readonly labels: Int32Array }>;
+  /** One drawn row for each row of `data`, which needs only the predictors and the covariates. */
+  sampleFor(data: Data, options?: ComputeOptions & { readonly seed?: number }): Promise<Rows>;
+  /** The expected response, given each row's other cells. `data` need not have the response. */
+  predictResponse(data: Data, options?: ComputeOptions): Promise<Float64Array>;
   /** The mixture over the row's missing cells, given the others. */
   condition(row: ArrayLike<Cell | Level> | object, options?: ComputeOptions): Promise<Mixture>;
   bootstrap(data: Data, options?: BootstrapOptions): Promise<Bootstrap>;
@@ -207,10 +243,10 @@ export interface Stepper<State extends StepRecord, Model> extends AsyncIterable<
 
 export interface Run extends Stepper<Snapshot, Mixture> {
   /** Starts again from other parameters with the same k, without uploading the data again. */
-  moveTo(parameters: MixtureParameters): Promise<Snapshot>;
+  moveTo(parameters: AnyParameters): Promise<Snapshot>;
   /** For each of `others`, its log-likelihood, its objective, and the objective's lower bound with the responsibilities of `at`. */
   evaluate(
-    at: MixtureParameters,
-    others: readonly MixtureParameters[],
+    at: AnyParameters,
+    others: readonly AnyParameters[],
   ): Promise<{ logLikelihood: number[]; objectiveValue: number[]; lowerBound: number[] }>;
 }

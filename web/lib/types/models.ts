@@ -3,6 +3,7 @@ import type { Cell, ColumnKey, Data, Matrix, Rows } from './data.js';
 import type {
   Candidate,
   Distributions,
+  Regressions,
   NoiseBox,
   Stepper,
   StepRecord,
@@ -15,7 +16,7 @@ import type {
   CovarianceCode,
   Criterion,
   Family,
-  KindName,
+  ColumnKind,
   Kinds,
   Numbers,
   Precision,
@@ -59,7 +60,7 @@ export interface ModelRun<Parameters, Model> extends Stepper<StepRecord & Parame
   current(): Promise<Model>;
 }
 
-export interface HmmParameters {
+export interface HmmParameters extends Regressions {
   /** The chances of a sequence's first state. */
   readonly initial: number[];
   /** k × k. Row i has the chances of the state that follows state i. */
@@ -87,12 +88,15 @@ export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
   readonly criterion?: Criterion;
   readonly covariance?: Covariance;
   readonly kinds?: Kinds;
+  /** Each state is then a regression of this column on the `predictors`. */
+  readonly response?: ColumnKey;
+  readonly predictors?: readonly ColumnKey[];
   /** With `'t'`, the emissions are Student-t, and `covariances` are their scale matrices. */
   readonly family?: Family;
   /** Holds every Student-t emission at this many degrees of freedom. Without it, each one's are fitted. */
   readonly degreesOfFreedom?: number;
   /** One run from here. A chance of 0 stays 0. */
-  readonly init?: Partial<HmmParameters> & Pick<HmmParameters, 'means'>;
+  readonly init?: Partial<HmmParameters>;
   readonly regularization?: number | 'auto';
   /** Sets aside far rows and codes for a missing cell, so that they neither take a state nor stretch one. */
   readonly noise?: boolean | 'auto';
@@ -119,7 +123,7 @@ export interface Hmm extends Fitted, HmmParameters {
   readonly k: number;
   readonly covariance: CovarianceCode;
   /** By column name. Without it, every column is numeric. */
-  readonly kinds?: Readonly<Record<string, KindName>>;
+  readonly kinds?: Readonly<Record<string, ColumnKind>>;
   /** A saved model without it is Gaussian. */
   readonly family?: Family;
   /** The models that were tried while choosing. A saved model may have none. */

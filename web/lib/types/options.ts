@@ -1,6 +1,6 @@
 import type * as choices from '../choices.js';
 import type { ColumnKey, Data, Level } from './data.js';
-import type { Distributions, Mixture } from './mixture.js';
+import type { Distribution, Mixture } from './mixture.js';
 
 /** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
 export type CovarianceCode = (typeof choices.structureCodes | typeof choices.oneColumnCodes)[number];
@@ -15,11 +15,14 @@ export type Precision = (typeof choices.precisions)[number];
 export type KindName = (typeof choices.kinds)[number];
 /** A kind's name, alone or with its settings. Without `levels`, a categorical column has those of its cells. */
 export type ColumnKind =
-  | KindName
-  | { readonly kind: 'numeric' }
-  | { readonly kind: 'categorical'; readonly levels?: readonly Level[] };
+  | Exclude<KindName, 'binomial' | 'circular'>
+  | { readonly kind: 'numeric'; readonly piles?: Numbers }
+  | { readonly kind: 'categorical'; readonly levels?: readonly Level[] }
+  | { readonly kind: 'poisson' | 'negative-binomial' }
+  | { readonly kind: 'binomial'; readonly trials: number }
+  | { readonly kind: 'circular'; readonly period: number };
 /** One kind for all columns, or a kind by column name. A column that is named is used, text or not. */
-export type Kinds = ColumnKind | Readonly<Record<ColumnKey, ColumnKind>>;
+export type Kinds = ColumnKind | Readonly<Record<ColumnKey, ColumnKind>> | 'auto';
 
 export type Numbers = readonly number[];
 
@@ -34,11 +37,21 @@ export interface MixtureParameters {
   readonly noise?: number;
   /** One for each Student-t component. */
   readonly degreesOfFreedom?: Numbers;
-  readonly distributions?: Distributions;
+}
+
+/** The parameters of a mixture of any kinds. One with numeric columns needs its `means`. */
+export interface AnyParameters extends Partial<MixtureParameters> {
+  readonly distributions?: Readonly<Record<string, Partial<Distribution>>>;
+  readonly coefficients?: readonly Numbers[];
+  readonly sigmas?: Numbers;
+  readonly errorDegreesOfFreedom?: Numbers;
+  readonly membershipCoefficients?: readonly Numbers[];
 }
 
 /** The conjugate prior: Dirichlet weights, and normal-inverse-Wishart components. */
 export interface Prior {
+  /** For the columns that are not numeric, and for regressions: how many typical rows the prior is worth. */
+  readonly strength?: number;
   /** The prior mean of every component. */
   readonly mean?: Numbers;
   /** How many rows the prior mean is worth. */
@@ -87,11 +100,16 @@ export interface FitOptions extends RunOptions<Mixture> {
   readonly criterion?: Criterion;
   readonly columns?: readonly ColumnKey[];
   readonly kinds?: Kinds;
+  /** Each component is then a regression of this column on the `predictors`. Its kind sets the link. */
+  readonly response?: ColumnKey;
+  readonly predictors?: readonly ColumnKey[];
+  /** Columns on which the weights depend. */
+  readonly covariates?: readonly ColumnKey[];
   readonly transform?: Readonly<Record<ColumnKey, Transform>> | 'auto';
   /** After the search, runs this many fresh starts to convergence, and counts those that reach the best maximum. */
   readonly starts?: number | 'auto';
   /** One run from these parameters, or from these labels. */
-  readonly init?: MixtureParameters | { readonly labels: ArrayLike<number> };
+  readonly init?: AnyParameters | { readonly labels: ArrayLike<number> };
   /** `'auto'` follows the data's scale and rounding; a number is the least variance; `0` is the textbook. */
   readonly regularization?: number | 'auto';
   readonly precision?: Precision;
@@ -106,6 +124,11 @@ export interface FitOptions extends RunOptions<Mixture> {
     readonly weights?: boolean | Numbers;
     readonly means?: boolean | Numbers;
     readonly covariances?: boolean | Numbers;
+    /** Those of every column, or by column name. */
+    readonly distributions?: boolean | Numbers | Readonly<Record<string, boolean | Numbers>>;
+    readonly coefficients?: boolean | Numbers;
+    readonly sigmas?: boolean | Numbers;
+    readonly membershipCoefficients?: boolean | Numbers;
   };
   readonly prior?: boolean | Prior;
   /** A uniform component for outliers. */

@@ -6,11 +6,12 @@
 
 namespace mixwell {
 
-class UnivariateStatistics final : public FactorStatistics {
+/// Statistics that are plain sums over the rows.
+class SumStatistics final : public FactorStatistics {
  public:
   [[nodiscard]] const Vector& counts() const override { return rows; }
   [[nodiscard]] std::shared_ptr<FactorStatistics> select(const std::vector<int>& which) const override {
-    auto selected = std::make_shared<UnivariateStatistics>(*this);
+    auto selected = std::make_shared<SumStatistics>(*this);
     selected->rows = rows(which);
     for (Matrix& own : selected->sums) own = selectColumns(own, which);
     return selected;
@@ -18,7 +19,7 @@ class UnivariateStatistics final : public FactorStatistics {
   void add(int j, const FactorStatistics& other, int from) override {
     rows[j] += other.counts()[from];
     for (std::size_t c = 0; c < sums.size(); ++c)
-      sums[c].col(j) += as<UnivariateStatistics>(other).sums[c].col(from);
+      sums[c].col(j) += as<SumStatistics>(other).sums[c].col(from);
   }
   void scale(int j, double factor) override {
     rows[j] *= factor;
@@ -44,13 +45,13 @@ class UnivariateStatistics final : public FactorStatistics {
   }
 
   Vector rows;
-  /// Σ r t(x) for each column of the table, with a column for each component.
+  /// Each has a column for each component. Its first row is the weight of the rows that it sums.
   std::vector<Matrix> sums;
   bool sticksAtBoundary = false;
 };
 
 inline const std::vector<Matrix>& sumsOf(const FactorStatistics& statistics) {
-  return as<UnivariateStatistics>(statistics).sums;
+  return as<SumStatistics>(statistics).sums;
 }
 
 }  // namespace mixwell

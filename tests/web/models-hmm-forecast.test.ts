@@ -134,6 +134,26 @@ test('a series of levels alone has no standard deviations', async () => {
   expect(ahead.standardDeviations.toArray()).toEqual([[], [], []]);
 });
 
+test('counts are forecast by their rates, and a column with piles has no standard deviation', async () => {
+  const { uniform, normal } = random(0);
+  const series = times(200, (t) => {
+    const busy = Math.floor(t / 20) % 2;
+    return { rain: uniform() < 0.8 ? 0 : 5 + normal(), calls: Math.floor((3 + 20 * busy) * uniform()) };
+  });
+  const model = await fitHmm(series, {
+    k: 2,
+    kinds: { calls: 'poisson', rain: { kind: 'numeric', piles: [0] } },
+  });
+  const { rates } = model.distributions!.calls as { rates: readonly number[] };
+  const ahead = await model.forecast(series, 2);
+  const calls = ahead.probabilities.toArray().map((shares) => mixed(shares, (j) => rates[j]));
+  expectClose(
+    ahead.means.toRecords(),
+    calls.map((count) => ({ rain: 0, calls: count })),
+  );
+  expect(ahead.standardDeviations.toArray()).toEqual([[], []]);
+});
+
 test('bad questions are refused', async () => {
   const model = await given(chains.free);
   expect((await model.forecast(days, 0)).means.length).toBe(0);

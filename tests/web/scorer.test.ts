@@ -8,6 +8,7 @@ import {
   type Mixture,
   type Row,
 } from '../../web/lib/index.js';
+import { families, tableOf } from './families-support.js';
 import { blobs, expectClose, expectRefusal, mapCells, random, times, withHoles } from './support.js';
 
 const { rows, truth } = blobs({ n: 240, d: 5, gap: 4 });
@@ -54,6 +55,12 @@ describe("it gives the model's own answers", () => {
     await expectSameAnswers(await fit(lists, { k: 3, kinds: { 0: 'categorical', 2: 'categorical' } }), lists);
     const answers = lists.map(([colour, , ripe]) => [colour, ripe]);
     await expectSameAnswers(await fit(answers, { k: 2, kinds: 'categorical' }), [...answers, ['pink', null]]);
+  });
+
+  test.each(Object.entries(families))('for the family %s', async (name, { options }) => {
+    const table = tableOf(name, 200).rows;
+    const holed = table.map((row, index) => (index % 5 === 0 ? { ...row, a: null } : row));
+    await expectSameAnswers(await fit(table, { ...options, k: 2 }), holed);
   });
 
   test('for every form of a row', async () => {

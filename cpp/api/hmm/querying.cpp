@@ -66,11 +66,14 @@ class HmmQuery final : public Query {
   }
 
   /// A column for each step: the states' probabilities, the guess at each cell, the standard deviation of
-  /// each numeric one, and then the probabilities of each categorical column's levels.
+  /// each numeric one without piles, and then the probabilities of each categorical column's levels.
   Task<Matrix> forecast(Vector last, int steps) {
     const int k = parameters_.count();
-    const int numeric = schema().numericWidth();
-    Index size = k + schema().tableWidth() + numeric;
+    // The family's variance says nothing of the cells that lie on a pile.
+    std::vector<int> numeric = indicesBelow(schema().numericWidth());
+    for (int c = schema().tableWidth(); c < width(); ++c)
+      std::erase(numeric, schema().find(schema()[c].name));
+    Index size = k + schema().tableWidth() + std::ssize(numeric);
     for (const Column& column : schema().columns) size += column.levelCount();
     checkRoom(steps, static_cast<double>(size));
     Value chunk = Value::record();
@@ -86,7 +89,7 @@ class HmmQuery final : public Query {
     };
     append(ahead.states);
     append(ownCells(ahead.cells));
-    append(ahead.deviations.topRows(numeric));
+    for (const int c : numeric) append(ahead.deviations.row(c));
     const Field distributions = Field(saved_, "invalid-model")["distributions"];
     for (const Column& column : schema().columns) {
       if (const int levels = column.levelCount(); levels > 0)

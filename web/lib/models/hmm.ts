@@ -26,9 +26,7 @@ const asForecast =
       first += size;
       return Object.assign(new RowMajor(values, size, columns), { length });
     };
-    const numeric = model.columns.filter(
-      (name) => (model.distributions?.[name]?.kind ?? 'numeric') === 'numeric',
-    );
+    const numeric = model.columns.filter((name) => !Object.hasOwn(model.distributions ?? {}, name));
     const coding = codingOf(model);
     const coded = model.columns.filter((name) => coding.has(name));
     return {

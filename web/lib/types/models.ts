@@ -110,7 +110,7 @@ export interface HmmForecast {
   readonly probabilities: Matrix;
   /** Each column's expected value, or its likeliest level if it is categorical. */
   readonly means: Rows;
-  /** Of the numeric columns, which its `columns` names. */
+  /** Of the numeric columns without piles, which its `columns` names. */
   readonly standardDeviations: Matrix;
   /** By the name of a categorical column: the chance of each of its levels. */
   readonly levelProbabilities: Readonly<Record<string, Matrix>>;

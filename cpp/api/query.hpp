@@ -9,7 +9,7 @@ namespace mixwell {
 /// column for each row, and is fetched in chunks.
 class Query : public Service {
  public:
-  explicit Query(const Field& input) : shape_(TableShape::read(input)) {}
+  explicit Query(const Field& input) : shape_(TableShape::read(input, maxColumns)) {}
 
   [[nodiscard]] Value opened() const final { return shape_.layout(); }
   Task<Value> call(const std::string& command, Value& input) final;

@@ -75,15 +75,15 @@ Value describeLayout(const Layout& layout, PoolSize pool) {
   return answer;
 }
 
-TableShape TableShape::read(const Field& input) {
-  TableShape shape{Schema::named(input["columns"]), input["rows"].integer(0)};
+TableShape TableShape::read(const Field& input, int maxWidth) {
+  TableShape shape{Schema::named(input["columns"], maxWidth), input["rows"].integer(0)};
   checkRoom(shape.rows, shape.schema.width());
   return shape;
 }
 
 Value TableShape::layout() const {
   constexpr int chunkValues = 1 << 15;
-  return describeLayout({chunkValues / schema.width() / blockRows * blockRows});
+  return describeLayout({std::max(1, chunkValues / schema.width() / blockRows) * blockRows});
 }
 
 void refuseCell(const Value& chunk, const Schema& schema, std::size_t cell,

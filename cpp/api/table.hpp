@@ -43,7 +43,7 @@ struct TableShape {
   Schema schema;
   int rows = 0;
 
-  static TableShape read(const Field& input);
+  static TableShape read(const Field& input, int maxWidth = maxDenseColumns);
   /// Every chunk but the last is a whole number of blocks.
   [[nodiscard]] Value layout() const;
 };

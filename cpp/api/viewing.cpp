@@ -8,11 +8,9 @@
 namespace mixwell {
 namespace {
 
-/// The eigenvectors of the correlation matrix, greatest first, as axes in the columns' own units.
+/// The eigenvectors of the correlation matrix.
 Value principalAxes(const Records& rows) {
-  Survey survey = Survey::of(Rows(rows), rows.width);
-  if (!survey.lowest.allFinite())
-    fail("invalid-data", {"A column has no values, so there are no principal axes."});
+  Survey survey = surveyForAxes(rows);
   const Profile profile = Profile::of(std::move(survey), rows);
   const Matrix covariance = regularCovariance(profile);
   Vector factors = covariance.diagonal().cwiseSqrt().cwiseInverse();
@@ -21,16 +19,8 @@ Value principalAxes(const Records& rows) {
     if (profile.isConstant(c)) correlation(c, c) = 1e-12;
   }
   const Spectrum own = spectrum(correlation);
-  Matrix axes = own.vectors.rowwise().reverse();
-  for (Index a = 0; a < axes.cols(); ++a) {
-    const double sign = axes.col(a).maxCoeff() >= -axes.col(a).minCoeff() - 1e-9 ? 1 : -1;
-    axes.col(a) = sign * axes.col(a).cwiseProduct(factors);
-  }
-  Value answer = Value::record();
-  answer.set("origin", profile.mean);
-  answer.set("axes", Value::ofColumns(axes));
-  answer.set("explained", Vector(own.values.reverse() / own.values.sum()));
-  return answer;
+  return describeAxes(profile.mean, own.vectors.rowwise().reverse(), factors,
+                      own.values.reverse() / own.values.sum());
 }
 
 /// A missing cell counts as the origin's.
@@ -43,9 +33,29 @@ Value project(Records rows, const Projection& projection) {
 
 }  // namespace
 
+Survey surveyForAxes(const Records& rows) {
+  Survey survey = Survey::of(Rows(rows), rows.width);
+  if (!survey.lowest.allFinite())
+    fail("invalid-data", {"A column has no values, so there are no principal axes."});
+  return survey;
+}
+
+Value describeAxes(const Vector& origin, Matrix axes, const Vector& factors, const Vector& explained) {
+  for (Index a = 0; a < axes.cols(); ++a) {
+    const double sign = axes.col(a).maxCoeff() >= -axes.col(a).minCoeff() - 1e-9 ? 1 : -1;
+    axes.col(a) = sign * axes.col(a).cwiseProduct(factors);
+  }
+  Value answer = Value::record();
+  answer.set("origin", origin);
+  answer.set("axes", Value::ofColumns(axes));
+  answer.set("explained", explained);
+  return answer;
+}
+
 Projection Projection::read(const Field& projection, int width) {
   const Field axes = projection["axes"];
-  if (axes.size() == 0 || axes.size() > maxColumns) axes.refuse({"a list of 1 to ", maxColumns, " axes"});
+  if (axes.size() == 0 || axes.size() > maxDenseColumns)
+    axes.refuse({"a list of 1 to ", maxDenseColumns, " axes"});
   return {projection["origin"].vector(width), axes.columns(axes.size(), width)};
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/service.hpp"
 #include "api/table.hpp"
+#include "data/survey.hpp"
 
 namespace mixwell {
 
@@ -13,14 +14,21 @@ struct Projection {
   static Projection read(const Field& projection, int width);
 };
 
+/// Refuses rows that have no principal axes.
+Survey surveyForAxes(const Records& rows);
+/// `axes` are unit vectors in the standardised columns, greatest first, and `factors` standardise the
+/// columns.
+Value describeAxes(const Vector& origin, Matrix axes, const Vector& factors, const Vector& explained);
+
 /// Views of rows for drawing: `principalAxes` of a chunk, and `project` of each. It opens with `{ columns }`.
-class Viewing final : public Service {
+class Viewing : public Service {
  public:
-  Viewing(const Field& input, Channel& /*channel*/) : schema_(Schema::named(input["columns"])) {}
+  Viewing(const Field& input, Channel& /*channel*/, int maxWidth = maxDenseColumns)
+      : schema_(Schema::named(input["columns"], maxWidth)) {}
 
   Task<Value> call(const std::string& command, Value& input) override;
 
- private:
+ protected:
   Schema schema_;
 };
 

@@ -132,7 +132,7 @@ class BlockPosterior {
 
   void addNoise(const Block& block) {
     T* noise = &values_[(terms_ - 1) * blockRows];
-    if (!block.incomplete) {
+    if (!block.incomplete && kernel_->shifts == nullptr) {
       std::fill_n(noise, blockRows, inBits(noiseLevel_));
       return;
     }

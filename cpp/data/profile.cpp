@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "data/observations.hpp"
+#include "data/schema.hpp"
 #include "data/tally.hpp"
 
 namespace mixwell {
@@ -20,7 +21,7 @@ struct SampleMoments {
 /// are left out; otherwise such a cell counts as the median.
 [[gnu::noinline]] SampleMoments sampleMoments(const Records& sample, const Frame& frame, bool completeOnly) {
   const auto d = static_cast<int>(frame.centre.size());
-  Matrix rows(d, std::min(sample.size(), std::max(rowsForScales, 4 * d)));
+  Matrix rows(d, std::min(sample.size(), rowsForScales));
   Vector weights(rows.cols());
   for (int i = 0; i < rows.cols(); ++i) {
     rows.col(i) = (sample.row(i).head(d) - frame.centre).cwiseQuotient(frame.scale);
@@ -31,7 +32,7 @@ struct SampleMoments {
   weights /= moments.weight;
   moments.mean = product(rows, weights);
   rows.colwise() -= moments.mean;
-  moments.covariance = compose(rows, weights);
+  if (d <= maxDenseColumns) moments.covariance = compose(rows, weights);
   return moments;
 }
 
@@ -100,8 +101,9 @@ Records evenlyRanked(const Records& sample) {
   const auto inverse = invertPositive(covariance);
   for (Pile& pile : profile.piles) {
     const int c = pile.column;
-    const double givenOthers =
-        inverse ? profile.frame.scale[c] / std::sqrt(inverse->inverse(c, c)) : infinity;
+    const double givenOthers = inverse && covariance.size() > 0
+                                   ? profile.frame.scale[c] / std::sqrt(inverse->inverse(c, c))
+                                   : infinity;
     // The pile itself has narrowed the column.
     pile.spread = std::min(pile.spread, givenOthers / std::sqrt(1 - pile.share));
     pile.minSpread = std::min(pile.spread / 2, givenOthers / std::numbers::sqrt2);

@@ -24,7 +24,7 @@ struct Profile {
   /// The unit to which each column is rounded: at most the least gap between its values.
   Vector step;
   Vector mean;
-  /// In the frame's units. It may be singular.
+  /// In the frame's units. It may be singular, and it is empty past `maxDenseColumns`.
   Matrix covariance;
   /// Columns that follow from earlier ones.
   std::vector<int> dependentColumns;

@@ -4,10 +4,10 @@
 
 namespace mixwell {
 
-Schema Schema::named(const Field& names) {
-  if (names.size() > maxColumns) {
+Schema Schema::named(const Field& names, int limit) {
+  if (names.size() > limit) {
     fail("limit-exceeded", {"There are ", fact("count", names.size()), " columns, and the limit is ",
-                            fact("limit", maxColumns), ". Choose fewer with `columns`."});
+                            fact("limit", limit), ". Choose fewer with `columns`."});
   }
   if (names.size() == 0) names.refuse({"a list of at least one name"});
   Schema schema;
@@ -21,7 +21,7 @@ Schema Schema::named(const Field& names) {
 Schema Schema::numbered(int width) {
   Value names = Value::list();
   for (int c = 0; c < width; ++c) names.add(sentence({c}));
-  return named({names, "invalid-data"});
+  return named({names, "invalid-data"}, maxColumns);
 }
 
 int Schema::countOf(std::string_view group) const {

@@ -9,7 +9,9 @@
 
 namespace mixwell {
 
-inline constexpr int maxColumns = 256;
+inline constexpr int maxColumns = 4096;
+/// The most columns for which a d × d matrix is ever made.
+inline constexpr int maxDenseColumns = 256;
 inline constexpr std::string_view numericKind = "numeric";
 /// The kind of a group of columns that differ in kind.
 inline constexpr std::string_view mixedKind = "mixed";
@@ -57,7 +59,7 @@ struct Schema {
   std::vector<Column> columns;
 
   /// From a list of names, which must differ. Every column is numeric.
-  static Schema named(const Field& names);
+  static Schema named(const Field& names, int limit = maxDenseColumns);
   /// For columns that have no names but their indices.
   static Schema numbered(int width);
 

@@ -25,6 +25,11 @@ class Distributions {
   [[nodiscard]] int count() const { return count_; }
   /// The listed components, in that order.
   [[nodiscard]] virtual SharedDistributions select(const std::vector<int>& which) const = 0;
+  /// The same distributions, written as nearly like `other` as they can be, where that is a matter of choice.
+  /// Null if it is not.
+  [[nodiscard]] virtual SharedDistributions alignedWith(const Distributions& /*other*/) const {
+    return nullptr;
+  }
   /// Writes what `Factor::unpack` reads.
   virtual void pack(Archive& archive) const = 0;
   /// Adds the estimates to a model's record, under the names that `Family::read` looks for.

@@ -32,8 +32,15 @@ double readPriorStrength(const Field& prior) {
 const Family& familyOf(const Field& options, const Schema& schema, ColumnRange columns) {
   std::vector<const Family*> families;
   std::vector<std::string_view> names;
+  int highest = 0;
   for (const Family* family : linkedFamilies()) {
-    if (family->names.kind != kindOf(schema, columns)) continue;
+    if (family->names.kind != kindOf(schema, columns) || family->priority(options, columns) < highest)
+      continue;
+    if (family->priority(options, columns) > highest) {
+      ++highest;
+      families.clear();
+      names.clear();
+    }
     families.push_back(family);
     names.push_back(family->names.name);
   }

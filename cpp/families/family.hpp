@@ -16,6 +16,8 @@ struct FactorRequest {
   ColumnRange columns;
   /// Whether the form is the fit's to choose, if the options do not name one.
   bool choosesForm = false;
+  /// Whether the caller steps one run, which can choose nothing.
+  bool stepped = false;
 };
 
 /// A family of distributions, such as the Gaussian. A module offers those that it lists.
@@ -41,6 +43,9 @@ class Family {
 
   constexpr explicit Family(const Names& own) : names(own) {}
 
+  /// Of the families of a kind, only those with the highest priority are offered. One that is for special
+  /// cases has 1 under the options or the members of a model that call for it, and otherwise −1.
+  [[nodiscard]] virtual int priority(const Field& /*options*/, ColumnRange /*columns*/) const { return 0; }
   /// Checks the `settings` of a column's kind, and says what its cells may be.
   [[nodiscard]] virtual Support supportOf(const Field& /*settings*/, const Column& /*column*/) const {
     return {};

@@ -7,7 +7,7 @@
 #include "api/mixture/ratio_test.hpp"
 #include "api/mixture/relating.hpp"
 #include "api/mixture/stream.hpp"
-#include "api/viewing.hpp"
+#include "api/wide_viewing.hpp"
 #include "numeric/deadline.hpp"
 
 namespace mixwell {
@@ -23,7 +23,7 @@ std::span<const LinkedService> linkedServices() {
       {"guessing", "", openAs<Guessing>},
       {"loading", "", openAs<Loading<mixtureKind>>},
       {"streaming", "mixture", openAs<Streaming>},
-      {"viewing", "", openAs<Viewing>},
+      {"viewing", "", openAs<WideViewing>},
   });
   return services;
 }

@@ -6,6 +6,7 @@
 #include "families/circular/family.hpp"
 #include "families/counts/family.hpp"
 #include "families/covariates/family.hpp"
+#include "families/low_rank/family.hpp"
 #include "families/product/family.hpp"
 #include "families/regression/family.hpp"
 #include "families/student/family.hpp"
@@ -16,6 +17,8 @@ std::span<const Family* const> linkedFamilies() {
   static constexpr auto families = std::to_array<const Family*>({
       &gaussianFamily,
       &studentFamily,
+      &lowRankGaussianFamily,
+      &lowRankStudentFamily,
       &categoricalFamily,
       &pilesFamily,
       &poissonFamily,

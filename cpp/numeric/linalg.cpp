@@ -98,6 +98,12 @@ Spectrum spectrum(const Matrix& symmetric) {
   return result;
 }
 
+Spectrum singularSpectrum(const Matrix& a) {
+  if (a.cols() < 2) return {a.colwise().squaredNorm().transpose(), Matrix::Identity(a.cols(), a.cols())};
+  const Spectrum own = spectrum(crossProduct(a, a));
+  return {own.values.reverse().cwiseMax(0), own.vectors.rowwise().reverse()};
+}
+
 Matrix congruence(const Matrix& a, const Matrix& b) { return product(b.transpose(), product(a, b)); }
 
 Matrix compose(const Matrix& vectors, const Vector& values) {

@@ -49,6 +49,10 @@ Spectrum spectrum(const Matrix& symmetric);
 
 /// A B. A module links either product_blocked.cpp, which is fast on many columns, or product_plain.cpp.
 Matrix product(const Matrix& a, const Matrix& b);
+/// Aᵀ B.
+inline Matrix crossProduct(const Matrix& a, const Matrix& b) { return product(a.transpose(), b); }
+/// The eigenvalues and eigenvectors of Aᵀ A, greatest first. A may have no columns.
+Spectrum singularSpectrum(const Matrix& a);
 /// Bᵀ A B.
 Matrix congruence(const Matrix& a, const Matrix& b);
 /// V diag(values) Vᵀ, exactly symmetric.

@@ -54,7 +54,8 @@ void FullSearch::addNeighbours(const Entry& fit, std::vector<Entry>& entries) {
   const int k = fit.candidate.k;
   const bool cheap = !racer_.onShards();
   for (const Form form : plan_.forms) {
-    if (cheap && form != fit.candidate.form && supports(k, form)) entries.push_back(moves.inForm(form));
+    if (cheap && form != fit.candidate.form && form.isNear(fit.candidate.form) && supports(k, form))
+      entries.push_back(moves.inForm(form));
   }
   // A pass over the shards is dear, so only the two likeliest splits are tried there.
   const int tries = cheap ? tuning::rankedSplits : 2;
@@ -112,7 +113,7 @@ void FullSearch::addLeaps(const Entry& leader, std::vector<Entry>& entries) {
       Entry entry = step > 0 ? moves.grown(rank, step) : moves.shrunk(rank, -step);
       for (const Form form : plan_.forms) {
         entry.candidate.form = form;
-        if (supports(entry.candidate.k, form)) entries.push_back(entry);
+        if (form.isNear(leader.candidate.form) && supports(entry.candidate.k, form)) entries.push_back(entry);
       }
     }
   }

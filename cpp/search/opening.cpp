@@ -49,7 +49,7 @@ Task<> FullSearch::tryOtherForms() {
     if (work > tuning::minWork) break;
     if (k > plan_.counts.back() || best != leaderboard().bestWith(k)) continue;
     for (const Form form : plan_.forms) {
-      if (form == best->candidate.form || !supports(k, form)) continue;
+      if (form == best->candidate.form || !form.isNear(best->candidate.form) || !supports(k, form)) continue;
       entries.push_back(movesFrom(*best).inForm(form));
       work += tuning::firstPasses * racer_.workOfPass(entries.back().candidate);
     }

@@ -14,7 +14,8 @@ namespace mixwell {
 
 /// A few megabytes, since every worker holds a copy of the sample.
 inline int maxSampleRows(int width) {
-  return std::clamp(tuning::maxCells / width, tuning::growth * tuning::firstRows, tuning::maxRows);
+  const int least = std::min(tuning::growth * tuning::firstRows, tuning::maxWideCells / width);
+  return std::clamp(tuning::maxCells / width, least, tuning::maxRows);
 }
 
 enum class NoiseUse : std::uint8_t { never, always, automatic };

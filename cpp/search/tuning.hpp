@@ -19,6 +19,8 @@ inline constexpr int growth = 4;
 inline constexpr int maxRows = 20'000;
 /// So are its cells, to four megabytes.
 inline constexpr int maxCells = 1 << 19;
+/// A wide table needs more cells to have rows enough, and may have 32 megabytes.
+inline constexpr int maxWideCells = 1 << 22;
 
 // Starts.
 

@@ -48,7 +48,8 @@ describe.each(options)('%s', (_, words, call) => {
 describe('covariance', () => {
   const letters = ['E', 'V', 'I'];
   const extend = (codes: string[]) => codes.flatMap((code) => letters.map((letter) => code + letter));
-  const words = [...choices.structureNames, ...letters, ...extend(letters), ...extend(extend(letters))];
+  const names = [...choices.structureNames, ...choices.factorStructures];
+  const words = [...names, ...letters, ...extend(letters), ...extend(extend(letters))];
 
   async function takenFor(data: number[] | number[][]) {
     const outcomes = await Promise.allSettled(words.map((covariance) => mixture({ covariance }, data)));
@@ -56,7 +57,7 @@ describe('covariance', () => {
   }
 
   test('takes the names, and of all codes of up to three letters only those listed', async () => {
-    const usual = [...choices.structureNames, ...choices.structureCodes];
+    const usual = [...names, ...choices.structureCodes];
     expect(await takenFor(rows)).toEqual(usual.sort());
     expect(await takenFor(column)).toEqual([...usual, ...choices.oneColumnCodes].sort());
   });

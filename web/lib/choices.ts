@@ -28,6 +28,8 @@ export const transforms = ['log', 'log1p', 'asinh', 'sqrt'] as const;
 
 /** The usual names of four covariance structures. */
 export const structureNames = ['full', 'tied', 'diag', 'spherical'] as const;
+/** Covariances of a few factors plus a diagonal, or plus a multiple of the identity. */
+export const factorStructures = ['factor', 'ppca'] as const;
 /** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
 // prettier-ignore
 export const structureCodes = [

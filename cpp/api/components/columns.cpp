@@ -113,7 +113,7 @@ Value describeKind(const Column& column) {
 }  // namespace
 
 Schema schemaOfFit(const Field& input) {
-  Schema schema = Schema::named(input["columns"]);
+  Schema schema = Schema::named(input["columns"], maxColumns);
   for (Column& column : schema.columns) readLevels(input["levels"][column.name], column);
   const Field options = input.root("options", "invalid-option");
   const Field resolved = input.root("resolved", "invalid-option");
@@ -123,7 +123,7 @@ Schema schemaOfFit(const Field& input) {
 }
 
 Schema columnNamesOf(const Field& model) {
-  if (model["columns"].exists()) return Schema::named(model["columns"]);
+  if (model["columns"].exists()) return Schema::named(model["columns"], maxColumns);
   const Field means = model["means"];
   return Schema::numbered(means.size() > 0 && means[0].isList() ? means[0].size() : 1);
 }
@@ -187,7 +187,7 @@ void copyComponents(const Field& saved, const Schema& schema, int k, Value& copy
   familyOf(saved, schema, all).checkSaved(saved, schema, all, k);
   if (readComponents(saved, schema)->count() != k) saved["k"].refuse({"the number of components"});
   copyMembers(saved,
-              namesInFamilies(&Family::Names::parameters, "k columns kinds distributions family covariance"),
+              namesInFamilies(&Family::Names::parameters, "k columns kinds distributions family covariance factors"),
               copy);
 }
 

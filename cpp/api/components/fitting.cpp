@@ -205,6 +205,7 @@ void describeCandidate(const Candidate& candidate, const Scores& scores, const F
                        Value& record) {
   record.setNumber("k", candidate.k);
   record.set("covariance", factor.nameOf(candidate.form));
+  if (candidate.form.rank > 0) record.setNumber("factors", candidate.form.rank);
   describeScores(scores, record);
   record.setNumber("icl", scores.value(Criterion::icl));
 }

@@ -95,7 +95,8 @@ class HmmFitting final : public Pooled<ComponentFitting> {
     const std::string_view family = familyName(saved);
     saved.set("family", family);
     // Gaussian states need nothing of version 2, so that earlier releases open them too.
-    if (family == linkedFamilies()[0]->names.name && schema.numericWidth() == schema.width())
+    if (family == linkedFamilies()[0]->names.name && schema.numericWidth() == schema.width() &&
+        saved.find("uniquenesses") == nullptr)
       saved.setNumber("formatVersion", 1);
     describeCandidate(fit.candidate, fit.scores, *settings().factor, saved);
     saved.set("candidates", describeTrials(outcome.trials, *settings().factor));

@@ -48,7 +48,8 @@ ComponentParameters readHmm(const Field& model, const Schema& schema) {
     // another.
     const Matrix means = model["means"].columns(k, d);
     checkMagnitude(model["means"], (means.colwise() - means.col(0)).cwiseAbs2());
-    checkMagnitude(model["covariances"], model["covariances"].covariances(k, d));
+    if (!model["uniquenesses"].exists())
+      checkMagnitude(model["covariances"], model["covariances"].covariances(k, d));
   }
   ComponentParameters parameters = MarkovChain::read(model, k, true);
   parameters.components = std::move(components);

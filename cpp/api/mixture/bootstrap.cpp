@@ -62,7 +62,10 @@ ComponentParameters matched(const ComponentParameters& refit, const Distribution
   for (int a = 0; a < original.count(); ++a) {
     for (int b = 0; b < original.count(); ++b) costs(a, b) = refit.components->divergence(b, original, a);
   }
-  return refit.select(cheapestPairing(costs));
+  ComponentParameters ordered = refit.select(cheapestPairing(costs));
+  if (SharedDistributions aligned = ordered.components->alignedWith(original))
+    ordered.components = std::move(aligned);
+  return ordered;
 }
 
 Task<Value> summarize(const std::vector<std::vector<double>>& draws, double level, const Value& shape) {

@@ -49,8 +49,7 @@ void describeMixture(const ComponentParameters& parameters, const Schema& schema
 
 Value saveMixture(const Density& density, const Factor& factor, Form form, const History& history) {
   const auto& [parameters, schema] = density;
-  // A model of numeric columns alone needs nothing of version 3, so that earlier releases open it too.
-  Value saved = saveHistory({"mixture", schema.numericWidth() < schema.width() ? 3 : 2}, history);
+  Value saved = saveHistory({"mixture", 2}, history);
   saved.set("columns", schema.names());
   Value& transforms = saved.member("transform");
   for (const Column& column : schema.columns) {
@@ -59,6 +58,9 @@ Value saveMixture(const Density& density, const Factor& factor, Form form, const
       transforms.set(column.name, transformNames.at(static_cast<int>(column.transform)));
   }
   describeMixture(parameters, schema, saved);
+  // Any other model needs nothing of version 3, so that earlier releases open it too.
+  if (schema.numericWidth() < schema.width() || saved.find("uniquenesses") != nullptr)
+    saved.setNumber("formatVersion", 3);
   saved.set("family", familyName(saved));
   describeCandidate({parameters.count(), form}, history.scores, factor, saved);
   saved.set("candidates", Value::list());
@@ -69,9 +71,9 @@ Value saveMixture(const Density& density, const Factor& factor, Form form, const
 Value saveMixture(const Density& density) {
   const auto& [parameters, schema] = density;
   Value options = Value::record();
-  describeComponents(*parameters.components, schema, options);
-  const std::string_view family = familyName(options);
-  (options = Value::record()).set("family", family);
+  Value& init = options.member("init");
+  describeComponents(*parameters.components, schema, init);
+  options.set("family", familyName(init));
   const Field field(options, "invalid-model");
   const ColumnRange all{0, schema.width()};
   const std::unique_ptr<Factor> factor = familyOf(field, schema, all).factor({field, schema, all});

@@ -37,23 +37,18 @@ double GaussianDistributions::workPerRow() const {
 /// The growth is the distance from the frame's centre to the farthest mean, in that Gaussian's standard
 /// deviations.
 double GaussianDistributions::roundingGrowth(const Frame& frame) const {
-  // A cell is rounded by 6e-8 of its distance from the centre. At 500 standard deviations of its Gaussian
-  // that moves the row by 3e-5 of one, and the log-likelihood by well under 1e-7 a row once errors average.
-  constexpr double maxDistance = 500;
-  // The variance of a column, over its variance given the others. Sums lose that factor of their accuracy.
-  constexpr double maxInflation = 1000;
   double squared = 0;
   for (int j = 0; j < count(); ++j) {
     for (int c = 0; c < gaussians.width(); ++c) {
       const double precision = gaussians.precision(j)(c, c);
       const double variance = gaussians.covariance(j)(c, c);
       const double relative = variance / (frame.scale[c] * frame.scale[c]);
-      if (variance * precision > maxInflation || relative < 1e-12 || relative > 1e12) return infinity;
+      if (!suitsSinglePrecision(variance * precision, relative)) return infinity;
       const double offset = gaussians.means(c, j) - frame.centre[c];
       squared = std::max(squared, offset * offset * precision);
     }
   }
-  return squared <= maxDistance * maxDistance ? 1 + std::sqrt(squared) : infinity;
+  return roundingGrowthAt(squared);
 }
 
 double GaussianDistributions::expectedLogDensity(const FactorStatistics& statistics) const {

@@ -2,6 +2,7 @@
 
 #include "families/distributions.hpp"
 #include "families/gaussian/gaussians.hpp"
+#include "families/gaussian/shells.hpp"
 
 namespace mixwell {
 
@@ -45,12 +46,6 @@ class GaussianDistributions : public Distributions {
   Gaussians gaussians;
 
  protected:
-  /// A thin shell about a component's mean.
-  struct Shell {
-    double radius = 0;
-    double mass = 0;
-  };
-
   /// The inverse of `falloff`. It is negative for a level above the peak.
   [[nodiscard]] virtual double distanceAt(int /*j*/, double level) const { return -2 * level; }
   /// The probability of a draw that lies beyond that squared distance.
@@ -69,6 +64,25 @@ inline const Gaussians& gaussiansOf(const Distributions& distributions) {
 
 /// About how many floating-point operations a pass spends on one row for one Gaussian.
 inline double gaussianWork(int width, bool diagonal) { return width * (diagonal ? 10.0 : 8.0 + 2 * width); }
+
+/// Pulls in cells so far out that their squares would overflow. They stay far beyond every component.
+void pullIn(Records& rows, const Frame& frame);
+
+/// The mean in the original units of a cell that is N(mean, variance) on the transformed scale.
+double originalMean(Transform transform, double mean, double variance);
+
+/// Whether 32 bits are enough for a column whose variance is `relative` times that of the frame, and
+/// `inflation` times its variance given the other columns. Sums lose that factor of their accuracy.
+inline bool suitsSinglePrecision(double inflation, double relative) {
+  return !(inflation > 1000 || relative < 1e-12 || relative > 1e12);
+}
+
+/// The growth of rounding, if a mean lies at most that squared distance from the frame's centre. A cell is
+/// rounded by 6e-8 of its distance from the centre. At 500 standard deviations of its Gaussian that moves the
+/// row by 3e-5 of one, and the log-likelihood by well under 1e-7 a row once errors average.
+inline double roundingGrowthAt(double squared) {
+  return squared <= 500 * 500 ? 1 + std::sqrt(squared) : infinity;
+}
 
 /// A frame for rows near the heaviest of these Gaussians.
 Frame frameAround(const Gaussians& gaussians, const Vector& weights);

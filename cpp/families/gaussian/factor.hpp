@@ -2,39 +2,33 @@
 
 #include <optional>
 
-#include "families/family.hpp"
 #include "families/gaussian/distributions.hpp"
+#include "families/gaussian/elliptical.hpp"
 #include "families/gaussian/estimate.hpp"
-#include "families/gaussian/prior.hpp"
 #include "families/gaussian/statistics.hpp"
 
 namespace mixwell {
 
 /// The Gaussian family over the numeric columns. The comment over each group of members names its file.
-class GaussianFactor : public Factor {
+class GaussianFactor : public EllipticalFactor {
  public:
   // family.cpp
   explicit GaussianFactor(const FactorRequest& request);
   [[nodiscard]] int checkStart(const Field& parameters) const override;
-  void checkColumns(const Survey& survey, bool iterates) const override;
   void prepare(const Profile& profile, int soleCount) override;
-  [[nodiscard]] NoiseBox noiseBox() const override;
   [[nodiscard]] bool allowsForOutliers() const override { return false; }
   [[nodiscard]] SharedDistributions unpack(Archive& archive) const override;
-  [[nodiscard]] bool fixesAny() const override { return fixesLocations() || !fixedCovariances_.empty(); }
-  [[nodiscard]] bool fixesLocations() const override { return !fixedMeans_.empty(); }
 
   // forms.cpp
-  [[nodiscard]] std::vector<Form> forms() const override { return forms_; }
   [[nodiscard]] std::string nameOf(Form form) const override { return Structure::of(form).code(width()); }
   [[nodiscard]] int parameterCount(Form form, int k) const override;
   [[nodiscard]] bool needsCrossProducts(Form form) const override { return !Structure::of(form).diagonal(); }
   [[nodiscard]] double workPerRow(Form form) const override;
   [[nodiscard]] bool supports(Form form, int k, int rows) const override;
   [[nodiscard]] Form formForSearch(Form form, int k, int rows) const override;
-  [[nodiscard]] int distanceFrom(Form form, bool tied) const override;
-  [[nodiscard]] Form withCommonSpread(Form form) const override;
-  [[nodiscard]] Form withOwnShapes(Form form) const override;
+  [[nodiscard]] int distanceFrom(Form form, bool tied) const override {
+    return Structure::of(form).distanceFrom(tied);
+  }
   [[nodiscard]] int shapeParameterCount(Form form, int k) const override {
     return Structure::of(form).parameterCount(width(), k) - k;
   }
@@ -45,7 +39,6 @@ class GaussianFactor : public Factor {
   [[nodiscard]] SharedDistributions maximize(const FactorStatistics& statistics,
                                              const Distributions& previous, Form form,
                                              const StepRules& rules) const override;
-  [[nodiscard]] std::string_view causeOfCollapse() const override;
   [[nodiscard]] double logPrior(const Distributions& distributions) const override;
   Task<SharedDistributions> startFrom(const Field& parameters, Form form,
                                       const Partitioner& partition) const override;
@@ -79,14 +72,8 @@ class GaussianFactor : public Factor {
   // health.cpp
   [[nodiscard]] std::vector<Health> diagnose(const FitView& fit) const override;
   [[nodiscard]] bool isOverfitted(const FitView& fit, bool strict) const override;
-  [[nodiscard]] double gainFromRounding(const FitView& fit) const override;
-  [[nodiscard]] double gainFromRepeats(const FitView& fit) const override;
-  [[nodiscard]] bool needsGuard() const override { return !regularization_ && !profile().piles.empty(); }
-  [[nodiscard]] bool restsOnPile(const Distributions& distributions, Form form) const override;
 
   // report.cpp
-  [[nodiscard]] std::vector<int> orderOf(const Distributions& distributions,
-                                         const Vector& weights) const override;
   void warnOfColumns(Value& warnings) const override;
   void warnOfComponents(const FitView& fit, Value& warnings) const override;
   void warnOfState(const Distributions& distributions, int j, Value& warnings) const override;
@@ -107,8 +94,6 @@ class GaussianFactor : public Factor {
   /// The rest of the M-step, from such moments.
   [[nodiscard]] Gaussians maximizeFrom(Moments moments, const Distributions* previous, Form form,
                                        const StepRules& rules) const;
-  /// Whether the likelihood alone decides every covariance.
-  [[nodiscard]] bool hasFreeCovariances() const { return !prior_ && fixedCovariances_.empty(); }
   /// The Gaussians at flat coordinates, or nothing.
   [[nodiscard]] std::optional<Gaussians> gaussiansAt(const double* flat, const Vector& weights,
                                                      const Gaussians& nearby, Form form) const;
@@ -118,9 +103,19 @@ class GaussianFactor : public Factor {
  private:
   using Estimator = std::optional<Gaussians> (*)(Moments, const Constraints&, const Gaussians*);
 
-  void readFixed(const Field& options);
+  [[nodiscard]] Vector meansIn(const Distributions& distributions, int column) const override {
+    return gaussiansOf(distributions).means.row(column);
+  }
+  [[nodiscard]] double precisionOf(const Distributions& distributions, int j, int column) const override {
+    return gaussiansOf(distributions).precision(j)(column, column);
+  }
+  [[nodiscard]] double logDensityOf(const Distributions& distributions, int j,
+                                    const Vector& row) const override {
+    const auto& own = as<GaussianDistributions>(distributions);
+    return own.gaussians.logPeak(j) + own.falloff(j, own.gaussians.distance(j, row));
+  }
+
   void completePrior();
-  [[nodiscard]] const Vector& floorOf(Form form) const { return form.guarded ? guardedFloor_ : floor_; }
   /// The prior of each of k components, if there is one.
   [[nodiscard]] std::optional<GaussianPrior> priorFor(int k) const;
   /// Fits only the covariances that are not fixed.
@@ -131,24 +126,11 @@ class GaussianFactor : public Factor {
   [[nodiscard]] Gaussians pooledGaussian(const Moments& moments) const;
   [[nodiscard]] Matrix whitened(const Records& rows, const Gaussians& metric) const;
 
-  std::vector<Form> forms_;
-  /// The least variance, or nothing if it follows the data.
-  std::optional<double> regularization_;
-  /// The components whose mean or covariance keeps its starting value.
-  std::vector<int> fixedMeans_;
-  std::vector<int> fixedCovariances_;
-  /// Until `prepare`, what is empty or 0 in it is yet to follow from the data.
-  std::optional<GaussianPrior> prior_;
   /// The prior's scale is the whole data's, and is divided by k^(2/d) to be one component's (Fraley and
   /// Raftery 2007).
   bool scaleFollowsCount_ = false;
   bool variational_ = false;
 
-  /// Both are empty for the textbook, which has no floor.
-  Vector floor_;
-  Vector guardedFloor_;
-  /// The floor that follows from the data, whether or not it is used.
-  Vector naturalFloor_;
   Matrix covariance_;
   bool scarce_ = false;
 };

@@ -16,4 +16,10 @@ Vector varianceFloor(const Profile& profile, int covariances);
 /// The covariance of all the rows, raised to the floor so that it is positive definite.
 Matrix regularCovariance(const Profile& profile);
 
+/// The metric that whitens. Its ridge keeps it from magnifying directions in which the rows hardly vary.
+inline Matrix withRidge(Matrix covariance) {
+  covariance.diagonal() += 0.01 * covariance.diagonal();
+  return covariance;
+}
+
 }  // namespace mixwell

@@ -1,7 +1,5 @@
 // What the search needs to know of the covariance structures.
 
-#include <cstdlib>
-
 #include "families/gaussian/factor.hpp"
 
 namespace mixwell {
@@ -28,26 +26,6 @@ Form GaussianFactor::formForSearch(Form form, int k, int rows) const {
   const int needed = (structure.spansAlone() ? k : 1) * 2 * (width() + 1);
   if (structure.diagonal() || rows >= needed) return form;
   return {Structure{Sharing::equal, Sharing::equal, Sharing::identity}.form().code, form.guarded};
-}
-
-int GaussianFactor::distanceFrom(Form form, bool tied) const {
-  const auto [volume, shape, orientation] = Structure::of(form);
-  const auto wanted = static_cast<int>(tied ? Sharing::equal : Sharing::variable);
-  int distance = 0;
-  for (const Sharing sharing : {volume, shape, orientation})
-    distance += std::abs(static_cast<int>(sharing) - wanted);
-  return distance;
-}
-
-Form GaussianFactor::withCommonSpread(Form form) const {
-  const Structure tied{Sharing::equal, Sharing::equal,
-                       Structure::of(form).diagonal() ? Sharing::identity : Sharing::equal};
-  return {tied.forWidth(width()).form().code, form.guarded};
-}
-
-Form GaussianFactor::withOwnShapes(Form form) const {
-  const Structure freer{Sharing::variable, Sharing::variable, Structure::of(form).orientation};
-  return {freer.forWidth(width()).form().code, form.guarded};
 }
 
 }  // namespace mixwell

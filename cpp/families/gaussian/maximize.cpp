@@ -20,11 +20,6 @@ std::optional<GaussianPrior> GaussianFactor::priorFor(int k) const {
   return prior;
 }
 
-std::string_view GaussianFactor::causeOfCollapse() const {
-  return "its covariance is singular, so the likelihood has no maximum. Use `regularization: 'auto'`, a "
-         "smaller `k`, or in a mixture a `prior`.";
-}
-
 double GaussianFactor::logPrior(const Distributions& distributions) const {
   return prior_ ? priorFor(distributions.count())->logDensity(gaussiansOf(distributions)) : 0;
 }
@@ -99,11 +94,8 @@ Task<SharedDistributions> GaussianFactor::startFrom(const Field& parameters, For
 
 Task<Gaussians> GaussianFactor::givenGaussians(const Field& parameters, Form form,
                                                const Partitioner& partition) const {
-  const int k = parameters["means"].size();
-  const Matrix means = parameters["means"].columns(k, width());
-  const auto& [centre, scale] = profile().frame;
-  if (!((means.colwise() - centre).cwiseAbs().rowwise().maxCoeff().cwiseQuotient(scale).maxCoeff() < 1e30))
-    fail("invalid-option", {"A starting mean is more than 1e30 standard deviations from the data."});
+  const Matrix means = startingMeans(parameters);
+  const auto k = static_cast<int>(means.cols());
 
   Gaussians given;
   if (parameters["covariances"].exists()) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "families/gaussian/factor.hpp"
+#include "families/gaussian/floor.hpp"
 
 namespace mixwell {
 namespace {
@@ -34,9 +35,7 @@ SharedStatistics GaussianFactor::summarize(const Records& rows, const std::vecto
 }
 
 Matrix GaussianFactor::covarianceOf(Metric metric) const {
-  // The ridge keeps whitening from magnifying directions in which the rows hardly vary.
-  constexpr double ridge = 0.01;
-  if (metric == Metric::whitened) return covariance_ + ridge * Matrix(covariance_.diagonal().asDiagonal());
+  if (metric == Metric::whitened) return withRidge(covariance_);
   return (metric == Metric::overall ? profile().frame.scale : profile().localScale).cwiseAbs2().asDiagonal();
 }
 
@@ -106,7 +105,7 @@ Vector GaussianFactor::heterogeneity(const FactorStatistics& statistics) const {
 void GaussianFactor::separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const {
   Moments& moments = momentsOf(statistics);
   if (cut == Cut::core) {
-    const double narrowing = std::pow(0.15, 1 / std::sqrt(width()));
+    const double narrowing = coreNarrowing();
     moments.scatters.col(a) *= 2 - narrowing;
     moments.scatters.col(b) *= narrowing;
     return;
@@ -114,13 +113,12 @@ void GaussianFactor::separate(FactorStatistics& statistics, int a, int b, Cut cu
   const Vector axis =
       cut == Cut::random
           ? axisAcross(moments, a, product(pooledGaussian(moments).whitener(0), random.normals(width())))
-          : longestAxis(moments, a, cut == Cut::narrow ? profile().frame.scale : profile().localScale);
-  // Each half of a Gaussian has its mean √(2/π) ≈ 0.8 standard deviations out.
-  const Vector step = (cut == Cut::slight ? 0.3 : 0.8) * axis;
+          : longestAxis(moments, a, unitsOf(cut));
+  const Vector step = stepOf(cut) * axis;
   for (const int half : {a, b}) {
     addOuterProduct(moments.scatter(half), -moments.counts[half], step);
     moments.means.col(half) += (half == a ? -1 : 1) * step;
-    if (cut == Cut::narrow) moments.scatters.col(half) *= 0.2;
+    if (cut == Cut::narrow) moments.scatters.col(half) *= narrowCutShare;
   }
 }
 

@@ -9,6 +9,8 @@ namespace mixwell {
 /// The normal-inverse-Wishart prior of each Gaussian: Σ ~ IW(ν, Λ) and μ | Σ ~ N(m, Σ / κ).
 /// Under a structure, it is that density restricted to the covariances which the structure allows.
 struct GaussianPrior {
+  static constexpr double usualShrinkage = 0.01;
+
   Vector mean;
   double shrinkage = 0;
   double degreesOfFreedom = 0;

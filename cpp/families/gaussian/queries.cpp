@@ -8,9 +8,7 @@
 #include "numeric/special.hpp"
 
 namespace mixwell {
-namespace {
 
-/// The mean in the original units of a cell that is N(mean, variance) on the transformed scale.
 double originalMean(Transform transform, double mean, double variance) {
   if (transform == Transform::sqrt && variance > 0) {
     // E max(y, 0)².
@@ -22,19 +20,20 @@ double originalMean(Transform transform, double mean, double variance) {
   return undoTransform(transform, transform == Transform::none ? mean : mean + variance / 2);
 }
 
-}  // namespace
-
-/// Pulls in cells so far out that their squares would overflow. They stay far beyond every component.
-void GaussianDistributions::admit(Records& rows, std::vector<int>& /*impossible*/) const {
-  const auto [centre, scale] = frameAround(gaussians, gaussians.logDeterminants);
+void pullIn(Records& rows, const Frame& frame) {
+  const auto& [centre, scale] = frame;
   const Vector reach = (1e100 * scale).cwiseMin(1e290);
   for (int i = 0; i < rows.size(); ++i) {
     double* row = &rows.values[static_cast<std::size_t>(i) * rows.width];
-    for (int c = 0; c < gaussians.width(); ++c) {
+    for (int c = 0; c < centre.size(); ++c) {
       if (std::abs(row[c] - centre[c]) > reach[c])
         row[c] = centre[c] + std::copysign(reach[c], row[c] - centre[c]);
     }
   }
+}
+
+void GaussianDistributions::admit(Records& rows, std::vector<int>& /*impossible*/) const {
+  pullIn(rows, frameAround(gaussians, gaussians.logDeterminants));
 }
 
 void GaussianDistributions::draw(int j, Random& random, double* row) const {
@@ -119,21 +118,8 @@ SharedDistributions GaussianDistributions::project(const Vector& origin, const M
   return projected ? with(std::move(*projected)) : nullptr;
 }
 
-/// The shells are thinnest where the mass is.
-auto GaussianDistributions::shells(int count) const -> std::vector<Shell> {
-  const int d = gaussians.width();
-  const double middle = std::sqrt(d - 0.5);
-  const double inner = std::asinh(-std::min(middle, 5.0));
-  const auto radiusAt = [&](double shell) {
-    return middle + std::sinh(std::lerp(inner, std::asinh(8.8), shell / count));
-  };
-  std::vector<Shell> all(count);
-  double outside = 1;
-  for (int s = 0; s < count; ++s) {
-    const double beyond = chiSquaredTail(radiusAt(s + 1) * radiusAt(s + 1), d);
-    all[s] = {radiusAt(s + 0.5), std::max(0.0, std::exchange(outside, beyond) - beyond)};
-  }
-  return all;
+std::vector<Shell> GaussianDistributions::shells(int count) const {
+  return gaussianShells(gaussians.width(), count);
 }
 
 /// Each component is cut into thin shells, whose masses are known, and a point in a random direction stands
@@ -144,11 +130,8 @@ Task<> GaussianDistributions::drawStrata(const double* normals, Random& /*random
   const auto total = static_cast<int>(points.cols());
   const std::vector<Shell> all = shells(total);
   for (int s = 0; s < total; ++s) {
-    Eigen::Map<Vector> z(points.col(s).data(), d);
-    std::copy_n(normals + static_cast<Index>(s) * d, d, z.data());
-    if (d == 1) z[0] = 1 - 2 * (s / count() % 2);
-    z *= all[s].radius / z.norm();
-    gaussians.colour(s % count(), z.data());
+    all[s].place(normals + static_cast<Index>(s) * d, s / count(), d, points.col(s).data());
+    gaussians.colour(s % count(), points.col(s).data());
     masses[s] *= total * all[s].mass;
     co_await Checkpoint((500.0 + d) * d);
   }

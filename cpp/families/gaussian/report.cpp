@@ -8,20 +8,8 @@
 
 namespace mixwell {
 
-/// By their means in the first column that varies.
-std::vector<int> GaussianFactor::orderOf(const Distributions& distributions,
-                                         const Vector& /*weights*/) const {
-  int column = 0;
-  while (column + 1 < width() && profile().isConstant(column)) ++column;
-  return ascendingOrder(Vector(gaussiansOf(distributions).means.row(column)));
-}
-
 void GaussianFactor::warnOfColumns(Value& warnings) const {
-  for (const int c : profile().dependentColumns) {
-    warn(warnings, "collinear-columns",
-         {"Column '", fact("column", schema()[c].name),
-          "' is collinear: it follows from the columns before it. Leave it out."});
-  }
+  warnOfCollinearity(warnings);
   if (scarce_) {
     warn(warnings, "few-rows",
          {"There are only ", profile().survey.rows, " rows for ", width(),
@@ -49,18 +37,8 @@ void GaussianFactor::warnOfComponents(const FitView& fit, Value& warnings) const
     const bool floored = gaussians.floored[j] != 0;
     const Phrase component = fact("component", j);
     if (variational_ && profile().survey.isNoRow(rows)) continue;
-    if (gaussians.count() > 1 && health[j] == Health::collapsed &&
-        std::ranges::count(fixedCovariances_, j) == 0) {
-      warn(
-          warnings, "collapsed-component",
-          {"Component ", component, " collapsed onto ", rows,
-           " rows: too few, or too much alike, to estimate it. Use a smaller k, a prior, or another start."});
-    } else if (health[j] == Health::isolated) {
-      warn(warnings, "small-cluster",
-           {"Component ", component, " is a small group or a repeated value (", rows,
-            " rows) far from the rest. Its spread is ",
-            floored ? "held at the variance floor." : "uncertain."});
-    } else if (floored && !explained && std::ranges::count(reported, roundedColumn(j)) == 0) {
+    if (warnOfHealth(fit, j, health[j], floored, warnings)) continue;
+    if (floored && !explained && std::ranges::count(reported, roundedColumn(j)) == 0) {
       if (const int column = reported.emplace_back(roundedColumn(j)); column < 0) {
         warn(warnings, "variance-floor",
              {"Component ", component,

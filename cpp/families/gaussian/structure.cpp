@@ -1,6 +1,7 @@
 #include "families/gaussian/structure.hpp"
 
 #include <array>
+#include <cstdlib>
 #include <utility>
 
 namespace mixwell {
@@ -54,6 +55,19 @@ int Structure::parameterCount(int width, int count) const {
     return std::array{0, std::min(count, 1), count}[static_cast<int>(sharing)];
   };
   return copies(volume) + copies(shape) * (width - 1) + copies(orientation) * width * (width - 1) / 2;
+}
+
+int Structure::distanceFrom(bool tied) const {
+  const auto wanted = static_cast<int>(tied ? Sharing::equal : Sharing::variable);
+  int distance = 0;
+  for (const Sharing sharing : {volume, shape, orientation})
+    distance += std::abs(static_cast<int>(sharing) - wanted);
+  return distance;
+}
+
+double Structure::minRows(int width) const {
+  if (spansAlone()) return minRowsToSpan(width);
+  return has(Sharing::variable) ? 4 : 1.5;
 }
 
 }  // namespace mixwell

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -45,13 +46,25 @@ struct Structure {
   /// Whether its M-step has to find the axes, which costs several times as much.
   [[nodiscard]] bool seeksAxes() const { return !diagonal() && orientation != shape; }
   [[nodiscard]] int parameterCount(int width, int count) const;
+  /// How far it is from the structure in which the components share everything (`tied`), or nothing.
+  [[nodiscard]] int distanceFrom(bool tied) const;
+  /// The fewest rows from which a component can be told from an accident.
+  [[nodiscard]] double minRows(int width) const;
 
   bool operator==(const Structure&) const = default;
 };
+
+/// The fewest rows of a sound component whose rows must span that many directions by themselves.
+inline double minRowsToSpan(int directions) { return directions + 1 + std::min(directions + 1, 6); }
 
 /// The covariances of that structure that are likeliest for `moments`, stacked. Where there is no closed
 /// form, it climbs a few steps from `previous`, which is all that EM needs; without that, many more.
 /// The result may be singular, or NaN, if the scatter is singular.
 Matrix likeliestCovariances(const Structure& structure, const Moments& moments, const Gaussians* previous);
+
+/// The same for a diagonal structure, from only the scatters' diagonals, which are columns. The previous
+/// `logDeterminants` may be empty.
+Matrix likeliestVariances(const Structure& structure, const Matrix& spreads, const Vector& counts,
+                          const Vector& logDeterminants);
 
 }  // namespace mixwell

@@ -10,18 +10,17 @@ namespace {
 
 constexpr double settled = 1e-9;
 
+int roundsFrom(bool hasPrevious) { return hasPrevious ? 2 : 20; }
+
 /// Volumes and shapes for spreads given as columns: d variances along fixed axes or, where shape and
 /// orientation are shared alike and so form one matrix of determinant 1, all d² entries.
 class VolumeAndShape {
  public:
-  VolumeAndShape(const Structure& structure, const Moments& moments, const Gaussians* previous)
-      : structure_(structure),
-        counts_(moments.counts),
-        width_(moments.width()),
-        volumes_(Vector::Ones(counts_.size())) {
-    if (previous != nullptr && sharesOnlyShape()) {
-      volumes_ = ((previous->logDeterminants.array() - previous->logDeterminants[0]) / width_).exp();
-    }
+  /// The previous covariances' `logDeterminants` may be empty.
+  VolumeAndShape(const Structure& structure, const Vector& counts, int width, const Vector& logDeterminants)
+      : structure_(structure), counts_(counts), width_(width), volumes_(Vector::Ones(counts_.size())) {
+    if (logDeterminants.size() > 0 && sharesOnlyShape())
+      volumes_ = ((logDeterminants.array() - logDeterminants[0]) / width_).exp();
   }
 
   Matrix fit(const Matrix& spreads, int rounds) {
@@ -215,12 +214,19 @@ class CommonAxes {
 }  // namespace
 
 Matrix likeliestCovariances(const Structure& structure, const Moments& moments, const Gaussians* previous) {
-  VolumeAndShape sizes(structure, moments, previous);
-  const int rounds = previous != nullptr ? 2 : 20;
+  VolumeAndShape sizes(structure, moments.counts, moments.width(),
+                       previous != nullptr ? previous->logDeterminants : Vector());
+  const int rounds = roundsFrom(previous != nullptr);
   if (structure.orientation == Sharing::identity) return alongColumns(moments, sizes, rounds);
   if (structure.orientation == structure.shape) return sizes.fit(moments.scatters, rounds);
   if (structure.orientation == Sharing::variable) return alongOwnAxes(moments, sizes, rounds);
   return alongCommonAxes(moments, previous, sizes, rounds);
+}
+
+Matrix likeliestVariances(const Structure& structure, const Matrix& spreads, const Vector& counts,
+                          const Vector& logDeterminants) {
+  return VolumeAndShape(structure, counts, static_cast<int>(spreads.rows()), logDeterminants)
+      .fit(spreads, roundsFrom(logDeterminants.size() > 0));
 }
 
 }  // namespace mixwell

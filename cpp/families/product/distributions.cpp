@@ -30,6 +30,13 @@ SharedDistributions ProductDistributions::select(const std::vector<int>& which) 
   return productOfParts(parts.size(), [&](std::size_t p) { return parts[p]->select(which); });
 }
 
+SharedDistributions ProductDistributions::alignedWith(const Distributions& other) const {
+  return productOfParts(parts.size(), [&](std::size_t p) {
+    const SharedDistributions aligned = parts[p]->alignedWith(partOf(other, p));
+    return aligned ? aligned : parts[p];
+  });
+}
+
 void ProductDistributions::pack(Archive& archive) const {
   for (const SharedDistributions& part : parts) part->pack(archive);
 }

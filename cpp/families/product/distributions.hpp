@@ -30,6 +30,7 @@ class ProductDistributions final : public Distributions {
   }
 
   [[nodiscard]] SharedDistributions select(const std::vector<int>& which) const override;
+  [[nodiscard]] SharedDistributions alignedWith(const Distributions& other) const override;
   void pack(Archive& archive) const override;
   void describe(const Schema& schema, Value& record) const override;
 

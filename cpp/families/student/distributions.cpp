@@ -1,10 +1,5 @@
 #include "families/student/distributions.hpp"
 
-#include <algorithm>
-#include <cmath>
-
-#include "numeric/special.hpp"
-
 namespace mixwell {
 
 SharedDistributions StudentDistributions::with(Gaussians other) const {
@@ -35,47 +30,9 @@ double StudentDistributions::expectedLogDensity(const FactorStatistics& statisti
       .tails.expectedLogDensity(momentsOf(statistics), gaussians, degrees);
 }
 
-double StudentDistributions::falloff(int j, double distance) const {
-  const double nu = degrees[j];
-  return logPeakRatio(nu, gaussians.width()) - (nu + gaussians.width()) / 2 * std::log1p(distance / nu);
-}
-
-double StudentDistributions::distanceAt(int j, double level) const {
-  const double nu = degrees[j];
-  return nu * std::expm1(2 * (logPeakRatio(nu, gaussians.width()) - level) / (nu + gaussians.width()));
-}
-
-/// The squared distance, over the number of columns, has the F distribution.
-double StudentDistributions::probabilityBeyond(int j, double distance) const {
-  const double nu = degrees[j];
-  return incompleteBeta(nu / 2, 0.5 * gaussians.width(), nu / (nu + std::max(distance, 0.0)));
-}
-
 void StudentDistributions::writeVariances(Matrix& variances) const {
   GaussianDistributions::writeVariances(variances);
-  for (int j = 0; j < count(); ++j)
-    variances.col(j).head(gaussians.width()) *= degrees[j] > 2 ? degrees[j] / (degrees[j] - 2) : infinity;
-}
-
-double StudentDistributions::drawStretch(int j, Random& random) const {
-  const double half = degrees[j] / 2;
-  return std::sqrt(half / std::max(random.gamma(half), 1e-200));
-}
-
-/// The tail falls as a power, so the shells are even in the logarithm of the radius.
-auto StudentDistributions::shells(int total) const -> std::vector<Shell> {
-  const int d = gaussians.width();
-  std::vector<Shell> all(total);
-  for (int s = 0; s < total; ++s) {
-    const double nu = degrees[s % count()];
-    const double inner = 1 + 10.0 / d + 2 / std::sqrt(nu);
-    const double span = inner + 2 + 20 / std::max(nu, 0.2);
-    const double radius = std::sqrt(d) * std::exp((s + 0.5) / total * span - inner);
-    const double logDensity =
-        falloff(s % count(), radius * radius) + 0.5 * d * std::log(radius * radius / 2) - logGamma(0.5 * d);
-    all[s] = {radius, 2 * span / total * std::exp(logDensity)};
-  }
-  return all;
+  for (int j = 0; j < count(); ++j) variances.col(j).head(gaussians.width()) *= radius(j).varianceRatio();
 }
 
 /// Given p cells at a squared distance δ, a Student-t has ν + p degrees of freedom, and (ν + δ) / (ν + p)

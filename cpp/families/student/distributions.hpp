@@ -2,6 +2,7 @@
 
 #include "families/gaussian/distributions.hpp"
 #include "families/gaussian/statistics.hpp"
+#include "families/student/radius.hpp"
 #include "families/student/tails.hpp"
 
 namespace mixwell {
@@ -51,20 +52,26 @@ class StudentDistributions final : public GaussianDistributions {
   [[nodiscard]] SharedDistributions conditional(const std::vector<int>& missing,
                                                 const Records& row) const override;
   void writeVariances(Matrix& variances) const override;
-  /// Heavy tails spread the shells more thinly.
-  [[nodiscard]] int minStrata() const override { return 128; }
+  [[nodiscard]] int minStrata() const override { return StudentRadius::minShells; }
 
   [[nodiscard]] SharedDistributions with(Gaussians other) const override;
-  [[nodiscard]] double falloff(int j, double distance) const override;
+  [[nodiscard]] double falloff(int j, double distance) const override { return radius(j).falloff(distance); }
 
   /// ν, for each component.
   Vector degrees;
 
  private:
-  [[nodiscard]] double distanceAt(int j, double level) const override;
-  [[nodiscard]] double probabilityBeyond(int j, double distance) const override;
-  [[nodiscard]] std::vector<Shell> shells(int total) const override;
-  [[nodiscard]] double drawStretch(int j, Random& random) const override;
+  [[nodiscard]] StudentRadius radius(int j) const { return {degrees[j], gaussians.width()}; }
+  [[nodiscard]] double distanceAt(int j, double level) const override { return radius(j).distanceAt(level); }
+  [[nodiscard]] double probabilityBeyond(int j, double distance) const override {
+    return radius(j).probabilityBeyond(distance);
+  }
+  [[nodiscard]] std::vector<Shell> shells(int total) const override {
+    return studentShells(degrees, gaussians.width(), total);
+  }
+  [[nodiscard]] double drawStretch(int j, Random& random) const override {
+    return radius(j).drawStretch(random);
+  }
   [[nodiscard]] bool hasExponentialMoments() const override { return false; }
 };
 

@@ -42,6 +42,18 @@ double Tails::newtonStep(int j) const { return sums(slope, j) / stiffness(j); }
 
 double Tails::safeStep(int j) const { return sums(slope, j) / std::max(2 * counts[j], stiffness(j)); }
 
+Vector Tails::expansions(const Vector& weighted, const Vector& nu, bool ownVolumes) const {
+  Vector factors = Vector::Constant(nu.size(), sums.row(degrees).sum() / nu.dot(weighted));
+  for (int j = 0; ownVolumes && j < nu.size(); ++j)
+    factors[j] = weighted[j] > 0 ? counts[j] / weighted[j] : 1;
+  return factors;
+}
+
+double Tails::levelAt(int j, double nu) const {
+  const double step = std::log(nu / (sums(degrees, j) / counts[j]));
+  return sums(level, j) + step * (sums(slope, j) - 0.5 * step * stiffness(j));
+}
+
 double Tails::expectedLogDensity(const Moments& moments, const Gaussians& gaussians, const Vector& nu) const {
   double total = 0;
   for (int j = 0; j < nu.size(); ++j) {
@@ -51,9 +63,7 @@ double Tails::expectedLogDensity(const Moments& moments, const Gaussians& gaussi
     const double expected = rows * (before + gaussians.width());
     const double found = moments.counts[j] * (before + gaussians.distance(j, moments.means.col(j))) +
                          gaussians.precisions.col(j).dot(moments.scatters.col(j));
-    const double step = std::log(nu[j] / before);
-    total += rows * gaussians.logPeak(j) + sums(level, j) - 0.5 * expected * std::log(found / expected) +
-             step * (sums(slope, j) - 0.5 * step * stiffness(j));
+    total += rows * gaussians.logPeak(j) + levelAt(j, nu[j]) - 0.5 * expected * std::log(found / expected);
   }
   return total;
 }

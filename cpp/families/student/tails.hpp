@@ -48,6 +48,12 @@ struct Tails {
   /// A step no longer than EM's, which cannot overshoot.
   [[nodiscard]] double safeStep(int j) const;
 
+  /// PX-EM (Liu, Rubin and Wu 1998) also fits the mean of u, which the model fixes at 1, and moves it into
+  /// the scale matrix. These are the factors of the scatters, given each component's Σ r u.
+  [[nodiscard]] Vector expansions(const Vector& weighted, const Vector& nu, bool ownVolumes) const;
+  /// Σ r ℓ at another ν, to second order.
+  [[nodiscard]] double levelAt(int j, double nu) const;
+
   /// Σⱼ Σᵢ rᵢⱼ log t(xᵢ | μⱼ, Σⱼ, νⱼ) at the pass's own parameters. At others it is PX-EM's bound on that,
   /// with the change in ν taken to second order.
   [[nodiscard]] double expectedLogDensity(const Moments& moments, const Gaussians& gaussians,

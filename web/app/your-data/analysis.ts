@@ -1,4 +1,4 @@
-import { createMixture, fit } from '../../lib/index.js';
+import { createMixture, fit, MixwellError } from '../../lib/index.js';
 import type { Candidate, Mixture } from '../../lib/types/mixture.js';
 import type { CovarianceCode } from '../../lib/types/options.js';
 import { type Dataset, type Source, openDataset } from './dataset.js';
@@ -14,6 +14,8 @@ export interface Task {
   readonly fraction?: number;
 }
 
+/** The page draws from whole covariances, which a wider model does not have. */
+const MAX_COLUMNS = 256;
 /** Milliseconds between updates of the progress bar, and of the plot. Both take time from the fit. */
 const REPORT_PAUSE = 150;
 const DRAWING_PAUSE = 700;
@@ -204,6 +206,13 @@ export class Analysis {
     this.dataset = dataset;
     if (!dataset || (!opened && settings.columns.length === 0)) return;
 
+    const count = (opened?.model ?? settings).columns.length;
+    if (count > MAX_COLUMNS)
+      throw new MixwellError(
+        'limit-exceeded',
+        `There are ${count} columns, and the limit is ${MAX_COLUMNS}.`,
+        { count, limit: MAX_COLUMNS },
+      );
     const model = opened?.model ?? fitted?.model ?? (await this.fit(dataset, signal));
     const read = await asReadBy(dataset, model);
     signal.throwIfAborted();

@@ -13,6 +13,8 @@ export function checkAgainstData(
   count: number,
   init?: MixtureParameters,
 ): void {
+  // The views draw from whole covariances, which a wider model does not have.
+  if (sheet.width > 256) reader.refuse('columns', 'give at most 256', 'limit-exceeded');
   if (init && k !== undefined && k !== count)
     reader.refuse('k', `means has ${count} rows. Remove k, or give ${k}`);
   const clash = clashIn(options, count, sheet.width);

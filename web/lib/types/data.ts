@@ -106,6 +106,6 @@ export interface Projection {
 }
 
 export interface PrincipalAxes extends Projection {
-  /** Each axis's share of the standardised columns' variance. */
+  /** Each axis's share of the standardised columns' variance. Past 256 columns, only the leading axes are given. */
   readonly explained: readonly number[];
 }

@@ -36,6 +36,8 @@ export interface Scores {
 export interface Candidate extends Scores {
   readonly k: number;
   readonly covariance: CovarianceCode;
+  /** For `'factor'` and `'ppca'`. */
+  readonly factors?: number;
   /** The noise component's weight. */
   readonly noise: number;
   /** False when it was dropped before its maximum. */
@@ -86,8 +88,12 @@ export interface Estimates extends Regressions {
   readonly weights: number[];
   /** k × d, for the d numeric columns. */
   readonly means: number[][];
-  /** k × d × d. */
+  /** k × d × d. Past 256 columns each is empty, and `loadings` and `uniquenesses` stand for it. */
   readonly covariances: number[][][];
+  /** k × d × factors, for `'factor'` and `'ppca'`. */
+  readonly loadings?: number[][][];
+  /** k × d: the variances that the factors leave. Past 256 columns, a diagonal structure has them too. */
+  readonly uniquenesses?: number[][];
   /** k, for Student-t components. Their `covariances` are scale matrices. */
   readonly degreesOfFreedom?: number[];
   readonly distributions?: Distributions;
@@ -124,6 +130,8 @@ export interface SavedMixture {
 export interface Mixture extends Estimates, Scores {
   readonly k: number;
   readonly covariance: CovarianceCode;
+  /** For `'factor'` and `'ppca'`. */
+  readonly factors?: number;
   /** The features' names. Data without names gets `'0'`, `'1'`, … The numeric ones come first. */
   readonly columns: string[];
   /** By column name. Without it, every column is numeric. */

@@ -67,8 +67,12 @@ export interface HmmParameters extends Regressions {
   readonly transition: number[][];
   /** k × d. */
   readonly means: number[][];
-  /** k × d × d. */
+  /** k × d × d. Past 256 columns each is empty, and `loadings` and `uniquenesses` stand for it. */
   readonly covariances: number[][][];
+  /** k × d × factors, for `'factor'` and `'ppca'`. */
+  readonly loadings?: number[][][];
+  /** k × d: the variances that the factors leave. Past 256 columns, a diagonal structure has them too. */
+  readonly uniquenesses?: number[][];
   /** k, for Student-t emissions. Their `covariances` are scale matrices. */
   readonly degreesOfFreedom?: number[];
   readonly distributions?: Distributions;
@@ -87,6 +91,8 @@ export interface HmmOptions extends ModelOptions<Hmm>, Sequences {
   readonly k?: number | Numbers | 'auto';
   readonly criterion?: Criterion;
   readonly covariance?: Covariance;
+  /** For `'factor'` and `'ppca'`: how many factors each component has. It is chosen by default. */
+  readonly factors?: number | 'auto';
   readonly kinds?: Kinds;
   /** Each state is then a regression of this column on the `predictors`. */
   readonly response?: ColumnKey;
@@ -122,6 +128,8 @@ export interface Hmm extends Fitted, HmmParameters {
   readonly kind: 'hmm';
   readonly k: number;
   readonly covariance: CovarianceCode;
+  /** For `'factor'` and `'ppca'`. */
+  readonly factors?: number;
   /** By column name. Without it, every column is numeric. */
   readonly kinds?: Readonly<Record<string, ColumnKind>>;
   /** A saved model without it is Gaussian. */

@@ -2,8 +2,10 @@ import type * as choices from '../choices.js';
 import type { ColumnKey, Data, Level } from './data.js';
 import type { Distribution, Mixture } from './mixture.js';
 
-/** Volume, shape and orientation: each Equal across components, Variable, or the Identity. */
-export type CovarianceCode = (typeof choices.structureCodes | typeof choices.oneColumnCodes)[number];
+/** Volume, shape and orientation: each Equal across components, Variable, or the Identity. Or one with factors. */
+export type CovarianceCode = (
+  typeof choices.structureCodes | typeof choices.oneColumnCodes | typeof choices.factorStructures
+)[number];
 export type Covariance = CovarianceCode | (typeof choices.structureNames)[number];
 export type Transform = (typeof choices.transforms)[number];
 export type Algorithm = (typeof choices.algorithms | typeof choices.libraryAlgorithms)[number];
@@ -33,6 +35,10 @@ export interface MixtureParameters {
   readonly means: readonly Numbers[];
   /** k × d × d. */
   readonly covariances?: readonly (readonly Numbers[])[];
+  /** k × d × factors. With `uniquenesses`, they take the place of `covariances`. */
+  readonly loadings?: readonly (readonly Numbers[])[];
+  /** k × d. */
+  readonly uniquenesses?: readonly Numbers[];
   /** The noise component's weight. */
   readonly noise?: number;
   /** One for each Student-t component. */
@@ -97,6 +103,8 @@ export interface FitOptions extends RunOptions<Mixture> {
   /** A count, or counts to choose among. */
   readonly k?: number | Numbers | 'auto';
   readonly covariance?: Covariance | readonly Covariance[] | 'auto';
+  /** For `'factor'` and `'ppca'`: how many factors each component has. It is chosen by default. */
+  readonly factors?: number | 'auto';
   readonly criterion?: Criterion;
   readonly columns?: readonly ColumnKey[];
   readonly kinds?: Kinds;

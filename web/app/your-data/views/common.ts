@@ -21,6 +21,7 @@ export const structuresFor = (columnCount: number): readonly CovarianceCode[] =>
 
 /** A structure's three letters, volume, shape and orientation, in words. */
 export function describeStructure(code: CovarianceCode, text: Text): string {
+  if (code === 'factor' || code === 'ppca') return code;
   const [volume, shape, orientation] = code;
   const words = [text(volume === 'E' ? 'sameSize' : 'ownSize')];
   if (shape === 'I') words.push(text('round'));

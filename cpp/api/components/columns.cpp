@@ -186,9 +186,10 @@ void copyComponents(const Field& saved, const Schema& schema, int k, Value& copy
   const ColumnRange all{0, schema.width()};
   familyOf(saved, schema, all).checkSaved(saved, schema, all, k);
   if (readComponents(saved, schema)->count() != k) saved["k"].refuse({"the number of components"});
-  copyMembers(saved,
-              namesInFamilies(&Family::Names::parameters, "k columns kinds distributions family covariance factors"),
-              copy);
+  copyMembers(
+      saved,
+      namesInFamilies(&Family::Names::parameters, "k columns kinds distributions family covariance factors"),
+      copy);
 }
 
 }  // namespace mixwell

@@ -4,7 +4,10 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <numbers>
 #include <string_view>
+
+#include "numeric/linalg.hpp"
 
 namespace mixwell {
 
@@ -49,7 +52,8 @@ inline double undoTransform(Transform transform, double y) {
 inline double logJacobian(Transform transform, double y) {
   if (transform == Transform::none || std::isnan(y)) return 0;
   if (transform == Transform::sqrt) return y > 0 ? -std::log(2 * y) : 0;
-  return transform == Transform::asinh ? -std::log(std::cosh(y)) : -y;
+  // −log cosh y, in a form that cannot overflow.
+  return transform == Transform::asinh ? std::numbers::ln2 - logSum(y, -y) : -y;
 }
 
 /// Values must lie above this.

@@ -59,7 +59,7 @@ add_custom_target(relaxed ALL DEPENDS ${output}/core-relaxed.wasm)
 # and services does not reach, down to single virtual functions. Giving -flto to the linker too would rebuild the
 # system libraries.
 set(small -flto -fwhole-program-vtables -fvirtual-function-elimination -fvisibility=hidden -DEIGEN_DONT_VECTORIZE
-  -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+  -fno-rtti -fno-threadsafe-statics -fno-c++-static-destructors -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 set(small_sources ${algebra_sources} ${planning_sources})
 list(TRANSFORM small_sources REPLACE product_blocked product_plain)
 add_unit(small-general SOURCES ${small_sources} cpp/bindings/session.cpp cpp/bindings/no_printf.cpp
@@ -67,8 +67,8 @@ add_unit(small-general SOURCES ${small_sources} cpp/bindings/session.cpp cpp/bin
 add_unit(small-kernels SOURCES ${kernel_sources} OPTIONS -Os ${small})
 # Linking with -Oz would sort the functions by how often they are called, which parts like ones and costs 1 KB once
 # packed. So it links with -O1, and Binaryen is given its passes by name.
-set(small_link -O1 -lc_optz -fno-rtti -sMALLOC=emmalloc -sTEXTDECODER=2
-  ${passes},--post-emscripten,--low-memory-unused,--zero-filled-memory,--traps-never-happen,-Oz,--gufa,-Oz,-Oz)
+set(small_link -O1 -Wl,-mllvm,-inline-threshold=0 -lc_optz -fno-rtti -sMALLOC=emmalloc -sTEXTDECODER=2
+  ${passes},--post-emscripten,--low-memory-unused,--zero-filled-memory,--traps-never-happen,-Oz,--gufa,-Oz,-Oz,--strip-target-features)
 add_module(core-small "${small_link}" small-general small-kernels)
 
 # The other models load apart, so that a mixture does not pay for them.

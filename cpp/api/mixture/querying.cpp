@@ -28,12 +28,6 @@ Value likeliest(const Matrix& responsibilities, int k) {
   return {std::move(labels), Kind::bulk};
 }
 
-Records unscaled(Records rows, const Schema& schema) {
-  for (int i = 0; i < std::ssize(rows.values); ++i)
-    rows.values[i] = undoTransform(schema[i % rows.width].transform, rows.values[i]);
-  return rows;
-}
-
 }  // namespace
 
 BasicMixtureQuerying::BasicMixtureQuerying(const Field& input, Channel& /*channel*/)
@@ -73,7 +67,7 @@ Value BasicMixtureQuerying::draw(const Field& input) {
   Records rows{.width = density_.width()};
   sample(density_, input["rows"].integer(0), random, rows);
   Value answer = Value::record();
-  answer.set("values", describeCells(std::move(rows.values)));
+  answer.set("values", describeDraws(rows));
   answer.set("labels", {{rows.labels.begin(), rows.labels.end()}, Kind::bulk});
   return answer;
 }
@@ -83,6 +77,12 @@ MixtureQuerying::MixtureQuerying(const Field& input, Channel& /*channel*/)
 
 Records MixtureQuerying::admit(Records rows, const Value& chunk, std::vector<int>& impossible) const {
   return BasicMixtureQuerying::admit(rescaled(std::move(rows), chunk, density().schema), chunk, impossible);
+}
+
+Value MixtureQuerying::describeDraws(Records& rows) const {
+  for (int i = 0; i < std::ssize(rows.values); ++i)
+    rows.values[i] = undoTransform(density().schema[i % rows.width].transform, rows.values[i]);
+  return describeCells(std::move(rows.values));
 }
 
 Value MixtureQuerying::describeCells(std::vector<double> cells) const {
@@ -101,7 +101,7 @@ Task<Value> MixtureQuerying::call(const std::string& command, Value& input) {
     co_return co_await BasicMixtureQuerying::call(command, input);
   Records rows = take(input);
   if (command == "rescale") co_return describeCells(rescaled(std::move(rows), input, schema).values);
-  if (command == "unscale") co_return describeCells(unscaled(std::move(rows), schema).values);
+  if (command == "unscale") co_return describeDraws(rows);
 
   std::vector<double> original = command == "impute" ? rows.values : std::vector<double>{};
   std::vector<int> impossible;
@@ -155,7 +155,7 @@ Task<Value> MixtureQuerying::drawFor(Value& chunk) const {
       deriveSeed(readSeed({chunk, "invalid-option"}), static_cast<Seed>(chunk.find("first")->number())));
   for (int i = 0; i < rows.size(); ++i)
     drawRow(density(), probabilities.col(i), random, &rows.values[static_cast<std::size_t>(i) * rows.width]);
-  co_return describeCells(unscaled(std::move(rows), schema).values);
+  co_return describeDraws(rows);
 }
 
 Task<Value> MixtureQuerying::expectResponse(Value& chunk) const {

@@ -20,11 +20,10 @@ class BasicMixtureQuerying : public Service {
  protected:
   BasicMixtureQuerying(const Field& model, Schema (*readSchema)(const Field&));
 
-  /// A chunk's rows in the model's columns, and rows in those columns as the caller reads them.
+  /// A chunk's rows in the model's columns.
   virtual Records take(Value& chunk) const { return takeNumbers(chunk, density_.schema); }
-  [[nodiscard]] virtual Value describeCells(std::vector<double> cells) const {
-    return {std::move(cells), Value::Kind::bulk};
-  }
+  /// Takes the cells out of rows on the parameters' scale, and gives them as the caller reads them.
+  virtual Value describeDraws(Records& rows) const { return {std::move(rows.values), Value::Kind::bulk}; }
   /// A chunk's rows, ready to be scored. Those with a cell that no component could have drawn are
   /// `impossible`.
   [[nodiscard]] virtual Records admit(Records rows, const Value& chunk, std::vector<int>& impossible) const;
@@ -47,7 +46,9 @@ class MixtureQuerying : public BasicMixtureQuerying {
 
  private:
   Records take(Value& chunk) const override { return takeRecords(chunk, density().schema); }
-  [[nodiscard]] Value describeCells(std::vector<double> cells) const override;
+  Value describeDraws(Records& rows) const override;
+  /// The caller's columns of rows that have all the model's.
+  [[nodiscard]] Value describeCells(std::vector<double> cells) const;
   /// A chunk that `has` only some of the columns, ready to be scored with the others missing.
   Records takeSome(Value& chunk, const std::function<bool(int)>& has) const;
 

@@ -103,8 +103,7 @@ void sample(const Density& density, int count, Random& random, Records& rows) {
   Vector row(density.width());
   for (int i = 0; i < count; ++i) {
     rows.labels.push_back(drawRow(density, probabilities, random, row.data()));
-    for (int c = 0; c < row.size(); ++c)
-      rows.values.push_back(undoTransform(density.schema[c].transform, row[c]));
+    rows.values.insert(rows.values.end(), row.begin(), row.end());
   }
 }
 

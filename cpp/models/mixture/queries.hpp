@@ -36,7 +36,7 @@ Task<Matrix> priorProbabilities(const Density& density, Records rows);
 /// scale. Returns the component, or −1 for noise.
 int drawRow(const Density& density, const Vector& probabilities, Random& random, double* row);
 
-/// Appends `count` rows in the original units, with the components that they were drawn from; −1 is noise.
+/// Appends `count` rows on the parameters' scale, with the components that they were drawn from; −1 is noise.
 void sample(const Density& density, int count, Random& random, Records& rows);
 
 /// The density of a row's `missing` cells, given its others.

@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace mixwell {
+namespace {
+
+/// The column's `kind`, and its settings.
+Value describeKind(const Column& column) {
+  Value record = Value::record();
+  record.set("kind", column.kind);
+  for (const std::string& name : column.settings.names()) record.set(name, *column.settings.find(name));
+  return record;
+}
+
+}  // namespace
 
 Schema Schema::named(const Field& names, int limit) {
   if (names.size() > limit) {
@@ -10,10 +21,10 @@ Schema Schema::named(const Field& names, int limit) {
                             fact("limit", limit), ". Choose fewer with `columns`."});
   }
   if (names.size() == 0) names.refuse({"a list of at least one name"});
-  Schema schema;
+  Schema schema{std::vector<Column>(names.size())};
   for (int c = 0; c < names.size(); ++c) {
-    if (schema.find(names[c].text()) >= 0) names[c].refuse({"a name that is not repeated"});
-    schema.columns.push_back({names[c].text()});
+    schema.columns[c].name = names[c].text();
+    if (schema.find(schema[c].name) < c) names[c].refuse({"a name that is not repeated"});
   }
   return schema;
 }
@@ -38,7 +49,22 @@ int Schema::find(std::string_view name) const {
 Schema Schema::select(const std::vector<int>& which) const {
   Schema selected;
   for (const int c : which) selected.columns.push_back(columns[c]);
+  selected.describeKinds();
   return selected;
+}
+
+void Schema::describeKinds() {
+  description = Value::record();
+  if (numericWidth() == width()) return;
+  for (const Column& column : columns) {
+    description.member("kinds").set(
+        column.name, column.settings.names().empty() ? Value(column.kind) : describeKind(column));
+    // A response, a predictor or a covariate has no distribution, and is there only for any levels.
+    const bool hasRole = column.group != column.kind && column.group != pilesGroup;
+    if (column.group == numericKind || (hasRole && column.levelCount() == 0)) continue;
+    Value& distribution = description.member("distributions").member(column.name) = describeKind(column);
+    if (column.levelCount() > 0) distribution.set("levels", column.levels);
+  }
 }
 
 Value Schema::names() const {

@@ -57,6 +57,8 @@ struct Column {
 /// piles has a second one of the same name, which says which pile a cell is on.
 struct Schema {
   std::vector<Column> columns;
+  /// What a model says of these columns: their `kinds`, and `distributions` without any parameters.
+  Value description;
 
   /// From a list of names, which must differ. Every column is numeric.
   static Schema named(const Field& names, int limit = maxDenseColumns);
@@ -73,6 +75,8 @@ struct Schema {
   /// The index of the column with that name, or −1.
   [[nodiscard]] int find(std::string_view name) const;
   [[nodiscard]] Schema select(const std::vector<int>& which) const;
+  /// Makes the `description`, once the columns are final.
+  void describeKinds();
   [[nodiscard]] Value names() const;
   [[nodiscard]] std::vector<Transform> transforms() const;
   [[nodiscard]] bool isTransformed() const;

@@ -42,6 +42,7 @@ class Family {
   };
 
   constexpr explicit Family(const Names& own) : names(own) {}
+  virtual ~Family() = default;
 
   /// Of the families of a kind, only those with the highest priority are offered. One that is for special
   /// cases has 1 under the options or the members of a model that call for it, and otherwise −1.
@@ -60,9 +61,6 @@ class Family {
                           int /*k*/) const {}
 
   Names names;
-
- protected:
-  ~Family() = default;
 };
 
 inline constexpr int maxComponents = 256;

@@ -1,4 +1,4 @@
-// Whole fits of the families that are not Gaussian.
+// Whole fits of the families beyond the plain Gaussian.
 import { randomBinomial, randomGamma, randomPoisson } from 'd3-random';
 import { fit } from 'mixwell';
 import { describe, flatten, seeded, times, withHoles } from './support/data.mjs';
@@ -76,6 +76,10 @@ const kinds = {
   'Poisson regression': [
     (...given) => lines(...given, (mean, random) => poisson(Math.exp(2 + mean / 3), random)),
     (shape) => ({ ...regression(shape), kinds: 'poisson' }),
+  ],
+  'Two factors': [
+    (...given) => classes(...given, (effect, { normal }) => 1.5 * effect + normal()),
+    () => ({ covariance: 'factor', factors: 2 }),
   ],
   Covariates: [answers(4), () => ({ kinds: 'categorical', covariates: [0, 1] })],
 };

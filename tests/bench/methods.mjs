@@ -1,6 +1,6 @@
 // A fitted model's methods, against scikit-learn's where it has them.
 import { createMixture } from 'mixwell';
-import { clusters, describe, withHoles } from './support/data.mjs';
+import { clusters, describe, times, withHoles } from './support/data.mjs';
 import { python } from './support/peers.mjs';
 import { fastest } from './support/timing.mjs';
 
@@ -15,6 +15,7 @@ export async function methods({ scale, seed }) {
     const { data, init } = clusters(shape, seed);
     const holed = withHoles(data, 0.05);
     const model = await createMixture(init);
+    const scorer = await model.scorer();
     const peer = await python('methods', data, { means: init.means });
     const calls = {
       predict: () => model.predict(data),
@@ -26,6 +27,7 @@ export async function methods({ scale, seed }) {
       'outlierScore, 5% missing': () => model.outlierScore(holed),
       'impute, 5% missing': () => model.impute(holed),
       'predict, one row': () => model.predict(init.means.slice(0, 1)),
+      'scorer, 1,000 rows one by one': () => times(1000, () => scorer.predict(init.means[0])),
       condition: () => model.condition([null, ...init.means[0].slice(1)]),
     };
     for (const [name, call] of Object.entries(calls)) {

@@ -102,14 +102,6 @@ void readLevels(const Field& levels, Column& column) {
   if (levels.exists() && levels.size() > 0) column.levels = levels.value();
 }
 
-/// The column's `kind`, and its settings.
-Value describeKind(const Column& column) {
-  Value record = Value::record();
-  record.set("kind", column.kind);
-  for (const std::string& name : column.settings.names()) record.set(name, *column.settings.find(name));
-  return record;
-}
-
 }  // namespace
 
 Schema schemaOfFit(const Field& input) {
@@ -119,6 +111,7 @@ Schema schemaOfFit(const Field& input) {
   const Field resolved = input.root("resolved", "invalid-option");
   readRolesAndKinds(options, (resolved.exists() ? resolved : options)["kinds"], schema);
   addPileColumns(schema);
+  schema.describeKinds();
   return schema;
 }
 
@@ -133,6 +126,7 @@ Schema schemaOfModel(const Field& model) {
   for (Column& column : schema.columns) readLevels(model["distributions"][column.name]["levels"], column);
   readRolesAndKinds(model, model["kinds"], schema);
   addPileColumns(schema);
+  schema.describeKinds();
   readTransforms(model["transform"], schema);
   return schema;
 }
@@ -156,17 +150,7 @@ SharedDistributions readComponents(const Field& model, const Schema& schema) {
 }
 
 void describeComponents(const Distributions& components, const Schema& schema, Value& record) {
-  const int numeric = schema.numericWidth();
-  for (int c = 0; numeric < schema.width() && c < schema.width(); ++c) {
-    const Column& column = schema[c];
-    record.member("kinds").set(column.name,
-                               column.settings.names().empty() ? Value(column.kind) : describeKind(column));
-    if (c < numeric ||
-        (column.group != column.kind && column.group != pilesGroup && column.levelCount() == 0))
-      continue;
-    Value& distribution = record.member("distributions").member(column.name) = describeKind(column);
-    if (column.levels.kind() != Value::Kind::null) distribution.set("levels", column.levels);
-  }
+  for (const std::string& name : schema.description.names()) record.set(name, *schema.description.find(name));
   for (const char* name : {"means", "covariances"})
     record.set(name, Value::ofColumns(Matrix(0, components.count())));
   components.describe(schema, record);

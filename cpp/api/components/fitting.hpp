@@ -36,7 +36,7 @@ class ComponentFitting : public Driver<ComponentModel> {
  protected:
   /// Reads a chunk of rows, and keeps them.
   virtual Records take(Value& chunk) const { return takeNumbers(chunk, settings().schema); }
-  virtual void keep(Records rows, int shard) { workspace().shards.at(shard).append(rows); }
+  virtual void keep(Records&& rows, int shard) { workspace().shards.at(shard).append(rows); }
   /// Checks the rows, and changes them in any way that the fit needs. Returns their survey.
   virtual Task<Survey> readyRows();
   /// Leaves a sample of that `size` in the workspace.

@@ -35,7 +35,7 @@ class HmmFitting final : public Pooled<ComponentFitting> {
         clock_(readLengths(options()["lengths"], input["rows"].integer(0))) {}
 
  private:
-  void keep(Records rows, int shard) override {
+  void keep(Records&& rows, int shard) override {
     clock_.stamp(rows);
     Pooled::keep(std::move(rows), shard);
   }

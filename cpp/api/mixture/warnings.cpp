@@ -46,8 +46,8 @@ void warnOfPiles(Value& warnings, const Settings& settings) {
          {"Column '", fact("column", column.name), "' has the value ",
           fact("value", originalValue(column.transform, greatest.value)), " in about ",
           std::max(1.0, std::round(100 * greatest.share)),
-          "% of its rows, which no Gaussian describes. If that is a code for a missing cell, use null. "
-          "Otherwise list it in the column's `piles`."});
+          "% of its rows, which no Gaussian describes. If that is a code for a missing cell, use null.",
+          " Otherwise list it in the column's `piles`."});
   }
 }
 

@@ -14,8 +14,8 @@ std::string textOfLevel(const Value& level) {
 }  // namespace
 
 Design::Design(const Schema& schema, int Column::* role) {
-  std::vector<double> places;
-  for (const Column& column : schema.columns) places.push_back(column.*role);
+  std::vector<double> places(schema.columns.size());
+  std::ranges::transform(schema.columns, places.begin(), role);
   for (const int c : ascendingOrder(places)) {
     if (places[c] < 0) continue;
     if (schema[c].levelCount() == 0) terms_.push_back({c});

@@ -19,10 +19,8 @@ bool namesFactors(const Field& name) { return name.is("factor") || name.is("ppca
 [[noreturn]] void refuseWidth(int width) {
   fail("limit-exceeded",
        {"There are ", fact("count", width), " columns, and the limit is ", fact("limit", maxDenseColumns),
-        " for whole covariances. Choose fewer with `columns`, or use `covariance: 'factor'`, 'ppca', 'diag' "
-        "or "
-        "'spherical', which take ",
-        maxColumns, "."});
+        " for whole covariances. Choose fewer with `columns`,",
+        " or use `covariance: 'factor'`, 'ppca', 'diag' or 'spherical', which take ", maxColumns, "."});
 }
 
 /// Adds the form with each number of factors that the options allow.

@@ -78,9 +78,8 @@ void LowRankFactor::warnOfColumns(Value& warnings) const {
   if (const int most = identifiableRank(simplest, width()); simplest.rank > most) {
     warn(warnings, "not-identified",
          {width(), " columns can identify at most ", fact("limit", most), " factors, and the model has ",
-          fact("count", simplest.rank),
-          ". Its covariances are sound, but other loadings would fit as well. Use fewer `factors`, or "
-          "'ppca'."});
+          fact("count", simplest.rank), ". Its covariances are sound, but other loadings would fit as well.",
+          " Use fewer `factors`, or 'ppca'."});
   }
   if (simplest.rank > 0 && profile().survey.rows < minRowsFor(simplest)) {
     warn(warnings, "few-rows",

@@ -93,6 +93,7 @@ def methods(rows, means):
             "predict": fastest(lambda: model.predict(rows)),
             "predictProba": fastest(lambda: model.predict_proba(rows)),
             "logDensity": fastest(lambda: model.score_samples(rows)),
+            "scorer, 1,000 rows one by one": fastest(lambda: [model.predict(rows[:1]) for _ in range(1000)]),
             "sample": fastest(lambda: model.sample(len(rows))),
         }
 

@@ -1,7 +1,7 @@
 // What a Gaussian mixture has, each family has.
 import { mean } from 'd3-array';
 import { describe, expect, test } from 'vitest';
-import { fit, fitStream, load, start } from '../../web/lib/index.js';
+import { compare, fit, fitStream, load, start } from '../../web/lib/index.js';
 import { fitHmm } from '../../web/lib/models/index.js';
 import { families, tableOf } from './families-support.js';
 import { adjustedRand, expectClimb, expectClose, expectRefusal, random, sum, times } from './support.js';
@@ -152,6 +152,11 @@ describe.each(Object.entries(families))('%s', (name, { options: own, planted, lo
       );
     }
     expectClose(errors[0] - errors[1], Math.log(2), 0.25);
+  });
+
+  test('rejects one component for two in the likelihood ratio test', async () => {
+    const [, two] = await compare(rows.slice(0, 300), { ...own, k: [1, 2], resamples: 19 });
+    expect(two.pValue).toBe(0.05);
   });
 
   test.skipIf('covariates' in own)('is the emission of an HMM', async () => {

@@ -6,7 +6,7 @@ namespace mixwell {
 namespace {
 
 /// The parameters are the mean m and the size s. The likelihood has no sufficient statistic for s, so EM
-/// takes a further hidden count ℓ, with the mean s (ψ(x + s) − ψ(s)) given x (Zhou and Carin 2015). Then t is
+/// takes a further hidden count ℓ, with the mean s (ψ(x + s) − ψ(s)) given x (Zhou and Carin 2012). Then t is
 /// (1, x, x², ℓ, the rest of log f), and η is (s log(s / (s + m)), log(m / (s + m)), 0, log s, 1). Only
 /// starts use x².
 class NegativeBinomial final : public Counts {

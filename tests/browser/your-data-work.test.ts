@@ -141,6 +141,19 @@ test('a file that is no model is named for what it is, and nothing is lost', asy
   await says(/^photo.jpg is not a model/);
   await choose(page, 'half.json', savedModel.slice(0, 300), 'Open model');
   await says(/^half.json is a model that has been cut short/);
+  const counts = { kinds: { spend: 'poisson' }, distributions: { spend: { kind: 'poisson', rates: [1] } } };
+  const ofCounts = {
+    ...JSON.parse(savedModel),
+    ...counts,
+    formatVersion: 3,
+    columns: ['spend'],
+    transform: {},
+    k: 1,
+    weights: [1],
+    noise: 0,
+  };
+  await choose(page, 'counts.json', JSON.stringify(ofCounts), 'Open model');
+  await says(/^counts.json models categories, counts or a regression/);
   await drop(page, { 'a.csv': 'x\n1\n2', 'b.csv': 'x\n3\n4' });
   await says(/^2 files came at once/);
   expect(await namesOn(page)).toEqual(NAMES);

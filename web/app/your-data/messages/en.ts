@@ -11,6 +11,8 @@ export const en = {
     'The model needs {columns}, but the table has no such column of numbers. Rename its columns, or close the model.',
   tableAsModel:
     '{name} is a table, not a model. To cluster it, use “Choose a table”. “Open model” takes the file that “Save model” makes.',
+  otherKinds:
+    '{name} models categories, counts or a regression. This page opens only models of measurements. Use it with the library.',
   notModel: '{name} is not a model. “Open model” takes the JSON file that “Save model” makes.',
   damagedModel:
     '{name} is a model that has been cut short or damaged. Copy it again, or save the model anew.',

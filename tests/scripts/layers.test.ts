@@ -23,10 +23,11 @@ test.each([
 });
 
 test.each([
-  ['cpp/models/hmm/a.cpp', '#include "gaussian/b.hpp"', 0],
+  ['cpp/models/regression/a.cpp', '#include "families/gaussian/b.hpp"', 0],
+  ['cpp/models/hmm/a.cpp', '#include "families/gaussian/b.hpp"', 1],
   ['cpp/numeric/a.cpp', '#include <Eigen/Core>', 0],
   ['cpp/bindings/a.cpp', '#include <emscripten/bind.h>', 0],
-  ['cpp/gaussian/a.hpp', '#include "em/b.hpp"', 1],
+  ['cpp/families/gaussian/a.hpp', '#include "em/b.hpp"', 1],
   ['cpp/em/a.hpp', '#include "../models/b.hpp"', 1],
   ['cpp/api/a.cpp', '#include <emscripten/val.h>', 1],
 ])('%s with %s has %i faults', (file, source, faults) => {

@@ -47,9 +47,12 @@ int FullSearch::roundsToTry() {
   if (racer_.onShards() || racer_.workDone() > budget()) return least;
   const bool rivalled = !runnersUp_.closeTo(leader).empty();
   const bool first = racer_.rows() == firstRows_;
+  // Numeric columns and others may each suggest groups of their own.
+  const Schema& schema = settings().schema;
+  const bool isMixed = schema.numericWidth() > 0 && schema.numericWidth() < schema.width();
   // Overlap is a reason to look once, and on later subsamples only if looking has paid.
   const std::array signs{first && overlaps(leader), rugged_ && (first || overlaps(leader)), rivalled,
-                         leader.standing.flaws > 0};
+                         leader.standing.flaws > 0, first && isMixed};
   return std::max(
       least, static_cast<int>(tuning::roundsPerSign * static_cast<double>(std::ranges::count(signs, true))));
 }

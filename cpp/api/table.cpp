@@ -145,8 +145,9 @@ Records rescaled(Records rows, const Value& chunk, const Schema& schema) {
 void checkHaveValues(const Survey& survey, const Schema& schema) {
   for (int c = 0; c < schema.width(); ++c) {
     if (std::isinf(survey.lowest[c]))
-      fail("invalid-data",
-           {"Column '", fact("column", schema[c].name), "' has no values. Leave it out with `columns`."});
+      fail("invalid-data", {"Column '", fact("column", schema[c].name), "' has no values",
+                            schema[c].settings.find("piles") != nullptr ? " but its piles" : "",
+                            ". Leave it out with `columns`."});
   }
 }
 

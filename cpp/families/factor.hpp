@@ -117,8 +117,10 @@ class Factor {
   [[nodiscard]] virtual int parameterCount(Form form, int k) const = 0;
   /// Those of them that say what shape the components have, rather than where and how large they are.
   [[nodiscard]] virtual int shapeParameterCount(Form /*form*/, int /*k*/) const { return 0; }
-  /// How many different rows its columns allow. A model can have no more free parameters than one fewer.
+  /// How many different rows its modelled columns allow, and how many its given columns have. For each of the
+  /// latter, a model can have one free parameter fewer than the former.
   [[nodiscard]] virtual double possibleRows() const { return infinity; }
+  [[nodiscard]] virtual double givenRows() const { return 1; }
   [[nodiscard]] virtual bool needsCrossProducts(Form /*form*/) const { return false; }
   /// About how many floating-point operations a pass spends on one row for one component.
   [[nodiscard]] virtual double workPerRow(Form /*form*/) const { return 10.0 * columns_.width; }

@@ -18,6 +18,8 @@ struct FactorRequest {
   bool choosesForm = false;
   /// Whether the caller steps one run, which can choose nothing.
   bool stepped = false;
+  /// Whether the rows are a series, whose order tells of their components.
+  bool isSeries = false;
 };
 
 /// A family of distributions, such as the Gaussian. A module offers those that it lists.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <unsupported/Eigen/SpecialFunctions>
 
 namespace mixwell {
@@ -34,5 +35,10 @@ double logFactorial(double n) {
 double scaledBesselI0(double x) { return Eigen::numext::bessel_i0e(x); }
 
 double scaledBesselI1(double x) { return Eigen::numext::bessel_i1e(x); }
+
+double roundingGain(double sharpness) {
+  const double exponent = 4.0 / 3 * std::numbers::pi * std::numbers::pi / sharpness;
+  return exponent < 30 ? std::log1p(2 * std::exp(-exponent)) : 0;
+}
 
 }  // namespace mixwell

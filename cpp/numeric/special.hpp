@@ -20,4 +20,9 @@ double logFactorial(double n);
 double scaledBesselI0(double x);
 double scaledBesselI1(double x);
 
+/// The log of the most that a Gaussian's density, times the step, sums to over a grid. `sharpness` is step² /
+/// σ². By Poisson summation, the sum is at most about 1 + 2 exp(−2π² σ² / step²). Two thirds of the exponent
+/// leaves a margin for scales that are also cut off at their ends.
+double roundingGain(double sharpness);
+
 }  // namespace mixwell

@@ -114,12 +114,65 @@ describe('edges', () => {
   test('Student-t errors and noise each keep wild responses from bending a regression', async () => {
     const { normal } = random(2);
     const rows = times(400, (i) => ({ x: i / 100, y: i % 80 === 79 ? 60 + i : 1 + i / 50 + 0.3 * normal() }));
-    for (const more of [{}, { family: 't' }])
+    for (const more of [{ noise: 'auto' }, { family: 't' }])
       expectClose(
         (await fit(rows, { k: 1, response: 'y', predictors: ['x'], ...more })).coefficients,
         [[1, 2]],
         0.08,
       );
+  });
+
+  test('a lone piled column has one probability for its pile, which is the share of its rows', async () => {
+    const { normal } = random(5);
+    const amounts = times(900, (i) => (i % 3 === 0 ? 0 : (i % 9 < 3 ? 20 : 10) + normal()));
+    for (const seed of [1, 2, 3]) {
+      const model = await fit(amounts, { k: 2, kinds: { kind: 'numeric', piles: [0] }, seed });
+      expectClose(model.distributions[0].probabilities, [[1 / 3], [1 / 3]], 1e-4);
+      expectClose(model.weights, [2 / 3, 1 / 3], 1e-2);
+      expect(model.parameterCount).toBe(6);
+    }
+  });
+
+  test('a column that is all pile is refused as such', async () => {
+    const rows = times(30, (i) => ({ x: Math.sin(i), spend: 0 }));
+    await expect(fit(rows, { kinds: { spend: { kind: 'numeric', piles: [0] } } })).rejects.toThrow(
+      'but its piles',
+    );
+  });
+
+  test('whole hours that lie close together keep their concentration', async () => {
+    const { normal } = random(6);
+    const hours = times(4000, () => (24 + Math.round(0.2 + 0.5 * normal())) % 24);
+    const model = await fit(hours, { kinds: { kind: 'circular', period: 24 } });
+    expect(model.k).toBe(1);
+    // Rounding adds 1/12 to the variance, and κ is 1 / σ² in radians.
+    const expected = (24 / (2 * Math.PI)) ** 2 / (0.25 + 1 / 12);
+    expectClose(model.distributions[0].concentrations[0] / expected, 1, 0.08);
+  });
+
+  test('a logit warns if a column decides its outcome, or if its patterns are too few', async () => {
+    const { normal, uniform } = random(7);
+    const rows = times(300, normal).map((x, i) => ({
+      x,
+      sex: i % 2,
+      sign: x > 0,
+      toss: uniform() < 1 / (1 + Math.exp(-x)),
+    }));
+    const codesFor = async (options: object) =>
+      codesOf(await fit(rows, { k: 1, predictors: ['x'], ...options }));
+    expect(await codesFor({ response: 'sign' })).toContain('separation');
+    expect(await codesFor({ response: 'sign', prior: true })).toEqual([]);
+    expect(await codesFor({ response: 'toss' })).toEqual([]);
+    expect(await codesFor({ response: 'toss', predictors: ['sex'] })).toEqual([]);
+    expect(await codesFor({ response: 'toss', predictors: ['sex'], k: 2 })).toContain('not-identified');
+  });
+
+  test('a model of measurements names their kinds, and saves none', async () => {
+    const rows = times(40, (i) => ({ x: Math.sin(i), y: Math.cos(i * i) }));
+    for (const model of [await fit(rows, { k: 1 }), await fitHmm(rows, { k: 1 })]) {
+      expect(model.kinds).toEqual({ x: 'numeric', y: 'numeric' });
+      expect(model.toJSON()).not.toHaveProperty('kinds');
+    }
   });
 
   test('amounts with zeros are drawn on a log scale with as many zeros, and none below', async () => {

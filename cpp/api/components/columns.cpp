@@ -52,6 +52,12 @@ void readRole(const Field& names, int Column::* place, Schema& schema) {
   }
 }
 
+/// Roles that contradict each other are a clash of a fit's options, but a fault in a model.
+[[noreturn]] void refuseRoles(const Field& roles, std::initializer_list<Phrase> message) {
+  if (std::string_view(roles.code()) == "invalid-option") clash(message);
+  fail(roles.code(), message);
+}
+
 /// Reads `response`, `predictors` and `covariates`, and the `kinds`: one for all the columns that are
 /// modelled, or one by name. A response, a predictor or a covariate that has levels is categorical.
 void readRolesAndKinds(const Field& roles, const Field& kinds, Schema& schema) {
@@ -59,9 +65,10 @@ void readRolesAndKinds(const Field& roles, const Field& kinds, Schema& schema) {
   readRole(roles["covariates"], &Column::covariate, schema);
   const Column* const response =
       roles["response"].exists() ? &columnNamed(roles["response"], schema) : nullptr;
-  if (response == nullptr && roles["predictors"].exists()) clash({"`predictors` needs a `response`."});
+  if (response == nullptr && roles["predictors"].exists())
+    refuseRoles(roles, {"`predictors` needs a `response`."});
   if (response != nullptr && response->isGiven())
-    clash({"The `response` cannot also be a predictor or a covariate."});
+    refuseRoles(roles, {"The `response` cannot also be a predictor or a covariate."});
   const bool hasCovariates =
       std::ranges::any_of(schema.columns, [](const Column& column) { return column.covariate >= 0; });
   const bool forAll = kinds.exists() &&
@@ -73,13 +80,13 @@ void readRolesAndKinds(const Field& roles, const Field& kinds, Schema& schema) {
         given.exists() && !(forAll && column.isGiven()))
       readKind(given, column);
     if (column.isGiven() && !column.settings.names().empty())
-      clash({"Column '", fact("column", column.name),
-             "' is not modelled, so its kind can only be 'numeric' or 'categorical'."});
+      refuseRoles(roles, {"Column '", fact("column", column.name),
+                          "' is not modelled, so its kind can only be 'numeric' or 'categorical'."});
     if (&column == response || column.isGiven())
       column.group = column.isGiven() && hasCovariates ? covariatesGroup : regressionGroup;
   }
   if (std::ranges::all_of(schema.columns, &Column::isGiven))
-    clash({"Every column is a covariate, so there is none to model."});
+    refuseRoles(roles, {"Every column is a covariate, so there is none to model."});
   const auto rank = [&](const Column& column) {
     return column.isGiven() ? 3 : (&column == response ? 2 : (column.group == numericKind ? 0 : 1));
   };
@@ -88,10 +95,10 @@ void readRolesAndKinds(const Field& roles, const Field& kinds, Schema& schema) {
                         "then those that are given."});
 }
 
-void addPileColumns(Schema& schema) {
+void addPileColumns(const Field& roles, Schema& schema) {
   for (int c = 0, end = schema.width(); c < end; ++c) {
     if (schema[c].settings.find("piles") == nullptr) continue;
-    if (schema[c].group != numericKind) clash({"The `response` cannot have `piles`."});
+    if (schema[c].group != numericKind) refuseRoles(roles, {"The `response` cannot have `piles`."});
     Column piles = schema[c];
     piles.group = pilesGroup;
     schema.columns.push_back(std::move(piles));
@@ -110,7 +117,7 @@ Schema schemaOfFit(const Field& input) {
   const Field options = input.root("options", "invalid-option");
   const Field resolved = input.root("resolved", "invalid-option");
   readRolesAndKinds(options, (resolved.exists() ? resolved : options)["kinds"], schema);
-  addPileColumns(schema);
+  addPileColumns(options, schema);
   schema.describeKinds();
   return schema;
 }
@@ -118,14 +125,14 @@ Schema schemaOfFit(const Field& input) {
 Schema columnNamesOf(const Field& model) {
   if (model["columns"].exists()) return Schema::named(model["columns"], maxColumns);
   const Field means = model["means"];
-  return Schema::numbered(means.size() > 0 && means[0].isList() ? means[0].size() : 1);
+  return Schema::numbered(means.size() > 0 && means[0].isList() ? std::max(1, means[0].size()) : 1);
 }
 
 Schema schemaOfModel(const Field& model) {
   Schema schema = columnNamesOf(model);
   for (Column& column : schema.columns) readLevels(model["distributions"][column.name]["levels"], column);
   readRolesAndKinds(model, model["kinds"], schema);
-  addPileColumns(schema);
+  addPileColumns(model, schema);
   schema.describeKinds();
   readTransforms(model["transform"], schema);
   return schema;

@@ -49,7 +49,8 @@ void ComponentRequest::readFactor(const Field& options, bool choosesForm, std::s
   if (init.exists() && !init["logLikelihood"].exists())
     init.allow(namesInFamilies(&Family::Names::parameters, ownParameters));
   const ColumnRange all{0, schema().width()};
-  settings->factor = familyOf(options, schema(), all).factor({options, schema(), all, choosesForm, stepped});
+  settings->factor =
+      familyOf(options, schema(), all).factor({options, schema(), all, choosesForm, stepped, isSeries});
   if (!startsFromParameters) return;
   const int k = settings->factor->checkStart(init);
   if (k == 0) init.refuse({"the components' parameters, such as `distributions` or `coefficients`"});

@@ -30,6 +30,7 @@ struct ComponentRequest {
   bool startsFromLabels = false;
   /// The caller drives one run.
   bool stepped = false;
+  bool isSeries = false;
 
   /// Reads `k`, `criterion` and the loop's options. `ownOptions` are the model's other ones.
   static ComponentRequest read(const Field& input, Schema schema, std::string_view ownOptions);

@@ -54,14 +54,13 @@ void warnOfPiles(Value& warnings, const Settings& settings) {
 /// A Gaussian with too few rows has warnings of its own.
 void warnOfIdentification(Value& warnings, const Settings& settings, const Entry& fit) {
   if (settings.schema.numericWidth() == settings.schema.width()) return;
-  const double patterns = std::round(settings.factor->possibleRows());
-  const double limit = std::min(patterns - 1, std::floor(settings.profile.observations()));
+  const double cells = std::round((settings.factor->possibleRows() - 1) * settings.factor->givenRows());
+  const double limit = std::min(cells, std::floor(settings.profile.observations()));
   if (fit.scores.parameterCount <= limit) return;
-  warn(
-      warnings, "not-identified",
-      {"The model has ", fact("count", fit.scores.parameterCount), " parameters, but ",
-       limit == patterns - 1 ? "the possible rows of these columns" : "so few rows", " can identify at most ",
-       fact("limit", limit), ". Other estimates fit as well. Use a smaller k, or more data."});
+  warn(warnings, "not-identified",
+       {"The model has ", fact("count", fit.scores.parameterCount), " parameters, but ",
+        limit == cells ? "the possible rows of these columns" : "so few rows", " can identify at most ",
+        fact("limit", limit), ". Other estimates fit as well. Use a smaller k, or more data."});
 }
 
 void warnOfObservations(Value& warnings, const Profile& profile, double rowCount) {

@@ -100,13 +100,18 @@ class VonMises final : public Univariate {
     return 2 * pointsOnCircle(cells / period_);
   }
   /// Components that are narrower than the rounding, such as to whole hours, would gain by sitting on its
-  /// values.
+  /// values. At the bound, the greatest density puts all of a component on one value.
   [[nodiscard]] SharedUnivariate boundedFor(const Records& sample, int column) const override {
     const Tally tally(sample, column);
     const double step = tally.size() > 1 ? std::min(tally.step() / period_, 0.25) * fullTurn : 0;
     auto bounded = std::make_shared<VonMises>(*this);
-    bounded->maxConcentration_ = std::min(greatestConcentration, 2 / (step * step));
+    bounded->squaredStep_ = step * step;
+    bounded->maxConcentration_ = std::min(greatestConcentration, fullTurn / (step * step));
     return bounded;
+  }
+  /// A narrow component is a Gaussian of variance 1 / κ.
+  [[nodiscard]] double gainFromRounding(const Vector& parameters) const override {
+    return roundingGain(parameters.norm() * squaredStep_);
   }
 
   /// Best and Fisher (1979).
@@ -158,6 +163,7 @@ class VonMises final : public Univariate {
   [[nodiscard]] double cellAt(double angle) const { return period_ * std::fmod(angle / fullTurn + 2, 1); }
 
   double period_;
+  double squaredStep_ = 0;
   double maxConcentration_ = greatestConcentration;
 };
 

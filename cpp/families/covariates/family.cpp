@@ -37,6 +37,8 @@ class CovariatesFactor final : public LinearFactor {
     return std::max(0, k - std::max<int>(1, std::ssize(fixed_))) * design_.size() - (k - 1);
   }
 
+  [[nodiscard]] double possibleRows() const override { return 1; }
+
   /// From each component's mean of the covariates, as in linear discriminant analysis. Unlike the quadratic,
   /// that still holds after a merge or a split.
   [[nodiscard]] SharedDistributions estimate(const FactorStatistics& statistics, Form /*form*/,
@@ -113,6 +115,11 @@ class CovariatesFactor final : public LinearFactor {
   }
   void separate(FactorStatistics& /*statistics*/, int /*a*/, int /*b*/, Cut /*cut*/,
                 Random& /*random*/) const override {}
+
+  void warnOfComponents(const FitView& fit, Value& warnings) const override {
+    const Matrix& logit = logitOf(fit.distributions);
+    warnOfSeparation(logit.rowwise().maxCoeff() - logit.rowwise().minCoeff(), warnings);
+  }
 
  private:
   [[nodiscard]] SharedDistributions logitWith(Matrix coefficients) const {

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "families/gaussian/elliptical.hpp"
 #include "form/notices.hpp"
+#include "numeric/special.hpp"
 
 namespace mixwell {
 
@@ -18,13 +18,8 @@ double EllipticalFactor::gainFromRounding(const FitView& fit) const {
     const double squaredStep = profile().step[c] * profile().step[c];
     // A floor of the user's own may be lower, and then spikes are meant.
     if (squaredStep == 0 || floor_[c] < 0.15 * squaredStep) continue;
-    for (int j = 0; j < fit.distributions.count(); ++j) {
-      // By Poisson summation, the sum is at most about 1 + 2 exp(−2π² σ² / step²). Two thirds of the
-      // exponent leaves a margin for scales that are also cut off at their ends.
-      const double exponent = 4.0 / 3 * std::numbers::pi * std::numbers::pi /
-                              (precisionOf(fit.distributions, j, c) * squaredStep);
-      if (exponent < 30) gain += fit.statistics.counts()[j] * std::log1p(2 * std::exp(-exponent));
-    }
+    for (int j = 0; j < fit.distributions.count(); ++j)
+      gain += fit.statistics.counts()[j] * roundingGain(precisionOf(fit.distributions, j, c) * squaredStep);
   }
   return gain;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "form/notices.hpp"
 
@@ -56,6 +57,13 @@ NoiseBox LinearFactor::noiseBox() const {
   return box;
 }
 
+double LinearFactor::givenRows() const {
+  const Matrix terms = design_.termsOf(profile().sample);
+  std::set<std::vector<double>> distinct;
+  for (const auto row : terms.rowwise()) distinct.emplace(row.begin(), row.end());
+  return static_cast<double>(distinct.size());
+}
+
 double LinearFactor::logPrior(const Distributions& distributions) const {
   double total = 0;
   for (int j = 0; j < distributions.count() && strength_ > 0; ++j)
@@ -91,6 +99,16 @@ std::shared_ptr<SumStatistics> LinearFactor::leastSquares(
                                           [&](Index place, Index j) { return each[j].sums[place]; }),
                       totals};
   return statistics;
+}
+
+/// The terms are standardized, so a coefficient of 9 is a factor of 8,000 in the odds for each standard
+/// deviation.
+void LinearFactor::warnOfSeparation(const Matrix& logOdds, Value& warnings) const {
+  if (strength_ > 0 || fixesAny() || logOdds.cwiseAbs().maxCoeff() < 9) return;
+  warn(warnings, "separation",
+       {"Some `", name_,
+        "` are so large that the data may set no bound on them, as when a column decides the outcome. "
+        "`prior: true` keeps them finite."});
 }
 
 /// A term that is constant in the sample may yet vary in other rows.

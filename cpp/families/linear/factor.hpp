@@ -12,6 +12,7 @@ class LinearFactor : public Factor {
   void prepare(const Profile& profile, int soleCount) override;
   [[nodiscard]] NoiseBox noiseBox() const override;
   [[nodiscard]] double workPerRow(Form /*form*/) const final { return LinearDistributions::workFor(design_); }
+  [[nodiscard]] double givenRows() const final;
   [[nodiscard]] double logPrior(const Distributions& distributions) const final;
   [[nodiscard]] bool fixesAny() const override { return !fixed_.empty(); }
   [[nodiscard]] bool fixesLocations() const final { return !fixed_.empty(); }
@@ -30,6 +31,8 @@ class LinearFactor : public Factor {
       const std::function<std::pair<double, double>(const double* row)>& weightAndResponse) const;
   /// Component `j`'s sums, with its share of the prior's typical rows.
   [[nodiscard]] Quadratic posteriorOf(const FactorStatistics& statistics, int j) const;
+  /// Warns if a term of a logit all but decides the outcome. `logOdds` has a row for each term.
+  void warnOfSeparation(const Matrix& logOdds, Value& warnings) const;
   [[nodiscard]] bool isFixed(int j) const { return std::ranges::count(fixed_, j) > 0; }
 
   Design design_;

@@ -33,9 +33,9 @@ class ProductFactor final : public Factor {
  public:
   explicit ProductFactor(const FactorRequest& request) : Factor(request.schema, request.columns) {
     for (const ColumnRange run : runsOfOneKind(request.schema)) {
-      parts_.push_back(
-          familyOf(request.options, request.schema, run)
-              .factor({request.options, request.schema, run, request.choosesForm, request.stepped}));
+      parts_.push_back(familyOf(request.options, request.schema, run)
+                           .factor({request.options, request.schema, run, request.choosesForm,
+                                    request.stepped, request.isSeries}));
     }
   }
 
@@ -72,6 +72,9 @@ class ProductFactor final : public Factor {
   }
   [[nodiscard]] double possibleRows() const override {
     return std::exp(sum([&](std::size_t p) { return std::log(parts_[p]->possibleRows()); }));
+  }
+  [[nodiscard]] double givenRows() const override {
+    return std::exp(sum([&](std::size_t p) { return std::log(parts_[p]->givenRows()); }));
   }
   [[nodiscard]] bool needsCrossProducts(Form form) const override { return first().needsCrossProducts(form); }
   [[nodiscard]] double workPerRow(Form form) const override {
@@ -193,7 +196,7 @@ class ProductFactor final : public Factor {
     return first().isOverfitted(viewOfPart(fit, 0), strict);
   }
   [[nodiscard]] double gainFromRounding(const FitView& fit) const override {
-    return first().gainFromRounding(viewOfPart(fit, 0));
+    return sum([&](std::size_t p) { return parts_[p]->gainFromRounding(viewOfPart(fit, p)); });
   }
   [[nodiscard]] double gainFromRepeats(const FitView& fit) const override {
     return first().gainFromRepeats(viewOfPart(fit, 0));

@@ -13,7 +13,9 @@ class RegressionFactor final : public LinearFactor {
   [[nodiscard]] int checkStart(const Field& parameters) const override;
   void prepare(const Profile& profile, int soleCount) override;
   [[nodiscard]] NoiseBox noiseBox() const override;
-  [[nodiscard]] bool allowsForOutliers() const override { return !response_.isNumeric() || heavyTails_; }
+  [[nodiscard]] double possibleRows() const override {
+    return response_.link == Response::Link::logit ? response_.trials + 1 : infinity;
+  }
   [[nodiscard]] int parameterCount(Form form, int k) const override;
   [[nodiscard]] bool fixesAny() const override { return LinearFactor::fixesAny() || !fixedSigmas_.empty(); }
   Task<SharedDistributions> startFrom(const Field& parameters, Form form,
@@ -45,9 +47,7 @@ class RegressionFactor final : public LinearFactor {
   [[nodiscard]] Vector heterogeneity(const FactorStatistics& statistics) const override;
   void separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const override;
   [[nodiscard]] std::vector<Health> diagnose(const FitView& fit) const override;
-  void warnOfComponents(const FitView& fit, Value& warnings) const override {
-    warnOfCollapses(fit, warnings);
-  }
+  void warnOfComponents(const FitView& fit, Value& warnings) const override;
 
  private:
   [[nodiscard]] std::shared_ptr<Regressions> regressionsWith(Matrix coefficients, const Vector& sigmas) const;

@@ -125,4 +125,10 @@ std::vector<Health> RegressionFactor::diagnose(const FitView& fit) const {
   return health;
 }
 
+void RegressionFactor::warnOfComponents(const FitView& fit, Value& warnings) const {
+  warnOfCollapses(fit, warnings);
+  if (response_.link == Response::Link::logit)
+    warnOfSeparation(regressionsOf(fit.distributions).coefficients, warnings);
+}
+
 }  // namespace mixwell

@@ -22,11 +22,14 @@ UnivariateFactor::UnivariateFactor(const FactorRequest& request, std::vector<Sha
   for (const std::string& name : fixed.exists() ? fixed.value().names() : std::vector<std::string>{}) {
     if (schema().find(name) < 0) fixed[name].refuse({"left out, as the model has no column of that name"});
   }
+  isCommon_ = schema()[columns().first].group == pilesGroup && schema().tableWidth() == 1 &&
+              !request.isSeries && !request.options["fixed"].exists();
 }
 
 void UnivariateFactor::prepare(const Profile& profile, int soleCount) {
   Factor::prepare(profile, soleCount);
   const SharedStatistics whole = summarize(profile.sample, std::vector<int>(profile.sample.size()), 1);
+  isCommon_ = isCommon_ && profile.sample.labels.empty();
   typical_.clear();
   for (int c = 0; c < width(); ++c) {
     if (SharedUnivariate bounded = univariates_[c]->boundedFor(profile.sample, columns().first + c)) {
@@ -56,7 +59,7 @@ NoiseBox UnivariateFactor::noiseBox() const {
 int UnivariateFactor::parameterCount(Form /*form*/, int k) const {
   int count = 0;
   for (int c = 0; c < width(); ++c)
-    count += univariates_[c]->parameterCount() * (k - static_cast<int>(fixed_[c].size()));
+    count += univariates_[c]->parameterCount() * (isCommon_ ? 1 : k - static_cast<int>(fixed_[c].size()));
   return count;
 }
 
@@ -72,6 +75,7 @@ SharedDistributions UnivariateFactor::assemble(const std::function<Matrix(int)>&
   std::vector<Matrix> parameters;
   for (int c = 0; c < width(); ++c) {
     Matrix& own = parameters.emplace_back(make(c));
+    if (isCommon_) own.colwise() = Vector(own.rowwise().mean());
     for (const int j : like != nullptr ? fixed_[c] : std::vector<int>{})
       own.col(j) = parametersOf(*like)[c].col(j);
   }
@@ -80,6 +84,13 @@ SharedDistributions UnivariateFactor::assemble(const std::function<Matrix(int)>&
 
 Matrix UnivariateFactor::withTypicalRows(int c, const Matrix& sums, double rows) const {
   return sums.colwise() + rows * typical_[c];
+}
+
+Matrix UnivariateFactor::posteriorSums(int c, const FactorStatistics& statistics) const {
+  Matrix sums = withTypicalRows(c, sumsOf(statistics)[c], strength_ / statistics.count());
+  if (isCommon_ && sums.row(0).sum() > 0)
+    sums = product(Matrix(sums.rowwise().sum()), Matrix(sums.row(0) / sums.row(0).sum()));
+  return sums;
 }
 
 Matrix UnivariateFactor::meansOf(int c, const Matrix& sums) const {

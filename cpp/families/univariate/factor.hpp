@@ -50,6 +50,7 @@ class UnivariateFactor final : public Factor {
   [[nodiscard]] Vector heterogeneity(const FactorStatistics& statistics) const override;
   void separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const override;
   [[nodiscard]] std::vector<Health> diagnose(const FitView& fit) const override;
+  [[nodiscard]] double gainFromRounding(const FitView& fit) const override;
   void warnOfComponents(const FitView& fit, Value& warnings) const override {
     warnOfCollapses(fit, warnings);
   }
@@ -65,9 +66,7 @@ class UnivariateFactor final : public Factor {
   /// Column c's `sums`, with those of that many typical rows added to each component.
   [[nodiscard]] Matrix withTypicalRows(int c, const Matrix& sums, double rows) const;
   /// With the prior's rows, which the components share.
-  [[nodiscard]] Matrix posteriorSums(int c, const FactorStatistics& statistics) const {
-    return withTypicalRows(c, sumsOf(statistics)[c], strength_ / statistics.count());
-  }
+  [[nodiscard]] Matrix posteriorSums(int c, const FactorStatistics& statistics) const;
   /// The means of t. A component that has seen no cell of the column is a typical one.
   [[nodiscard]] Matrix meansOf(int c, const Matrix& sums) const;
   /// For each component, the greatest Q that column c's `sums` allow.
@@ -82,6 +81,9 @@ class UnivariateFactor final : public Factor {
   std::vector<std::vector<int>> fixed_;
   bool fixesAny_ = false;
   bool isUnbounded_ = false;
+  /// Where a table has just a piled column, nothing says which component a row on a pile is from. The
+  /// components then have the same probabilities.
+  bool isCommon_ = false;
   /// For each column, the mean of t in one component that has all the rows.
   std::vector<Vector> typical_;
 };

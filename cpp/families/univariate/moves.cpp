@@ -94,6 +94,16 @@ std::vector<Health> UnivariateFactor::diagnose(const FitView& fit) const {
   return health;
 }
 
+double UnivariateFactor::gainFromRounding(const FitView& fit) const {
+  double gain = 0;
+  for (int c = 0; c < width() && isUnbounded_; ++c) {
+    for (int j = 0; j < fit.distributions.count(); ++j)
+      gain += sumsOf(fit.statistics)[c](0, j) *
+              univariates_[c]->gainFromRounding(parametersOf(fit.distributions)[c].col(j));
+  }
+  return gain;
+}
+
 /// The statistics do not say how the columns vary together, so the halves part in a random direction, and EM
 /// turns it.
 void UnivariateFactor::separate(FactorStatistics& statistics, int a, int b, Cut cut, Random& random) const {

@@ -75,6 +75,9 @@ class Univariate {
     return nullptr;
   }
 
+  /// The most that one row's log density can owe to rounding, in a component with those parameters.
+  [[nodiscard]] virtual double gainFromRounding(const Vector& /*parameters*/) const { return 0; }
+
   [[nodiscard]] virtual double draw(const Vector& parameters, Random& random) const = 0;
   /// The best guess at a missing cell, from the mean of t that its row leads one to expect.
   [[nodiscard]] virtual double guess(const Vector& mean) const = 0;

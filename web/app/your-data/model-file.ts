@@ -27,7 +27,7 @@ export async function readModelFile(file: File, signal: AbortSignal): Promise<Op
   if (saved?.formatVersion === undefined)
     throw new Refusal(await mistakeIn(file, signal), { name: file.name });
   const model = await load(saved, { signal });
-  if (model.kinds) throw new Refusal('otherKinds', { name: file.name });
+  if (model.toJSON().kinds) throw new Refusal('otherKinds', { name: file.name });
   const listed = Array.isArray(saved.clusterNames) ? saved.clusterNames.slice(0, model.k).map(String) : [];
   const names = listed.flatMap((name, cluster) => (name ? [{ name, model, cluster }] : []));
   return { fileName: file.name, model, names };

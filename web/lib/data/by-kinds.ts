@@ -99,9 +99,15 @@ async function withGuessedKinds(pool: Pool, data: unknown, options: Options): Pr
   return { ...options, kinds: Object.fromEntries(kinds), columns: kept };
 }
 
+/** A start whose columns are all numeric leaves the choice of columns as it is. */
+function kindsOfStart(init: unknown): unknown {
+  const kinds = isRecord(init) ? init.kinds : undefined;
+  return isRecord(kinds) && Object.values(kinds).every((kind) => kind === 'numeric') ? undefined : kinds;
+}
+
 /** The features of a fit with these options. Without `kinds`, a start that is a model gives its own. */
 export async function chooseByKinds(pool: Pool, data: unknown, given: Options): Promise<Features> {
-  const kinds = given.kinds ?? (isRecord(given.init) ? given.init.kinds : undefined);
+  const kinds = given.kinds ?? kindsOfStart(given.init);
   if (!hasKinds({ ...given, kinds })) return chooseFeatures(data, given.columns);
   const options = kinds === 'auto' ? await withGuessedKinds(pool, data, given) : { ...given, kinds };
   const source = await sourceOf(data);

@@ -108,3 +108,7 @@ export class ColumnKinds {
     return isRecord(kind) ? kind : { kind };
   }
 }
+
+/** A model's kinds, which its saved form leaves out if they are all numeric. */
+export const kindsOf = ({ kinds, columns }: { kinds?: unknown; columns?: unknown }): unknown =>
+  kinds ?? Object.freeze(Object.fromEntries((columns as string[]).map((name) => [name, 'numeric'])));

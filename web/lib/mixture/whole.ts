@@ -2,7 +2,7 @@
 import { MixwellError } from '../../engine/errors.js';
 import { coded, codingOf, matchByKinds, withLevels } from '../data/coded.js';
 import { matchFeatures, type Features } from '../data/features.js';
-import { hasKinds } from '../data/kinds.js';
+import { hasKinds, kindsOf } from '../data/kinds.js';
 import { allocate } from '../data/matrix.js';
 import { CodedRows, rowsLike } from '../data/rows.js';
 import { mapRows } from '../data/transfer.js';
@@ -30,6 +30,8 @@ const pick = (record: object, names: readonly string[]): object =>
   Object.fromEntries(Object.entries(record).filter(([name]) => names.includes(name)));
 
 class MixtureMethods extends BasicMethods<Mixture> {
+  readonly kinds = kindsOf(this.saved);
+
   predict(data: Data, options: ComputeOptions = {}): Promise<Int32Array> {
     return this.score({ name: 'predict', data, options }, Int32Array);
   }

@@ -1,6 +1,7 @@
 import { models } from '../../engine/models.js';
 import { codingOf, matchByKinds } from '../data/coded.js';
 import type { Features } from '../data/features.js';
+import { kindsOf } from '../data/kinds.js';
 import { allocate, RowMajor } from '../data/matrix.js';
 import { CodedRows } from '../data/rows.js';
 import { asMatrix, copyPlaces, placesFrom, type Collector } from '../driver/answers.js';
@@ -47,6 +48,7 @@ const asForecast =
 class HmmMethods extends FittedModel<Hmm> {
   declare readonly k: number;
   declare readonly columns: string[];
+  readonly kinds = kindsOf(this.saved);
 
   decode(data: Data, options: ComputeOptions & Sequences = {}): Promise<Int32Array> {
     return this.askWhole({ name: 'decode', data, options, allowed: ['lengths'] }, ({ length }) => {

@@ -134,8 +134,8 @@ export interface Mixture extends Estimates, Scores {
   readonly factors?: number;
   /** The features' names. Data without names gets `'0'`, `'1'`, … The numeric ones come first. */
   readonly columns: string[];
-  /** By column name. Without it, every column is numeric. */
-  readonly kinds?: Readonly<Record<string, ColumnKind>>;
+  /** By column name. */
+  readonly kinds: Readonly<Record<string, ColumnKind>>;
   /** The transformed columns, by name. Parameters are on the new scale. */
   readonly transform: Readonly<Record<string, Transform>>;
   /** The noise component's weight. With `weights` it sums to 1. */

@@ -130,8 +130,8 @@ export interface Hmm extends Fitted, HmmParameters {
   readonly covariance: CovarianceCode;
   /** For `'factor'` and `'ppca'`. */
   readonly factors?: number;
-  /** By column name. Without it, every column is numeric. */
-  readonly kinds?: Readonly<Record<string, ColumnKind>>;
+  /** By column name. */
+  readonly kinds: Readonly<Record<string, ColumnKind>>;
   /** A saved model without it is Gaussian. */
   readonly family?: Family;
   /** The models that were tried while choosing. A saved model may have none. */

@@ -5,6 +5,13 @@
 namespace mixwell {
 namespace {
 
+/// It keeps eight sums, so that no addition waits for the one before it.
+double sumOverBlock(const auto& cells) {
+  Eigen::Array<double, 8, 1> sums = cells.template head<8>();
+  for (int r = 8; r < blockRows; r += 8) sums += cells.template segment<8>(r);
+  return sums.sum();
+}
+
 /// It works in 64 bits whatever T is, and Eigen puts the rows in the SIMD lanes.
 template <class T>
 class LinearKernel final : public Kernel<T> {
@@ -41,18 +48,18 @@ class LinearKernel final : public Kernel<T> {
   void accumulate(const Block& block, const T* responsibilities) override {
     work_.responsibilities = Eigen::Map<const Array>(responsibilities, blockRows, k_).template cast<double>();
     work_.responsibilities.bottomRows(blockRows - block.rows).setZero();
-    for (int j = 0; j < k_; ++j) rows_[j] += work_.responsibilities.col(j).sum();
+    for (int j = 0; j < k_; ++j) rows_[j] += sumOverBlock(work_.responsibilities.col(j));
     distributions_.weigh(block, work_, sums_);
     Eigen::Array<double, blockRows, 1> weighted;
     for (int j = 0; j < k_; ++j) {
-      sums_(Quadratic::level, j) += (work_.responsibilities.col(j) * work_.logDensities.col(j)).sum();
+      sums_(Quadratic::level, j) += sumOverBlock(work_.responsibilities.col(j) * work_.logDensities.col(j));
       double* const b = &sums_(Quadratic::singles, j);
       for (int t = 0; t < size_; ++t) {
-        totals_(t, j) += (work_.responsibilities.col(j) * terms_.col(t)).sum();
-        b[t] += (work_.responses.col(j) * terms_.col(t)).sum();
+        totals_(t, j) += sumOverBlock(work_.responsibilities.col(j) * terms_.col(t));
+        b[t] += sumOverBlock(work_.responses.col(j) * terms_.col(t));
         weighted = work_.weights.col(j) * terms_.col(t);
         for (int other = 0; other <= t; ++other)
-          b[size_ * (1 + t) + other] += (weighted * terms_.col(other)).sum();
+          b[size_ * (1 + t) + other] += sumOverBlock(weighted * terms_.col(other));
       }
     }
   }

@@ -33,6 +33,18 @@ function lines({ n, d, k }, seed, respond) {
   return flatten(times(n, row));
 }
 
+/** Each class has a mean, and two loadings, for each column. */
+function twoFactors({ n, d, k }, seed) {
+  const { normal, uniform } = seeded(seed);
+  const parameters = times(k, () => times(d, () => times(3, normal)));
+  const row = () => {
+    const [first, second] = times(2, normal);
+    const own = parameters[Math.floor(k * uniform())];
+    return own.map(([mean, a, b]) => 1.5 * mean + a * first + b * second + normal());
+  };
+  return flatten(times(n, row));
+}
+
 const poisson = (rate, { uniform }) => randomPoisson.source(uniform)(rate)();
 const binomial = (trials, logit, { uniform }) =>
   randomBinomial.source(uniform)(trials, 1 / (1 + Math.exp(-logit)))();
@@ -77,10 +89,7 @@ const kinds = {
     (...given) => lines(...given, (mean, random) => poisson(Math.exp(2 + mean / 3), random)),
     (shape) => ({ ...regression(shape), kinds: 'poisson' }),
   ],
-  'Two factors': [
-    (...given) => classes(...given, (effect, { normal }) => 1.5 * effect + normal()),
-    () => ({ covariance: 'factor', factors: 2 }),
-  ],
+  'Two factors': [twoFactors, () => ({ covariance: 'factor', factors: 2 })],
   Covariates: [answers(4), () => ({ kinds: 'categorical', covariates: [0, 1] })],
 };
 

@@ -47,7 +47,7 @@ class VonMises final : public Univariate {
   [[nodiscard]] Matrix estimate(const Matrix& means) const override {
     Matrix parameters = means.bottomRows(2);
     for (auto own : parameters.colwise()) {
-      const double length = std::clamp(own.norm(), 1e-100, meanLength(maxConcentration_));
+      const double length = std::clamp(own.norm(), 1e-100, meanLength(maxConcentration()));
       double concentration = length * (2 - length * length) / (1 - length * length);
       for (int step = 0; step < 4; ++step) {
         const double found = meanLength(concentration);
@@ -81,7 +81,7 @@ class VonMises final : public Univariate {
     Matrix parameters = flat;
     for (auto own : parameters.colwise()) {
       const double half = own.squaredNorm() / 2;
-      own *= std::min(std::sqrt(half + std::hypot(half, 1)), maxConcentration_ / own.norm());
+      own *= std::min(std::sqrt(half + std::hypot(half, 1)), maxConcentration() / own.norm());
     }
     return parameters;
   }
@@ -106,7 +106,6 @@ class VonMises final : public Univariate {
     const double step = tally.size() > 1 ? std::min(tally.step() / period_, 0.25) * fullTurn : 0;
     auto bounded = std::make_shared<VonMises>(*this);
     bounded->squaredStep_ = step * step;
-    bounded->maxConcentration_ = std::min(greatestConcentration, fullTurn / (step * step));
     return bounded;
   }
   /// A narrow component is a Gaussian of variance 1 / κ.
@@ -154,6 +153,9 @@ class VonMises final : public Univariate {
  private:
   static constexpr double greatestConcentration = 1e6;
 
+  [[nodiscard]] double maxConcentration() const {
+    return std::min(greatestConcentration, fullTurn / squaredStep_);
+  }
   [[nodiscard]] Terms<3> termsOf(const Vector& cells) const {
     Terms<3> terms(3, cells.size());
     terms << Matrix::Ones(1, cells.size()), pointsOnCircle(cells / period_).transpose();
@@ -164,7 +166,6 @@ class VonMises final : public Univariate {
 
   double period_;
   double squaredStep_ = 0;
-  double maxConcentration_ = greatestConcentration;
 };
 
 }  // namespace

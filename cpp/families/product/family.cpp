@@ -33,9 +33,9 @@ class ProductFactor final : public Factor {
  public:
   explicit ProductFactor(const FactorRequest& request) : Factor(request.schema, request.columns) {
     for (const ColumnRange run : runsOfOneKind(request.schema)) {
-      parts_.push_back(familyOf(request.options, request.schema, run)
-                           .factor({request.options, request.schema, run, request.choosesForm,
-                                    request.stepped, request.isSeries}));
+      FactorRequest part = request;
+      part.columns = run;
+      parts_.push_back(familyOf(request.options, request.schema, run).factor(part));
     }
   }
 

@@ -55,7 +55,7 @@ Schema Schema::select(const std::vector<int>& which) const {
 
 void Schema::describeKinds() {
   description = Value::record();
-  if (numericWidth() == width()) return;
+  if (isAllNumeric()) return;
   for (const Column& column : columns) {
     description.member("kinds").set(
         column.name, column.settings.names().empty() ? Value(column.kind) : describeKind(column));

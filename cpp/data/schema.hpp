@@ -69,6 +69,7 @@ struct Schema {
   [[nodiscard]] int numericWidth() const { return countOf(numericKind); }
   /// That of the caller's rows.
   [[nodiscard]] int tableWidth() const { return width() - countOf(pilesGroup); }
+  [[nodiscard]] bool isAllNumeric() const { return numericWidth() == width(); }
   [[nodiscard]] int countOf(std::string_view group) const;
   [[nodiscard]] bool hasGivenColumns() const;
   [[nodiscard]] const Column& operator[](Index c) const { return columns[c]; }

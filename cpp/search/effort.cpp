@@ -49,7 +49,7 @@ int FullSearch::roundsToTry() {
   const bool first = racer_.rows() == firstRows_;
   // Numeric columns and others may each suggest groups of their own.
   const Schema& schema = settings().schema;
-  const bool isMixed = schema.numericWidth() > 0 && schema.numericWidth() < schema.width();
+  const bool isMixed = schema.numericWidth() > 0 && !schema.isAllNumeric();
   // Overlap is a reason to look once, and on later subsamples only if looking has paid.
   const std::array signs{first && overlaps(leader), rugged_ && (first || overlaps(leader)), rivalled,
                          leader.standing.flaws > 0, first && isMixed};

@@ -64,7 +64,7 @@ class HmmFitting final : public Pooled<ComponentFitting> {
     }
     const std::vector<int>& counts = request().counts;
     if (!request().hasStart() && !counts.empty() && counts[0] > survey.distinctRows() &&
-        schema.numericWidth() == schema.width()) {
+        schema.isAllNumeric()) {
       fail("invalid-option", {"`k` is ", counts[0], ", but the series has only ",
                               fact("limit", survey.distinctRows()), " distinct rows."});
     }
@@ -96,7 +96,7 @@ class HmmFitting final : public Pooled<ComponentFitting> {
     const std::string_view family = familyName(saved);
     saved.set("family", family);
     // Gaussian states need nothing of version 2, so that earlier releases open them too.
-    if (family == linkedFamilies()[0]->names.name && schema.numericWidth() == schema.width() &&
+    if (family == linkedFamilies()[0]->names.name && schema.isAllNumeric() &&
         saved.find("uniquenesses") == nullptr)
       saved.setNumber("formatVersion", 1);
     describeCandidate(fit.candidate, fit.scores, *settings().factor, saved);

@@ -17,7 +17,7 @@ ComponentRequest readKMeansRequest(const Field& input, Schema schema) {
   refuseIf((options["family"].exists() && !options["family"].is("gaussian")) ||
                options["degreesOfFreedom"].exists() || options["init"]["degreesOfFreedom"].exists(),
            "this `family`", "its components are Gaussian. Use `algorithm: 'hard'`");
-  refuseIf(schema.numericWidth() < schema.width(), "columns that are not numeric",
+  refuseIf(!schema.isAllNumeric(), "columns that are not numeric",
            "it measures distances. Use `algorithm: 'hard'`");
   refuseIf(options["noise"].isOn(), "`noise`", "every row goes to its nearest mean. Use `algorithm: 'hard'`");
   refuseIf(options["prior"].isOn(), "a `prior`", "its means are plain averages. Use `algorithm: 'hard'`");

@@ -59,8 +59,7 @@ Value saveMixture(const Density& density, const Factor& factor, Form form, const
   }
   describeMixture(parameters, schema, saved);
   // Any other model needs nothing of version 3, so that earlier releases open it too.
-  if (schema.numericWidth() < schema.width() || saved.find("uniquenesses") != nullptr)
-    saved.setNumber("formatVersion", 3);
+  if (!schema.isAllNumeric() || saved.find("uniquenesses") != nullptr) saved.setNumber("formatVersion", 3);
   saved.set("family", familyName(saved));
   describeCandidate({parameters.count(), form}, history.scores, factor, saved);
   saved.set("candidates", Value::list());

@@ -53,8 +53,9 @@ void warnOfPiles(Value& warnings, const Settings& settings) {
 
 /// A Gaussian with too few rows has warnings of its own.
 void warnOfIdentification(Value& warnings, const Settings& settings, const Entry& fit) {
-  if (settings.schema.numericWidth() == settings.schema.width()) return;
-  const double cells = std::round((settings.factor->possibleRows() - 1) * settings.factor->givenRows());
+  if (settings.schema.isAllNumeric()) return;
+  double cells = settings.factor->possibleRows() - 1;
+  if (cells < infinity) cells = std::round(cells * settings.factor->givenRows());
   const double limit = std::min(cells, std::floor(settings.profile.observations()));
   if (fit.scores.parameterCount <= limit) return;
   warn(warnings, "not-identified",
